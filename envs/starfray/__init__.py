@@ -1,0 +1,49 @@
+"""Tabletop starship combat as PettingZoo and Gymnasium environments.
+
+Importing the package registers every environment id. It loads no rules and compiles nothing.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from starfray.errors import DiceNeeded, StarfrayError
+from starfray.registry import register, ruleset, rulesets, scenarios, ships
+
+if TYPE_CHECKING:
+    from starfray.adapters.aec import env
+    from starfray.adapters.parallel import parallel_env
+    from starfray.batch import Batch
+    from starfray.battle import Battle
+    from starfray.replay import Replay
+
+__version__ = "0.1.0"
+__all__ = [
+    "Batch",
+    "Battle",
+    "DiceNeeded",
+    "Replay",
+    "StarfrayError",
+    "env",
+    "parallel_env",
+    "register",
+    "ruleset",
+    "rulesets",
+    "scenarios",
+    "ships",
+]
+
+_LOADED_ON_USE = {
+    "Batch": "batch",
+    "Battle": "battle",
+    "Replay": "replay",
+    "env": "adapters.aec",
+    "parallel_env": "adapters.parallel",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_ON_USE:
+        raise AttributeError(f"module 'starfray' has no attribute {name!r}")
+    return getattr(import_module(f"starfray.{_LOADED_ON_USE[name]}"), name)

@@ -1,0 +1,233 @@
+"""One battle, a decision at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+
+from starfray import registry
+from starfray.core import loops, sides
+from starfray.core.names import NOBODY, SIDES, Side
+from starfray.core.resolver import Plan
+from starfray.definition import Ruleset
+from starfray.engine import Engine, pilot_named, seed_words
+from starfray.errors import StarfrayError, unknown
+from starfray.files import positions
+from starfray.render.narration import Event, Narrator, ship_names, transcript
+from starfray.setups import Setup, plan_from, plan_of
+from starfray.table import check_faces, read_faces
+
+
+def side_number(side: str) -> int:
+    if side not in SIDES:
+        raise unknown("side", side, SIDES)
+    return SIDES.index(side)
+
+
+class Battle:
+    """A battle that waits at each decision.
+
+    `dice` dictates the rolls made before the first decision, as `apply` does for later ones.
+    `state` is the live record, to read; change a battle through `to_dict` and `from_dict`.
+    """
+
+    def __init__(
+        self,
+        ruleset: str,
+        *,
+        scenario: Any = "duel",
+        red: Any = None,
+        blue: Any = None,
+        rules: Mapping[str, Any] | None = None,
+        seed: int | None = None,
+        dice: Iterable[int] | None = None,
+    ) -> None:
+        found = registry.ruleset(ruleset)
+        self._house(found, plan_of([Setup(found, scenario, red, blue, rules)]))
+        self.engine.seed(seed)
+        self._play(loops.BEGIN, dice)
+
+    def _house(self, ruleset: Ruleset, plan: Plan) -> None:
+        self.ruleset = ruleset
+        self.engine = Engine(ruleset, plan, 1)
+        self.state: Any = ruleset.battle.over(self.engine.battles)[0]
+        self._heard: list[np.ndarray] = []
+
+    @classmethod
+    def from_record(cls, ruleset: Ruleset, record: np.ndarray) -> Self:
+        """A battle over a copy of a one-row array that the resolver itself has written."""
+        battle = cls.__new__(cls)
+        battle._house(ruleset, plan_from(ruleset, record))
+        battle.engine.battles[:] = record
+        battle.engine.status["luck"] = ~record["dice"]
+        battle.engine.command(loops.LOOK)
+        return battle
+
+    @classmethod
+    def from_dict(cls, position: Mapping[str, Any], dice: Iterable[int] | None = None) -> Self:
+        """The battle that `to_dict` described. All but the ships may be left out."""
+        ruleset, record, events = positions.read(position, dice)
+        battle = cls.from_record(ruleset, record)
+        battle._heard.append(events)
+        return battle
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole position, hidden state and dice to come included, as JSON values."""
+        return positions.write(self.ruleset, self.state)
+
+    def copy(self, seed: int | None = None) -> Self:
+        """A separate battle: with the same dice to come or, given a seed, fresh ones."""
+        twin = self.from_record(self.ruleset, self.engine.battles)
+        twin.engine.status[:] = self.engine.status
+        twin._heard = self._heard.copy()
+        if seed is not None:
+            twin.state.dice, twin.engine.status["luck"] = seed_words(seed, 2).tolist()
+        return twin
+
+    __copy__ = copy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "state"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.state = self.ruleset.battle.over(self.engine.battles)[0]
+
+    def __repr__(self) -> str:
+        now = f"ended by {self.ending}" if self.done else f"{self.ship} to decide {self.decision}"
+        return f"<Battle {self.ruleset.name}, round {self.round}: {now}>"
+
+    @property
+    def done(self) -> bool:
+        return self.state.ending != NOBODY
+
+    @property
+    def round(self) -> int:
+        return self.state.round
+
+    @property
+    def side(self) -> str | None:
+        """`red` or `blue`: who decides now. Like `ship`, `station` and `decision`, None at the end."""
+        return None if self.done else SIDES[self.state.ships[self.state.task.ship].side]
+
+    @property
+    def ship(self) -> str | None:
+        return None if self.done else sides.ship_id(self.state, self.state.task.ship)
+
+    @property
+    def station(self) -> str | None:
+        return None if self.done else self.ruleset.stations.at(self.state.task.station).key
+
+    @property
+    def decision(self) -> str | None:
+        return None if self.done else self.ruleset.decisions.at(self.state.task.decision).key
+
+    @property
+    def ending(self) -> str | None:
+        return self.ruleset.endings.at(self.state.ending).key if self.done else None
+
+    @property
+    def winner(self) -> str | None:
+        return next((side for side in SIDES if self.reward(side) > 0), None)
+
+    @property
+    def ships(self) -> dict[str, str]:
+        """Each ship's id, and the name that narration gives it."""
+        names = ship_names(self.state)
+        return {sides.ship_id(self.state, slot): name for slot, name in enumerate(names)}
+
+    def reward(self, side: str) -> float:
+        """The side's result, which is 0 until the battle ends."""
+        red = self.state.red_reward
+        return red if side_number(side) == Side.RED else 0.0 - red
+
+    def legal_actions(self) -> list[int]:
+        return np.flatnonzero(self.engine.mask[0]).tolist()
+
+    def action_mask(self) -> np.ndarray:
+        return self.engine.mask[0].copy()
+
+    def observation(self, viewer: str | None = None) -> np.ndarray:
+        """What the deciding ship knows; or the ship with this id, or a side's first ship."""
+        if viewer is None:
+            return self.engine.obs[0].copy()
+        viewers = {key: slot for slot, key in enumerate(self.ships) if "neutral" not in key}
+        viewers |= {side: -1 - number for number, side in enumerate(SIDES)}
+        if viewer not in viewers:
+            raise unknown("ship or side", viewer, viewers)
+        return self.engine.peek(viewers[viewer])[0]
+
+    def describe(self, action: int | str) -> str:
+        """An action in words, with its target named."""
+        number = self.ruleset.action(action)
+        if not 0 <= number < len(self.ruleset.actions):
+            raise StarfrayError(f"There is no action {self.ruleset.action_name(number)}.")
+        row = self.ruleset.actions[number]
+        if not self.engine.mask[0, number]:
+            return row.meaning
+        words = (self.ruleset.describe and self.ruleset.describe(self.state, number)) or row.meaning
+        if row.target is None:
+            return words
+        target = sides.slot_called(self.state, self.state.task.ship, row.target)
+        return words.replace(row.target, ship_names(self.state)[target])
+
+    def scripted_action(self, tactic: str = "scripted") -> int:
+        """What `random`, `scripted` or a named tactic would do. The dice are left alone."""
+        self._refuse_if_over()
+        return int(self.engine.choose(pilot_named(self.ruleset, tactic))[0])
+
+    def apply(self, action: int | str, dice: Iterable[int] | None = None) -> None:
+        """Take an action, by number or name, and play on to the next decision.
+
+        With `dice`, every die rolled on the way takes the next face from it. If they run out,
+        the battle stays as it was and DiceNeeded says what is wanted. Spare faces are ignored.
+        """
+        number = self.ruleset.action(action)
+        self._refuse_if_over()
+        mask = self.engine.mask[0]
+        if not (0 <= number < len(mask) and mask[number]):
+            legal = ", ".join(self.ruleset.actions[a].name for a in self.legal_actions())
+            named = self.ruleset.action_name(number)
+            raise StarfrayError(f"Action {named} is illegal for {self.ship}. Legal now: {legal}.")
+        self._play(number, dice)
+
+    def _refuse_if_over(self) -> None:
+        if self.done:
+            raise StarfrayError("The battle is over, so no action is legal.")
+
+    def _play(self, action: int, dice: Iterable[int] | None) -> None:
+        if dice is None:
+            self._heard.append(self.engine.step_at_table(self.state, action, []))
+            return
+        faces = read_faces(dice)
+        arrays = self.engine.battles, self.engine.status, self.engine.obs, self.engine.mask
+        before = [array.copy() for array in arrays]
+        heard = self.engine.step_at_table(self.state, action, faces)
+        try:
+            check_faces(self.ruleset, self.state, heard, faces)
+        except StarfrayError:
+            for array, saved in zip(arrays, before, strict=True):
+                array[:] = saved
+            raise
+        self._heard.append(heard)
+
+    def events(self, side: str | None = None, *, latest: bool = False) -> list[Event]:
+        """All that has happened, or with `latest` since the last action, that `side` may know."""
+        if side is not None:
+            side_number(side)
+        steps = self._heard[-1:] if latest else self._heard
+        entries = (entry for heard in steps for entry in heard.tolist())
+        events = Narrator(self.ruleset, self.state).events(entries)
+        return [event for event in events if side is None or event.secret_to in (None, side)]
+
+    def narrate(self, side: str | None = None) -> str:
+        """The story so far, as a game master would tell it."""
+        return transcript(self.events(side))
+
+    def picture(self) -> np.ndarray:
+        """The position as an RGB image."""
+        from starfray.render.canvas import paint
+
+        return paint(self.ruleset, self.state)

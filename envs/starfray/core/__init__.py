@@ -1,0 +1,1 @@
+"""The shared resolver: records, dice, events, turn order, outcomes and the batch loops."""

@@ -1,0 +1,79 @@
+"""Dice, from the battle's own random stream or dictated by whoever runs it."""
+
+from __future__ import annotations
+
+from starfray.core.compiler import rule
+from starfray.core.events import DIE, EVERYONE, ROLL, emit, table_at
+from starfray.core.machine import signed, unsigned
+from starfray.core.names import NOBODY
+from starfray.core.state import BattleState
+
+# The constants of the SplitMix64 generator.
+STRIDE = 0x9E3779B97F4A7C15
+FIRST_MIXER = 0xBF58476D1CE4E5B9
+SECOND_MIXER = 0x94D049BB133111EB
+
+
+@rule
+def advanced(stream: int) -> int:
+    return unsigned(stream + STRIDE)
+
+
+@rule
+def mixed(stream: int) -> int:
+    word = unsigned((stream ^ (stream >> 30)) * FIRST_MIXER)
+    word = unsigned((word ^ (word >> 27)) * SECOND_MIXER)
+    return word ^ (word >> 31)
+
+
+@rule
+def below(stream: int, count: int) -> int:
+    """The number from 0 to `count` - 1 that this state of a stream stands for."""
+    return signed(mixed(stream) >> 32) * count >> 32
+
+
+@rule
+def draw(battle: BattleState, count: int) -> int:
+    """A number from 0 to `count` - 1, for chance that is no die roll and so is never dictated."""
+    battle.dice = advanced(battle.dice)
+    return below(battle.dice, count)
+
+
+@rule
+def open_roll(
+    battle: BattleState, purpose: int, ship: int, modifier: int = 0, audience: int = EVERYONE
+) -> None:
+    """Say what the dice that follow are for. The `modifier` is only shown, not added."""
+    emit(battle, ROLL, ship, NOBODY, purpose, modifier, 0, audience)
+
+
+@rule
+def die(battle: BattleState, sides: int, kind: int = 0) -> int:
+    """One die of the open roll, from 1 to `sides`. `kind` tells a ruleset's special dice apart."""
+    face = draw(battle, sides) + 1
+    return _die_on_table(battle, sides, kind, face) if battle.table else face
+
+
+@rule
+def _die_on_table(battle: BattleState, sides: int, kind: int, face: int) -> int:
+    table = table_at(battle.table)
+    if table.dice_rolled < table.faces_given:
+        dictated = table.faces[table.dice_rolled]
+        if 1 <= dictated <= sides:  # Battle refuses any other face afterwards
+            face = dictated
+    table.dice_rolled += 1
+    emit(battle, DIE, NOBODY, NOBODY, sides, face, kind)
+    return face
+
+
+@rule
+def roll(
+    battle: BattleState, purpose: int, ship: int, count: int, sides: int = 6, modifier: int = 0
+) -> int:
+    """The sum of `count` dice and a modifier."""
+    total = modifier
+    if count > 0:
+        open_roll(battle, purpose, ship, modifier)
+        for _ in range(count):
+            total += die(battle, sides)
+    return total

@@ -1,0 +1,81 @@
+"""Events: what the rules report as they run, for narration, pictures and statistics.
+
+They go to a table, which a battle has only while someone is listening. The table also holds any
+dice that have been dictated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from string import Formatter
+
+from starfray.core.compiler import rule
+from starfray.core.machine import pointer_to
+from starfray.core.names import NOBODY, Names
+from starfray.core.records import Record, many, number, part, slot
+from starfray.core.state import BattleState
+
+MAX_DICTATED = 4096  # dice for one action
+MAX_ENTRIES = 1 << 17
+EVERYONE = NOBODY  # as an audience
+
+# The core's own kinds of entry. A ruleset's are numbered from 0.
+ROLL, DIE, ROUND, END = -1, -2, -3, -4
+
+
+class Events(Names):
+    """A ruleset's events. Each is a sentence in which `{ship}` and `{other}` are ships.
+
+    Up to three more fields take the values given to `emit`, in the order that they first appear.
+    A mapping after the sentence turns a field's number into a vocabulary's member, or other words.
+    """
+
+    def __init__(self, text: str, words: Mapping[str, Callable[..., object]] | None = None) -> None:
+        fields = (name for _, name, _, _ in Formatter().parse(text) if name)
+        self.fields = [name for name in dict.fromkeys(fields) if name not in ("ship", "other")]
+        self.words = words or {}
+
+
+class Entry(Record):
+    kind: int = number(END, 30_000)
+    audience: int = number(EVERYONE, 1)
+    ship: int = slot()
+    other: int = slot()
+    values: list[int] = many(number(-(1 << 30), 1 << 30), 3)
+
+
+class Table(Record):
+    faces_given: int = number(0, MAX_DICTATED)
+    dice_rolled: int = number(0, 1 << 30)
+    entry_count: int = number(0, MAX_ENTRIES)
+    faces: list[int] = many(number(0, 30_000), MAX_DICTATED)
+    entries: list[Entry] = many(part(Entry), MAX_ENTRIES)
+
+
+table_at = pointer_to(Table)
+
+
+@rule
+def emit(
+    battle: BattleState,
+    event: int,
+    ship: int = NOBODY,
+    other: int = NOBODY,
+    a: int = 0,
+    b: int = 0,
+    c: int = 0,
+    audience: int = EVERYONE,
+) -> None:
+    """Report an event. Name a side as its `audience` if the other side may not know of it."""
+    if battle.table:
+        _write(table_at(battle.table), event, ship, other, a, b, c, audience)
+
+
+@rule
+def _write(
+    table: Table, kind: int, ship: int, other: int, a: int, b: int, c: int, audience: int
+) -> None:
+    entry = table.entries[table.entry_count]
+    table.entry_count += 1
+    entry.kind, entry.ship, entry.other, entry.audience = kind, ship, other, audience
+    entry.values[0], entry.values[1], entry.values[2] = a, b, c

@@ -1,0 +1,64 @@
+"""The rules that a ruleset supplies. The core calls them and does everything else."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from starfray.core.compiler import hook, rule
+from starfray.core.state import BattleState
+
+
+@hook
+def prepare(battle: BattleState) -> None:
+    """Make the ships ready from their designs, and schedule the first step. Rolls no dice."""
+    raise NotImplementedError
+
+
+@hook
+def perform(battle: BattleState) -> None:
+    """Take the step in `battle.task`."""
+    raise NotImplementedError
+
+
+@hook
+def offer_orders(battle: BattleState) -> None:
+    """Offer the legal actions for the decision in `battle.task`. Changes nothing else."""
+    raise NotImplementedError
+
+
+@hook
+def obey(battle: BattleState, action: int) -> None:
+    """Carry out a legal action, as the answer to the decision in `battle.task`."""
+    raise NotImplementedError
+
+
+@hook
+def observe(battle: BattleState, ship: int, view: Any) -> None:
+    """Write what `ship` knows into the zeroed `view`: for any ship of either side, at any time."""
+    raise NotImplementedError
+
+
+@hook
+def strength(battle: BattleState, side: int) -> float:
+    """The share of its starting strength that a side has left, from 0 to 1."""
+    raise NotImplementedError
+
+
+@hook
+def tactic(battle: BattleState, which: int, luck: int) -> int:
+    """A scripted tactic's legal action. `luck` is for `dice.below`; the real dice are barred."""
+    raise NotImplementedError
+
+
+@hook
+def redraw_hidden(battle: BattleState, side: int) -> None:
+    """Replace all that `side` cannot know with other values that could be true, using `draw`.
+
+    The side's observations and legal actions must not change.
+    """
+    raise NotImplementedError
+
+
+@rule
+def nothing_hidden(battle: BattleState, side: int) -> None:
+    """`redraw_hidden` for a game that is played in the open."""

@@ -1,0 +1,210 @@
+"""The loops over a batch's rows. Each is compiled into one kernel for each ruleset."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from starfray.core import hooks
+from starfray.core.compiler import rule
+from starfray.core.dice import advanced, below
+from starfray.core.machine import lowest_bit, reset, scale_and_clip
+from starfray.core.names import NOBODY, Side
+from starfray.core.orders import count_legal, is_legal, nth_legal, safe_action
+from starfray.core.outcomes import is_over, red_lead
+from starfray.core.records import Record, flag, many, number, real, stream
+from starfray.core.resolver import MAX_INDEX, Plan, settle, start
+from starfray.core.sides import flagship, number_in_side
+from starfray.core.state import MAX_ROUNDS, WORD_BITS, BattleState
+
+MAX_RESTARTS = 1000
+
+# In place of an action.
+HOLD = -1  # leave the row as it is
+BEGIN = -2  # start one new battle
+RESTART = -3  # start new battles until one leaves the caller something to decide
+SETTLE = -4  # play on from a position that has no decision waiting
+LOOK = -5  # take up a battle that was copied into the row
+
+# Who gives a side's orders. The ruleset's own tactics are numbered from 0.
+CALLER, RANDOM, RECKLESS, SAFE = -1, -2, -3, -4
+
+
+class Status(Record):
+    """How one row is played, and what its last step led to."""
+
+    luck: int = stream()  # for random play and tactics, so that they leave the dice alone
+    reward: list[float] = many(real(-1e6, 1e6), 2)
+    shaping: float = real(0, 1e3)
+    lead: float = real(-1, 1)  # red's, when shaping was last paid
+    setup: int = number(0, MAX_INDEX)
+    decisions: int = number(0, 1 << 30)
+    rounds: int = number(0, MAX_ROUNDS)
+    ending: int = number(NOBODY, 127, default=NOBODY)
+    winner: int = number(NOBODY, Side.BLUE, default=NOBODY)
+    done: bool = flag()
+    restarts: bool = flag()  # by itself, when its battle ends
+    pilot: list[int] = many(number(SAFE, 127, default=CALLER), 2)
+    side: int = number(0, Side.BLUE)
+    ship: int = number(0, 127)
+    station: int = number(0, 127)
+
+
+class Rows(NamedTuple):
+    battles: Any
+    status: Any
+    actions: Any
+    views: Any  # the memory of `obs`, as the ruleset's observation records
+    obs: Any
+    final_obs: Any
+    mask: Any
+    per_unit: Any  # 1 / scale, for each input
+
+
+@rule
+def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
+    rows, plan = arguments
+    for row in range(first, last):
+        battle, status, action = rows.battles[row], rows.status[row], rows.actions[row]
+        if action == HOLD:
+            continue
+        status.reward[Side.RED] = status.reward[Side.BLUE] = 0.0
+        status.decisions = 0
+        status.done = False
+        viewer = _step(battle, status, plan, action)
+        _show(rows, row, viewer)
+        if status.done and status.restarts:
+            for index in range(rows.obs.shape[1]):
+                rows.final_obs[row, index] = rows.obs[row, index]
+            _show(rows, row, _restart(battle, status, plan))
+    return 0
+
+
+@rule
+def _step(battle: BattleState, status: Status, plan: Plan, action: int) -> int:
+    """Play one row on to the caller's next decision. Returns the ship to observe from."""
+    viewer = max(battle.task.ship, 0) if action >= 0 else 0
+    if action == RESTART:
+        return _restart(battle, status, plan)
+    if action == BEGIN:
+        _begin(battle, status, plan)
+    elif action == LOOK:
+        status.lead = red_lead(battle)
+    else:
+        status.decisions += action >= 0
+        settle(battle, max(action, NOBODY))
+    _fly_scripts(battle, status)
+    _pay(battle, status)
+    return viewer if status.done else battle.task.ship
+
+
+@rule
+def _begin(battle: BattleState, status: Status, plan: Plan) -> None:
+    start(battle, plan, status.setup)
+    if status.shaping:
+        status.lead = red_lead(battle)
+
+
+@rule
+def _restart(battle: BattleState, status: Status, plan: Plan) -> int:
+    for _ in range(MAX_RESTARTS):
+        _begin(battle, status, plan)
+        _fly_scripts(battle, status)
+        if not is_over(battle):
+            return battle.task.ship
+    raise ValueError("These ships' battles end before there is anything to decide.")
+
+
+@rule
+def _fly_scripts(battle: BattleState, status: Status) -> None:
+    while not is_over(battle):
+        pilot = status.pilot[battle.ships[battle.task.ship].side]
+        if pilot == CALLER:
+            return
+        settle(battle, _choose(battle, status, pilot))
+        status.decisions += 1
+
+
+@rule
+def _choose(battle: BattleState, status: Status, pilot: int) -> int:
+    if pilot == SAFE:
+        return safe_action(battle)
+    status.luck = advanced(status.luck)
+    if pilot < 0:
+        giving_up = pilot == RECKLESS or count_legal(battle, False) == 0
+        return nth_legal(battle, below(status.luck, count_legal(battle, giving_up)), giving_up)
+    action = hooks.tactic(battle, pilot, status.luck)
+    if not is_legal(battle, action):
+        raise RuntimeError("A scripted tactic chose an illegal action.")
+    return action
+
+
+@rule
+def _pay(battle: BattleState, status: Status) -> None:
+    reward = battle.red_reward
+    if status.shaping:
+        lead = red_lead(battle)
+        reward += status.shaping * (lead - status.lead)
+        status.lead = lead
+    status.reward[Side.RED], status.reward[Side.BLUE] = reward, 0.0 - reward
+    if is_over(battle):
+        status.done = True
+        status.ending, status.rounds = battle.ending, battle.round
+        result = battle.red_reward
+        status.winner = NOBODY if result == 0 else Side.RED if result > 0 else Side.BLUE
+
+
+@rule
+def _show(rows: Rows, row: int, viewer: int) -> None:
+    battle, status = rows.battles[row], rows.status[row]
+    status.side = battle.ships[viewer].side
+    status.ship = number_in_side(battle, viewer)
+    status.station = battle.task.station
+    _observe(rows, row, viewer)
+    mask = rows.mask[row]
+    for action in range(len(mask)):
+        mask[action] = False
+    for word in range(battle.legal_words):
+        bits = battle.legal.words[word]
+        while bits:
+            mask[word * WORD_BITS + lowest_bit(bits)] = True
+            bits &= bits - 1
+
+
+@rule
+def _observe(rows: Rows, row: int, viewer: int) -> None:
+    reset(rows.views[row])
+    hooks.observe(rows.battles[row], viewer, rows.views[row])
+    scale_and_clip(rows.obs[row], rows.per_unit)
+
+
+@rule
+def observe_rows(arguments: tuple[Rows], first: int, last: int) -> int:
+    """Observe from the slot in each row's `actions`, or from side `-1 - actions`' flagship."""
+    rows = arguments[0]
+    for row in range(first, last):
+        viewer = rows.actions[row]
+        _observe(rows, row, viewer if viewer >= 0 else flagship(rows.battles[row], -1 - viewer))
+    return 0
+
+
+@rule
+def choose_rows(arguments: tuple[Rows], first: int, last: int) -> int:
+    """Replace the pilot in each row's `actions` with the action that it would take."""
+    rows = arguments[0]
+    for row in range(first, last):
+        if is_over(rows.battles[row]):
+            rows.actions[row] = 0
+        elif rows.actions[row] != CALLER:
+            rows.actions[row] = _choose(rows.battles[row], rows.status[row], rows.actions[row])
+    return 0
+
+
+@rule
+def find_illegal(arguments: tuple[Rows], first: int, last: int) -> int:
+    """The first row whose action its mask forbids, or NOBODY."""
+    rows = arguments[0]
+    for row in range(first, last):
+        action = rows.actions[row]
+        if not (0 <= action < rows.mask.shape[1] and rows.mask[row, action]):
+            return row
+    return NOBODY

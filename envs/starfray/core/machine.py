@@ -1,0 +1,121 @@
+"""The few machine operations that Python and compiled code must spell differently."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.extending import lower_builtin, overload, type_callable
+
+from starfray.core.records import RECORD_OF, Record
+
+F = TypeVar("F", bound=Callable[..., Any])
+R = TypeVar("R", bound=Record)
+
+OBSERVATION_LIMIT = np.float32(4)  # scaled inputs are clipped to this, either way
+
+
+def _compiled_as(result: Any, generate: Callable[..., Any], arity: int = 1) -> Callable[[F], F]:
+    """Give a function a compiled twin, whose LLVM code `generate` writes."""
+
+    def register(function: F) -> F:
+        typer = (lambda a: result) if arity == 1 else (lambda a, b: result)
+        type_callable(function)(lambda context: typer)
+        lower_builtin(function, *[types.Any] * arity)(generate)
+        return function
+
+    return register
+
+
+def _as_word(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return context.cast(builder, values[0], signature.args[0], types.uint64)
+
+
+def _count_bits(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.ctpop(_as_word(context, builder, signature, values))
+
+
+def _find_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.cttz(_as_word(context, builder, signature, values), cgutils.false_bit)
+
+
+def _copy(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    size = context.get_constant(types.intp, signature.args[0].size)
+    cgutils.raw_memmove(builder, values[0], values[1], size, 1)
+    return context.get_dummy_value()
+
+
+def _reset(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    blank = RECORD_OF[signature.args[0].dtype].blank_bytes()
+    size = context.get_constant(types.intp, len(blank))
+    if any(blank):
+        source = context.insert_const_bytes(builder.module, blank, name=f".blank.{blank.hex()}")
+        cgutils.raw_memcpy(builder, values[0], source, size, 1)
+    else:
+        cgutils.memset(builder, values[0], size, 0)
+    return context.get_dummy_value()
+
+
+def _point(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
+
+
+@_compiled_as(types.uint64, _as_word)
+def unsigned(value: int) -> int:
+    """`value` as an unsigned 64-bit word, in which arithmetic wraps."""
+    return int(value) & 0xFFFF_FFFF_FFFF_FFFF
+
+
+@_compiled_as(types.int64, _as_word)
+def signed(word: int) -> int:
+    """A word below 2**63 as an ordinary number."""
+    return word
+
+
+@_compiled_as(types.int64, _count_bits)
+def count_bits(word: int) -> int:
+    return word.bit_count()
+
+
+@_compiled_as(types.int64, _find_bit)
+def lowest_bit(word: int) -> int:
+    return (word & -word).bit_length() - 1
+
+
+@_compiled_as(types.none, _copy, arity=2)
+def copy_record(target: R, source: R) -> None:
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(target))
+
+
+@_compiled_as(types.none, _reset)
+def reset(record: Record) -> None:
+    """Put every field of `record` back to its default."""
+    ctypes.memmove(ctypes.addressof(record), record.blank_bytes(), ctypes.sizeof(record))
+
+
+def pointer_to(record_class: type[R]) -> Callable[[int], R]:
+    """A function from an address to the record that lies there."""
+
+    @_compiled_as(numba.from_dtype(record_class.dtype), _point)
+    def at(address: int) -> R:
+        return record_class.from_address(address)
+
+    return at
+
+
+def scale_and_clip(values: np.ndarray, factors: np.ndarray) -> None:
+    np.clip(values * factors, -OBSERVATION_LIMIT, OBSERVATION_LIMIT, out=values)
+
+
+@overload(scale_and_clip, strict=False, jit_options={"fastmath": True, "boundscheck": False})
+def _scale_and_clip(*argument_types: Any) -> Any:
+    def loop(values: np.ndarray, factors: np.ndarray) -> None:
+        for index in range(len(values)):
+            scaled = values[index] * factors[index]
+            values[index] = min(max(scaled, -OBSERVATION_LIMIT), OBSERVATION_LIMIT)
+
+    return loop

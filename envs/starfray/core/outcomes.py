@@ -1,0 +1,57 @@
+"""Rounds, and how battles end."""
+
+from __future__ import annotations
+
+from starfray.core import hooks
+from starfray.core.compiler import rule
+from starfray.core.events import END, ROUND, emit
+from starfray.core.names import NOBODY, Side
+from starfray.core.state import BattleState
+
+WIN = 1.0
+NARROW_WIN = 0.5  # on points, or over a side that left a fight it was meant to hold
+ROUND_LIMIT = 0  # the first of every ruleset's endings
+
+
+@rule
+def is_over(battle: BattleState) -> bool:
+    return battle.ending != NOBODY
+
+
+@rule
+def finish(battle: BattleState, winner: int, ending: int, reward: float = WIN) -> None:
+    """End the battle, unless it has ended already. With NOBODY as the winner it is a draw."""
+    if is_over(battle):
+        return
+    battle.ending = ending
+    if winner != NOBODY:
+        battle.red_reward = reward if winner == Side.RED else -reward
+    emit(battle, END, NOBODY, NOBODY, winner, ending)
+
+
+@rule
+def red_lead(battle: BattleState) -> float:
+    return hooks.strength(battle, Side.RED) - hooks.strength(battle, Side.BLUE)
+
+
+@rule
+def leader(battle: BattleState) -> int:
+    """The side with more of its starting strength left, or NOBODY."""
+    lead = red_lead(battle)
+    return NOBODY if lead == 0 else Side.RED if lead > 0 else Side.BLUE
+
+
+@rule
+def finish_on_points(battle: BattleState) -> None:
+    finish(battle, leader(battle), ROUND_LIMIT, NARROW_WIN)
+
+
+@rule
+def out_of_rounds(battle: BattleState) -> bool:
+    return battle.round >= battle.round_limit
+
+
+@rule
+def begin_round(battle: BattleState) -> None:
+    battle.round += 1
+    emit(battle, ROUND, NOBODY, NOBODY, battle.round)

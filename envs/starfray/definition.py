@@ -1,0 +1,227 @@
+"""What a ruleset hands to the core, and the tables that follow from it."""
+
+from __future__ import annotations
+
+import hashlib
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from starfray.core import hooks
+from starfray.core.compiler import supply
+from starfray.core.events import Events
+from starfray.core.names import Names, tidy_key
+from starfray.core.orders import Action, Orders
+from starfray.core.records import Record, leaves, part
+from starfray.core.state import MAX_ACTIONS, BattleState
+from starfray.errors import StarfrayError, unknown
+from starfray.files.reading import is_path, read_table
+from starfray.files.specs import HouseRules, Scenario, ShipSpec, Spec
+from starfray.render.narration import Die, add_up
+
+if TYPE_CHECKING:
+    from starfray.render.canvas import Canvas
+
+S = TypeVar("S", bound=Spec)
+
+HOOKS = (
+    "prepare",
+    "perform",
+    "offer_orders",
+    "obey",
+    "observe",
+    "strength",
+    "tactic",
+    "redraw_hidden",
+)
+NEVER_COMPILED = ("view.py", "ships.py", "scenarios.py", "checks.py")
+
+
+@dataclass(frozen=True)
+class Input:
+    """One number of the observation: the value that `meaning` gives, divided by `scale`."""
+
+    name: str
+    meaning: str
+    scale: float
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Ruleset:
+    """A game. Its folder also holds `ships.toml` and `scenarios.toml`."""
+
+    name: str
+    title: str
+    version: int = 0
+
+    battle: type[BattleState]
+    view: type[Record]  # the observation
+
+    steps: type[Names]
+    decisions: type[Names]
+    stations: type[Names]
+    orders: type[Orders]
+    rolls: type[Names]  # each finishes the sentence "<ship> rolls ..."
+    events: type[Events]
+    endings: type[Names]  # the first is ROUND_LIMIT
+    tactics: type[Names]  # the first, and best, is `scripted`
+
+    # The compiled rules: see core/hooks.py.
+    prepare: Callable[..., None]
+    perform: Callable[..., None]
+    offer_orders: Callable[..., None]
+    obey: Callable[..., None]
+    observe: Callable[..., None]
+    strength: Callable[..., float]
+    tactic: Callable[..., int]
+    redraw_hidden: Callable[..., None] = hooks.nothing_hidden
+
+    ship_spec: type[ShipSpec]
+    scenario_spec: type[Scenario]
+    house_rules: type[HouseRules]
+
+    # Plain Python.
+    check: Callable[[Any], None]  # raises StarfrayError for a state that the rules cannot reach
+    draw: Callable[[Any, Canvas], None]
+    show_dice: Callable[[int, Sequence[Die], int], str] = add_up  # purpose, dice, modifier
+    describe: Callable[[Any, int], str | None] | None = None  # an action, better than the table
+
+    def __post_init__(self) -> None:
+        if len(self.actions) > MAX_ACTIONS or self.actions[0].name != "pass":
+            raise TypeError(f"An action table starts with `pass` and has at most {MAX_ACTIONS}.")
+        for name in HOOKS:
+            supply(getattr(hooks, name), self.battle, getattr(self, name))
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.id}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from starfray.registry import ruleset
+
+        return ruleset, (self.name,)
+
+    @property
+    def id(self) -> str:
+        return f"starfray/{self.name}-v{self.version}"
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(action for order in self.orders for action in order.actions())
+
+    @cached_property
+    def action_numbers(self) -> dict[str, int]:
+        return {action.name: number for number, action in enumerate(self.actions)}
+
+    @cached_property
+    def fields(self) -> tuple[Input, ...]:
+        return tuple(Input(name, f.meaning, f.scale) for name, f in leaves(part(self.view)))
+
+    @cached_property
+    def per_unit(self) -> np.ndarray:
+        return np.array([1 / field.scale for field in self.fields], np.float32)
+
+    @cached_property
+    def slots(self) -> dict[str, dict[str, list[int]]]:
+        """For each of the observation's ship slots, its inputs and the actions aimed at it."""
+        slots: dict[str, dict[str, list[int]]] = {}
+        for index, field in enumerate(self.fields):
+            name = field.name.split(".")[0]
+            if name.split("_")[0] in ("own", "ally", "enemy", "neutral") and "." in field.name:
+                slots.setdefault(name, {"fields": [], "actions": []})["fields"].append(index)
+        for index, action in enumerate(self.actions):
+            if action.target is not None:
+                slots[action.target]["actions"].append(index)
+        return slots
+
+    @property
+    def unit(self) -> Any:
+        """The record class of a ship."""
+        return self.battle.schema["ships"].ctype._type_
+
+    @property
+    def design(self) -> Any:
+        return self.unit.schema["design"].ctype
+
+    @property
+    def units_a_side(self) -> int:
+        return int(self.battle.schema["ships"].high) // 2
+
+    @property
+    def neutrals(self) -> int:
+        return int(self.battle.schema["ships"].high) % 2
+
+    @property
+    def folder(self) -> Path:
+        return Path(inspect.getfile(self.battle)).parent
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any source that compiled rules can reach."""
+        digest = hashlib.sha256()
+        for folder in (Path(hooks.__file__).parent, self.folder):
+            for source in sorted(folder.rglob("*.py")):
+                if source.name not in NEVER_COMPILED:
+                    digest.update(source.read_bytes())
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def roster(self) -> dict[str, ShipSpec]:
+        return self._built_in("ships.toml", self.ship_spec)
+
+    @cached_property
+    def armed_roster(self) -> dict[str, ShipSpec]:
+        return {key: ship for key, ship in self.roster.items() if ship.armed}
+
+    @cached_property
+    def scenarios(self) -> dict[str, Scenario]:
+        return self._built_in("scenarios.toml", self.scenario_spec)
+
+    def _built_in(self, file: str, spec: type[S]) -> dict[str, S]:
+        tables = read_table(self.folder / file)
+        return {key: spec.parse(table, f"{file} [{key}]") for key, table in tables.items()}
+
+    def ship(self, given: object, folder: Path = Path()) -> ShipSpec:
+        """A ship from its roster id, file, table of figures or object."""
+        return _find("ship", given, self.ship_spec, self.roster, folder)
+
+    def scenario(self, given: object) -> Scenario:
+        """A scenario from its id, file, table or object."""
+        return _find("scenario", given, self.scenario_spec, self.scenarios, Path())
+
+    def action(self, given: object) -> int:
+        """An action's number, from its number or its name."""
+        if isinstance(given, str):
+            if tidy_key(given) not in self.action_numbers:
+                raise unknown("action", given, self.action_numbers)
+            return self.action_numbers[tidy_key(given)]
+        if isinstance(given, np.ndarray) and given.size == 1:
+            given = given.item()
+        if isinstance(given, bool) or not isinstance(given, int | np.integer):
+            raise StarfrayError(f"An action is a whole number or a name, not {given!r}.")
+        return int(given)
+
+    def action_name(self, action: int) -> str:
+        """An action as errors name it."""
+        if 0 <= action < len(self.actions):
+            return f"{self.actions[action].name} ({action})"
+        return f"{action} (the table runs from 0 to {len(self.actions) - 1})"
+
+
+def _find(kind: str, given: Any, spec: type[S], built_in: Mapping[str, S], folder: Path) -> S:
+    if isinstance(given, spec):
+        return given
+    if is_path(given):
+        path = folder / Path(given).expanduser()
+        return spec.parse(read_table(path), path)
+    if isinstance(given, Mapping):
+        return spec.parse(given, kind)
+    if not isinstance(given, str):
+        raise StarfrayError(f"A {kind} is an id, a path or this ruleset's {spec.__name__}.")
+    if tidy_key(given) not in built_in:
+        raise unknown(kind, given, built_in)
+    return built_in[tidy_key(given)]

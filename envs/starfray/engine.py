@@ -1,0 +1,191 @@
+"""Rows of battles and the kernels that run them. Every public interface stands on this."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import event
+
+from starfray.core import loops
+from starfray.core.compiler import compiling, kernel
+from starfray.core.loops import Rows, Status
+from starfray.core.names import tidy_key
+from starfray.core.records import RECORD_OF
+from starfray.core.resolver import Plan
+from starfray.definition import Ruleset
+from starfray.errors import unknown, within
+from starfray.table import TABLETOP
+
+MAX_ROWS = 1 << 20
+MAX_THREADS = 256
+MAX_SEED = (1 << 64) - 1
+
+log = logging.getLogger("starfray")
+Loop = Callable[[Any, int, int], int]
+
+
+class Engine:
+    """`n` rows, each a battle with its status, observation and mask."""
+
+    def __init__(self, ruleset: Ruleset, plan: Plan, n: int, threads: int = 1) -> None:
+        self.ruleset, self.plan = ruleset, plan
+        self.n = n = within("The number of rows", n, 1, MAX_ROWS)
+        self.threads = min(within("threads", threads, 1, MAX_THREADS), n)
+        self.battles = np.zeros(n, ruleset.battle.dtype)
+        self.status = np.frombuffer(bytearray(Status.blank_bytes() * n), Status.dtype)
+        self.actions = np.zeros(n, np.int64)
+        self.obs = np.zeros((n, len(ruleset.fields)), np.float32)
+        self.final_obs = np.zeros(self.obs.shape, np.float32)
+        self.mask = np.zeros((n, len(ruleset.actions)), np.bool_)
+        self._bind()
+        if len(plan.openings) > 1:
+            self.status["setup"] = np.arange(n) % len(plan.openings)
+
+    def _bind(self) -> None:
+        self._compiled = compiling()
+        views = self.obs.view(self.ruleset.view.dtype)[:, 0]
+        arrays = self.battles, self.status, self.actions, views, self.obs, self.final_obs, self.mask
+        rows, plan = Rows(*arrays, self.ruleset.per_unit), self.plan
+        if not self._compiled:
+            rows, plan = Rows(*map(_plain, rows)), Plan(*map(_plain, plan))
+        self._rows, self._rows_and_plan = (rows,), (rows, plan)
+        self._loops: dict[Loop, Loop] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {key: value for key, value in vars(self).items() if not key.startswith("_")}
+        return state | {"plan": tuple(self.plan)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, plan=Plan(*map(np.array, state["plan"])))
+        self._bind()
+
+    def seed(self, seed: int | None) -> None:
+        """Give each row streams that depend on the seed and its number alone."""
+        words = seed_words(seed, 2 * self.n)
+        self.battles["dice"], self.status["luck"] = words[0::2], words[1::2]
+
+    def step(self) -> None:
+        """Have each row take the action, or the command, in `actions`."""
+        self._run(loops.step_rows, self._rows_and_plan)
+
+    def command(self, command: int, rows: Any = slice(None)) -> None:
+        """Give these rows one of the commands in core/loops.py, and leave the others be."""
+        self.actions[:] = loops.HOLD
+        self.actions[rows] = command
+        self.step()
+
+    def choose(self, pilots: Any) -> np.ndarray:
+        """The action that each row's pilot would take."""
+        self.actions[:] = pilots
+        self._run(loops.choose_rows, self._rows)
+        return self.actions.copy()
+
+    def peek(self, viewers: Any) -> np.ndarray:
+        """Each row as the ship in this slot sees it or, for `-1 - side`, that side's flagship."""
+        shown = self.obs.copy()
+        self.actions[:] = viewers
+        self._run(loops.observe_rows, self._rows)
+        seen = self.obs.copy()
+        self.obs[:] = shown
+        return seen
+
+    def step_at_table(self, battle: Any, action: int, faces: list[int]) -> np.ndarray:
+        """Step a lone row, of which `battle` is a view, and return its event entries."""
+        self.actions[0] = action
+        with TABLETOP.seating(battle, faces):
+            self.step()
+        return TABLETOP.heard()
+
+    def first_illegal(self) -> int:
+        """The first row whose mask forbids its action, or a negative number."""
+        return self._loop(loops.find_illegal, self._rows)(self._rows, 0, self.n)
+
+    def _loop(self, rule: Loop, arguments: Any) -> Loop:
+        if rule not in self._loops:
+            self._loops[rule] = _compile(rule, self.ruleset, arguments) if self._compiled else rule
+        return self._loops[rule]
+
+    def _run(self, rule: Loop, arguments: Any) -> None:
+        loop = self._loops.get(rule) or self._loop(rule, arguments)
+        if self.threads == 1:
+            loop(arguments, 0, self.n)
+            return
+        edges = [self.n * share // self.threads for share in range(self.threads + 1)]
+        pool = _workers(self.threads - 1, os.getpid())
+        others = [pool.submit(loop, arguments, *edges[k : k + 2]) for k in range(1, self.threads)]
+        try:
+            loop(arguments, 0, edges[1])
+        finally:
+            for other in others:
+                other.result()
+
+
+def seed_words(seed: int | None, count: int) -> np.ndarray:
+    """The first `count` words of the seed's stream."""
+    return np.random.PCG64(seed if seed is None else within("seed", seed, 0, MAX_SEED)).random_raw(
+        count
+    )
+
+
+def pilot_names(ruleset: Ruleset) -> dict[str, int]:
+    """The compiled pilots, by the names that captains and opponents are given."""
+    tactics = {f"scripted:{tactic.key}": int(tactic) for tactic in ruleset.tactics}
+    return {"random": loops.RANDOM, "scripted": 0, **tactics}
+
+
+def pilot_named(ruleset: Ruleset, name: str) -> int:
+    """`random`, `scripted`, or a tactic with or without `scripted:` before it."""
+    pilots, key = pilot_names(ruleset), tidy_key(name)
+    for spelling in (key, f"scripted:{key}"):
+        if spelling in pilots:
+            return pilots[spelling]
+    raise unknown("captain", name, pilots)
+
+
+def _plain(array: np.ndarray) -> Any:
+    return RECORD_OF[array.dtype].over(array) if array.dtype.names else array
+
+
+@cache
+def _workers(count: int, process: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(count, thread_name_prefix="starfray")
+
+
+_KERNELS: dict[tuple[Loop, Ruleset], Loop] = {}
+
+
+def _compile(rule: Loop, ruleset: Ruleset, arguments: Any) -> Loop:
+    """The kernel's bare entry point, which spares each call numba's look at the arguments."""
+    if (rule, ruleset) not in _KERNELS:
+        dispatcher = kernel(rule, f"{ruleset.name}_{ruleset.digest}")
+        with event.install_listener("numba:compile", _Notice(ruleset, rule is loops.step_rows)):
+            entry = dispatcher.compile((numba.typeof(arguments), numba.int64, numba.int64))
+        _KERNELS[rule, ruleset] = entry
+        _DISPATCHERS.append(dispatcher)
+    return _KERNELS[rule, ruleset]
+
+
+_DISPATCHERS: list[Any] = []  # they own the kernels' code
+
+
+class _Notice(event.Listener):
+    """Says, once, why the first step is taking so long."""
+
+    def __init__(self, ruleset: Ruleset, due: bool) -> None:
+        self.ruleset, self.due = ruleset, due
+
+    def on_start(self, event: Any) -> None:
+        if self.due:
+            log.warning("Compiling the %s rules. Later runs load them at once.", self.ruleset.name)
+        self.due = False
+
+    def on_end(self, event: Any) -> None:
+        pass

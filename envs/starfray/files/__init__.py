@@ -1,0 +1,1 @@
+"""What users write and what Starfray saves: ships, scenarios and positions."""

@@ -1,0 +1,136 @@
+"""Records as JSON values and back, by their schemas. Reading checks every field's range."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from starfray.core.names import NOBODY, Names, tidy_key
+from starfray.core.records import Field, blank_bytes
+from starfray.definition import Ruleset
+from starfray.errors import StarfrayError, unknown
+
+
+class Codec:
+    """Vocabularies become names, slots become ship ids, and lists lose their unused tails."""
+
+    def __init__(self, ruleset: Ruleset, ship_ids: Sequence[str]) -> None:
+        self.ruleset, self.ship_ids = ruleset, list(ship_ids)
+
+    def _names(self, field: Field) -> Any:
+        return getattr(self.ruleset, field.names) if isinstance(field.names, str) else field.names
+
+    def write_record(self, record: Any, omit: Sequence[str] = ()) -> dict[str, Any]:
+        saved = ((k, field) for k, field in record.schema.items() if field.saved and k not in omit)
+        return {key: self.write(field, getattr(record, key)) for key, field in saved}
+
+    def write(self, field: Field, value: Any) -> Any:
+        if field.kind == "part":
+            return self.write_record(value)
+        if field.item is not None:
+            return self._write_array(field, field.item, value)
+        if field.kind == "name":
+            return None if value == NOBODY else self._names(field).at(value).key
+        if field.kind == "slot":
+            return None if value == NOBODY else self.ship_ids[value]
+        if field.kind == "stream":
+            return f"{value:016x}"  # too large for JavaScript's numbers
+        if field.kind == "flag":
+            return bool(value)
+        return value.decode() if field.kind == "text" else value
+
+    def _write_array(self, field: Field, item: Field, values: Any) -> Any:
+        if field.names is not None:
+            if item.kind == "flag":
+                return [member.key for member in self._names(field) if values[member]]
+            return {member.key: self.write(item, values[member]) for member in self._names(field)}
+        content, blank, used = bytes(values), blank_bytes(item), len(values)
+        while used and content[(used - 1) * len(blank) : used * len(blank)] == blank:
+            used -= 1
+        return [self.write(item, value) for value in values[:used]]
+
+    def read_record(self, record: Any, given: Any, path: str) -> None:
+        """Set the fields that `given` names, and leave the rest as they are."""
+        saved = [key for key, field in record.schema.items() if field.saved]
+        for key, value in as_table(given, path).items():
+            if key not in saved:
+                raise StarfrayError(f"{path}: {unknown('key', key, saved)}")
+            field = record.schema[key]
+            setattr(record, key, self._read(field, getattr(record, key), value, f"{path}.{key}"))
+
+    def _read(self, field: Field, current: Any, given: Any, path: str) -> Any:
+        if field.kind == "part":
+            self.read_record(current, given, path)
+        elif field.item is None:
+            try:
+                return self._read_scalar(field, given)
+            except ValueError as error:
+                raise StarfrayError(f"{path}: {error}") from None
+        else:
+            for index, value in self._items(field, field.item, current, given, path):
+                place = self._names(field).at(index).key if field.names else index
+                current[index] = self._read(field.item, current[index], value, f"{path}.{place}")
+        return current
+
+    def _items(self, field: Field, item: Field, current: Any, given: Any, path: str) -> Any:
+        """The places that `given` sets. A list, unlike a table, replaces the whole array."""
+        names: type[Names] | None = self._names(field)
+        if names is not None and item.kind != "flag":
+            return [(self._member(names, k, path), v) for k, v in as_table(given, path).items()]
+        if not isinstance(given, list) or len(given) > field.high:
+            raise StarfrayError(f"{path} must be a list of at most {int(field.high)} items.")
+        ctypes.memmove(current, blank_bytes(field), ctypes.sizeof(current))
+        if names is None:
+            return enumerate(given)
+        return [(self._member(names, key, path), True) for key in given]
+
+    @staticmethod
+    def _member(names: type[Names], key: object, path: str) -> Names:
+        try:
+            return names.named(key)
+        except StarfrayError as error:
+            raise StarfrayError(f"{path}: {error}") from None
+
+    def _read_scalar(self, field: Field, given: Any) -> Any:
+        if given is None and field.kind in ("name", "slot") and field.default == NOBODY:
+            return NOBODY
+        if field.kind == "name":
+            return self._names(field).named(given)
+        if field.kind == "slot":
+            if tidy_key(str(given)) not in self.ship_ids:
+                raise unknown("ship", given, self.ship_ids)
+            return self.ship_ids.index(tidy_key(str(given)))
+        return _read_plain(field, given)
+
+
+def _read_plain(field: Field, given: Any) -> Any:
+    shown = repr(given)[:40]
+    if field.kind == "flag":
+        if not isinstance(given, bool):
+            raise ValueError(f"{shown} is neither true nor false.")
+    elif field.kind == "stream":
+        if not (isinstance(given, str) and len(given) == 16 and given.isalnum()):
+            raise ValueError(f"{shown} is not 16 hexadecimal digits.")
+        return int(given, 16)
+    elif field.kind == "text":
+        if not (
+            isinstance(given, str) and given.isprintable() and len(given.encode()) <= field.high
+        ):
+            raise ValueError(f"{shown} is not a line of at most {field.high} bytes.")
+        return given.encode()
+    else:
+        kinds, noun = ((int, float), "number") if field.kind == "real" else ((int,), "whole number")
+        if type(given) not in kinds or not field.low <= given <= field.high:
+            raise ValueError(f"{shown} is not a {noun} from {field.low} to {field.high}.")
+    return given
+
+
+def as_table(given: Any, path: str) -> dict[str, Any]:
+    """`given` with its keys tidied, if it is a table."""
+    if not isinstance(given, Mapping):
+        raise StarfrayError(f"{path} must be a table of keys and values.")
+    table = {tidy_key(str(key)): value for key, value in given.items()}
+    if len(table) < len(given):
+        raise StarfrayError(f"{path} gives a key twice, in different spellings.")
+    return table

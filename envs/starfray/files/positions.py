@@ -1,0 +1,156 @@
+"""Positions: a whole battle as JSON values, in the game's terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from starfray import registry
+from starfray.core import hooks, resolver
+from starfray.core.machine import copy_record, reset
+from starfray.core.names import NOBODY, Side, tidy_key
+from starfray.core.outcomes import is_over
+from starfray.core.records import as_array
+from starfray.core.sides import all_slots, ship_id
+from starfray.core.state import AGENDA_DEPTH, Task
+from starfray.definition import Ruleset
+from starfray.engine import seed_words
+from starfray.errors import StarfrayError
+from starfray.files.codec import Codec, as_table
+from starfray.files.reading import is_path
+from starfray.setups import Setup, design_of
+from starfray.table import TABLETOP, check_faces, read_faces
+
+FORMAT = 1
+
+
+def write(ruleset: Ruleset, battle: Any) -> dict[str, Any]:
+    ids = [ship_id(battle, slot) for slot in all_slots(battle)]
+    codec = Codec(ruleset, ids)
+    waiting = [] if is_over(battle) else [battle.task, *battle.agenda[: battle.agenda_size][::-1]]
+    blank_task = codec.write_record(Task.blank())
+    return {
+        "format": FORMAT,
+        "environment": ruleset.id,
+        **codec.write_record(battle, omit=("task", "ships")),
+        "ships": {key: codec.write_record(battle.ships[slot]) for slot, key in enumerate(ids)},
+        "agenda": [
+            {
+                k: v
+                for k, v in codec.write_record(task).items()
+                if k != "station" and v != blank_task[k]
+            }
+            | ({"station": ruleset.stations.at(task.station).key} if task.step == NOBODY else {})
+            for task in waiting
+        ],
+    }
+
+
+def ruleset_of(document: Mapping[str, Any], kind: str, newest_format: int) -> Ruleset:
+    """The ruleset that a saved document names, if this release can read the document."""
+    version = document.get("format", newest_format)
+    if type(version) is not int or not 1 <= version <= newest_format:
+        raise StarfrayError(f"This release reads {kind} format {newest_format}, not {version!r}.")
+    named = document.get("environment")
+    if not isinstance(named, str):
+        raise StarfrayError(f'A {kind} needs its "environment", such as "starfray/trek-v0".')
+    name, _, number = named.strip().lower().removeprefix("starfray/").partition("-v")
+    ruleset = registry.ruleset(name)
+    if number not in ("", str(ruleset.version)):
+        raise StarfrayError(f"The {kind} is for {named}, and this release has {ruleset.id}.")
+    return ruleset
+
+
+def read(position: Any, dice: Iterable[int] | None) -> tuple[Ruleset, np.ndarray, np.ndarray]:
+    """A position's ruleset, its record at the next decision, and the events on the way there.
+
+    All of it runs as plain Python, so that compiled code never meets an unchecked record.
+    """
+    given = as_table(position, "position")
+    ruleset = ruleset_of(given, "position", FORMAT)
+    faces = [] if dice is None else read_faces(dice)
+    try:
+        battle = _build(ruleset, given)
+        ruleset.check(battle)
+        with TABLETOP.seating(battle, faces):
+            resolver.settle(battle, NOBODY)
+        hooks.observe(battle, max(battle.task.ship, 0), ruleset.view())
+    except (IndexError, ArithmeticError, RuntimeError) as error:
+        raise StarfrayError(f"position: the rules cannot play on from it ({error}).") from None
+    heard = TABLETOP.heard()
+    if dice is not None:
+        check_faces(ruleset, battle, heard, faces)
+    return ruleset, as_array([battle]), heard
+
+
+def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
+    """The scenario's opening with these ships, and then whatever else the position sets."""
+    ships = as_table(given.get("ships"), "position.ships")
+    ids = _ship_ids(ruleset, ships)
+    codec = Codec(ruleset, ids)
+    states = [_ship_table(ships[key], key) for key in ids]
+    rest = {k: v for k, v in given.items() if k not in ("format", "environment", "ships", "agenda")}
+    scenario = tidy_key(str(rest.get("scenario", "duel")))
+    battle = Setup(ruleset, scenario if scenario in ruleset.scenarios else "duel").opening()
+    battle.dice = int(seed_words(None, 1)[0])
+    codec.read_record(battle, rest, "position")
+    for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
+        _enlist(ruleset, codec, battle, slot, key, state)
+    # Preparing may depend on the terms and may overwrite them, so they are read on both sides.
+    resolver.prepare(battle)
+    codec.read_record(battle, rest, "position")
+    for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
+        codec.read_record(battle.ships[slot], state, f"position.ships.{key}")
+    if "agenda" in given:
+        _read_agenda(codec, battle, given["agenda"])
+    return battle
+
+
+def _ship_ids(ruleset: Ruleset, ships: Mapping[str, Any]) -> list[str]:
+    ids: list[str] = []
+    for side in Side:
+        least, most = (0, ruleset.neutrals) if side == Side.NEUTRAL else (1, ruleset.units_a_side)
+        count = sum(key.startswith(f"{side.key}_") for key in ships)
+        if not least <= count <= most:
+            raise StarfrayError(f"position.ships needs {least} to {most} {side.key} ships.")
+        ids += [f"{side.key}_{number}" for number in range(count)]
+    if set(ids) != set(ships):
+        raise StarfrayError("position.ships: number each side's ships from 0, as in red_0, red_1.")
+    return ids
+
+
+def _ship_table(given: Any, key: str) -> dict[str, Any]:
+    return {"ship": given} if isinstance(given, str) else as_table(given, f"position.ships.{key}")
+
+
+def _enlist(
+    ruleset: Ruleset, codec: Codec, battle: Any, slot: int, key: str, state: dict[str, Any]
+) -> None:
+    ship, path = battle.ships[slot], f"position.ships.{key}"
+    ship.side, ship.in_play = Side.named(key.split("_")[0]), True
+    for later_side in range(ship.side + 1, len(Side) + 1):
+        battle.first_slot[later_side] = slot + 1
+    if "ship" in state:
+        figures = state.pop("ship")
+        if is_path(figures):  # a position may come from a stranger
+            raise StarfrayError(f"{path}.ship must be a roster id or a table of figures.")
+        copy_record(ship.design, design_of(ruleset, ruleset.ship(figures)))
+    elif "design" not in state:
+        raise StarfrayError(f'{path} needs a "ship" (a roster id or figures) or a "design".')
+    codec.read_record(ship, {k: state[k] for k in ("design", "carrier") if k in state}, path)
+
+
+def _read_agenda(codec: Codec, battle: Any, tasks: Any) -> None:
+    if not isinstance(tasks, list) or len(tasks) > AGENDA_DEPTH:
+        raise StarfrayError(f"position.agenda must be a list of at most {AGENDA_DEPTH} tasks.")
+    battle.agenda_size = len(tasks)
+    for index, given in enumerate(tasks):
+        task, path = battle.agenda[len(tasks) - 1 - index], f"position.agenda.{index}"
+        reset(task)
+        codec.read_record(task, given, path)
+        if (task.step == NOBODY) == (task.decision == NOBODY):
+            raise StarfrayError(f"{path} needs either a step or a decision.")
+        if task.step == NOBODY and not 0 <= task.ship < battle.first_slot[Side.NEUTRAL]:
+            raise StarfrayError(f"{path} needs the red or blue ship that decides.")

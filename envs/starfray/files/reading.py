@@ -1,0 +1,74 @@
+"""Reading users' TOML and JSON files, and writing files whole or not at all."""
+
+from __future__ import annotations
+
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from starfray.errors import StarfrayError
+
+MAX_FILE_BYTES = 1 << 20
+FilePath = str | os.PathLike[str]
+
+
+def is_path(name: object) -> bool:
+    """Whether a ship or scenario was given as a file, and not by its id."""
+    if isinstance(name, str):
+        return name.strip().lower().endswith((".toml", ".json")) or os.sep in name
+    return isinstance(name, os.PathLike)
+
+
+def read_bytes(path: FilePath, limit: int) -> bytes:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise StarfrayError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise StarfrayError(f"{path} is larger than the limit of {limit >> 20} MB.")
+    return content
+
+
+def read_table(path: FilePath, limit: int = MAX_FILE_BYTES, language: str = "") -> dict[str, Any]:
+    """The keys and values in a file: JSON if its name ends in .json, and otherwise TOML."""
+    language = language or ("JSON" if Path(path).suffix.lower() == ".json" else "TOML")
+    content = read_bytes(path, limit)
+    try:
+        text = content.decode("utf-8-sig")
+        table = (
+            json.loads(text, object_pairs_hook=_once) if language == "JSON" else tomllib.loads(text)
+        )
+    except UnicodeDecodeError:
+        raise StarfrayError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise StarfrayError(f"{path} is not valid {language}: {error}") from None
+    if not isinstance(table, dict):
+        raise StarfrayError(f"{path} must hold one object of keys and values.")
+    return table
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {key!r} is given twice")
+        table[key] = value
+    return table
+
+
+def write_whole(path: FilePath, content: bytes) -> None:
+    """Replace a file in one move, so that an interruption leaves the old one."""
+    target = Path(path).expanduser()
+    partial = target.parent / f".{target.name}.{os.getpid()}.part"
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(content)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise StarfrayError(f"Cannot write {path}: {error.strerror}.") from None

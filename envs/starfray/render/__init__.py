@@ -1,0 +1,1 @@
+"""Battles as words and pictures."""

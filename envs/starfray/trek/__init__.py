@@ -1,0 +1,40 @@
+"""Trek: dice-pool combat on a line of ranges, in which damage wears down a ship's abilities."""
+
+from starfray.definition import Ruleset
+from starfray.trek import checks, endings, flow, observation, rounds, tactics, view
+from starfray.trek import vocabulary as words
+from starfray.trek.actions import Order
+from starfray.trek.downtime import repair, sensor_scan
+from starfray.trek.scenarios import HouseRules, Scenario
+from starfray.trek.ships import Officer, Ship
+from starfray.trek.state import Battle
+
+__all__ = ["RULESET", "HouseRules", "Officer", "Scenario", "Ship", "repair", "sensor_scan"]
+
+RULESET = Ruleset(
+    name="trek",
+    title="Trek",
+    battle=Battle,
+    view=observation.View,
+    steps=words.Step,
+    decisions=words.Decision,
+    stations=words.Station,
+    orders=Order,
+    rolls=words.Roll,
+    events=words.Event,
+    endings=words.Ending,
+    tactics=words.Tactic,
+    prepare=rounds.prepare,
+    perform=flow.perform,
+    offer_orders=flow.offer_orders,
+    obey=flow.obey,
+    observe=observation.observe,
+    strength=endings.strength,
+    tactic=tactics.tactic,
+    ship_spec=Ship,
+    scenario_spec=Scenario,
+    house_rules=HouseRules,
+    check=checks.check,
+    draw=view.draw,
+    describe=view.describe,
+)
