@@ -148,7 +148,7 @@ class Batch:
         engine.step()
 
     def random_actions(self, quit: bool = False) -> np.ndarray:
-        """A uniform choice of legal action for each row; of those that give up, only with `quit`."""
+        """A legal action for each row, drawn evenly; one that gives up only with `quit`."""
         return self.engine.choose(loops.RECKLESS if quit else loops.RANDOM)
 
     def scripted_actions(self, tactic: str = "scripted") -> np.ndarray:
@@ -156,16 +156,13 @@ class Batch:
 
     def battle(self, row: int) -> Battle:
         """A copy of one row's battle, with the same dice to come."""
-        row = within("row", row, 0, self.n - 1)
-        return Battle.from_record(self.ruleset, self.engine.battles[row : row + 1])
+        return Battle.from_row(self.engine, within("row", row, 0, self.n - 1))
 
 
 def checked_actions(actions: Any, n: int) -> np.ndarray:
     array = np.asarray(actions)
     if array.shape != (n,) or array.dtype.kind not in "iu":
-        raise StarfrayError(
-            f"Expected {n} whole numbers, not {array.dtype} of shape {array.shape}."
-        )
+        raise StarfrayError(f"Expected {n} whole numbers, not {array.dtype} shaped {array.shape}.")
     return array
 
 

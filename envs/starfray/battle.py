@@ -10,9 +10,8 @@ import numpy as np
 from starfray import registry
 from starfray.core import loops, sides
 from starfray.core.names import NOBODY, SIDES, Side
-from starfray.core.resolver import Plan
 from starfray.definition import Ruleset
-from starfray.engine import Engine, pilot_named, seed_words
+from starfray.engine import Engine, pilot_named
 from starfray.errors import StarfrayError, unknown
 from starfray.files import positions
 from starfray.render.narration import Event, Narrator, ship_names, transcript
@@ -30,7 +29,6 @@ class Battle:
     """A battle that waits at each decision.
 
     `dice` dictates the rolls made before the first decision, as `apply` does for later ones.
-    `state` is the live record, to read; change a battle through `to_dict` and `from_dict`.
     """
 
     def __init__(
@@ -45,33 +43,37 @@ class Battle:
         dice: Iterable[int] | None = None,
     ) -> None:
         found = registry.ruleset(ruleset)
-        self._house(found, plan_of([Setup(found, scenario, red, blue, rules)]))
+        self.engine = Engine(found, plan_of([Setup(found, scenario, red, blue, rules)]), 1)
+        self.engine.heard = []
         self.engine.seed(seed)
         self._play(loops.BEGIN, dice)
 
-    def _house(self, ruleset: Ruleset, plan: Plan) -> None:
-        self.ruleset = ruleset
-        self.engine = Engine(ruleset, plan, 1)
-        self.state: Any = ruleset.battle.over(self.engine.battles)[0]
-        self._heard: list[np.ndarray] = []
-
     @classmethod
-    def from_record(cls, ruleset: Ruleset, record: np.ndarray) -> Self:
+    def from_record(
+        cls, ruleset: Ruleset, record: np.ndarray, heard: Iterable[np.ndarray] = ()
+    ) -> Self:
         """A battle over a copy of a one-row array that the resolver itself has written."""
         battle = cls.__new__(cls)
-        battle._house(ruleset, plan_from(ruleset, record))
-        battle.engine.battles[:] = record
-        battle.engine.status["luck"] = ~record["dice"]
-        battle.engine.command(loops.LOOK)
+        battle.engine = engine = Engine(ruleset, plan_from(ruleset, record), 1)
+        engine.battles.view(np.uint8)[:] = record.view(np.uint8)
+        engine.first_status.luck = ~engine.first_battle.dice
+        engine.command(loops.LOOK)
+        engine.heard = list(heard)
         return battle
+
+    @classmethod
+    def from_row(cls, engine: Engine, row: int = 0) -> Self:
+        """A copy of one of an engine's battles."""
+        twin = cls.from_record(engine.ruleset, engine.battles[row : row + 1], engine.heard or ())
+        twin.engine.first_status.luck = int(engine.status["luck"][row])
+        twin.engine.obs[0] = engine.obs[row]
+        return twin
 
     @classmethod
     def from_dict(cls, position: Mapping[str, Any], dice: Iterable[int] | None = None) -> Self:
         """The battle that `to_dict` described. All but the ships may be left out."""
         ruleset, record, events = positions.read(position, dice)
-        battle = cls.from_record(ruleset, record)
-        battle._heard.append(events)
-        return battle
+        return cls.from_record(ruleset, record, [events])
 
     def to_dict(self) -> dict[str, Any]:
         """The whole position, hidden state and dice to come included, as JSON values."""
@@ -79,25 +81,25 @@ class Battle:
 
     def copy(self, seed: int | None = None) -> Self:
         """A separate battle: with the same dice to come or, given a seed, fresh ones."""
-        twin = self.from_record(self.ruleset, self.engine.battles)
-        twin.engine.status[:] = self.engine.status
-        twin._heard = self._heard.copy()
+        twin = self.from_row(self.engine)
         if seed is not None:
-            twin.state.dice, twin.engine.status["luck"] = seed_words(seed, 2).tolist()
+            twin.engine.seed(seed)
         return twin
 
     __copy__ = copy
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "state"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.state = self.ruleset.battle.over(self.engine.battles)[0]
-
     def __repr__(self) -> str:
         now = f"ended by {self.ending}" if self.done else f"{self.ship} to decide {self.decision}"
         return f"<Battle {self.ruleset.name}, round {self.round}: {now}>"
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.engine.ruleset
+
+    @property
+    def state(self) -> Any:
+        """The live record, to read. Change a battle through `to_dict` and `from_dict`."""
+        return self.engine.first_battle
 
     @property
     def done(self) -> bool:
@@ -109,7 +111,7 @@ class Battle:
 
     @property
     def side(self) -> str | None:
-        """`red` or `blue`: who decides now. Like `ship`, `station` and `decision`, None at the end."""
+        """Who decides: `red` or `blue`. Like `ship`, `station` and `decision`, None at the end."""
         return None if self.done else SIDES[self.state.ships[self.state.task.ship].side]
 
     @property
@@ -198,20 +200,26 @@ class Battle:
             raise StarfrayError("The battle is over, so no action is legal.")
 
     def _play(self, action: int, dice: Iterable[int] | None) -> None:
+        engine = self.engine
+        engine.actions[0] = action
         if dice is None:
-            self._heard.append(self.engine.step_at_table(self.state, action, []))
+            engine.step()
             return
         faces = read_faces(dice)
-        arrays = self.engine.battles, self.engine.status, self.engine.obs, self.engine.mask
+        arrays = engine.battles.view(np.uint8), engine.status, engine.obs, engine.mask
         before = [array.copy() for array in arrays]
-        heard = self.engine.step_at_table(self.state, action, faces)
+        engine.step(faces)
         try:
-            check_faces(self.ruleset, self.state, heard, faces)
+            check_faces(self.ruleset, self.state, self._heard[-1], faces)
         except StarfrayError:
+            self._heard.pop()
             for array, saved in zip(arrays, before, strict=True):
                 array[:] = saved
             raise
-        self._heard.append(heard)
+
+    @property
+    def _heard(self) -> list[np.ndarray]:
+        return self.engine.heard or []
 
     def events(self, side: str | None = None, *, latest: bool = False) -> list[Event]:
         """All that has happened, or with `latest` since the last action, that `side` may know."""

@@ -17,7 +17,7 @@ from starfray.core.compiler import supply
 from starfray.core.events import Events
 from starfray.core.names import Names, tidy_key
 from starfray.core.orders import Action, Orders
-from starfray.core.records import Record, leaves, part
+from starfray.core.records import Field, Record, leaves, part
 from starfray.core.state import MAX_ACTIONS, BattleState
 from starfray.errors import StarfrayError, unknown
 from starfray.files.reading import is_path, read_table
@@ -184,6 +184,10 @@ class Ruleset:
     def _built_in(self, file: str, spec: type[S]) -> dict[str, S]:
         tables = read_table(self.folder / file)
         return {key: spec.parse(table, f"{file} [{key}]") for key, table in tables.items()}
+
+    def vocabulary(self, field: Field) -> Any:
+        """The names of a field's values, or of an array's places."""
+        return getattr(self, field.names) if isinstance(field.names, str) else field.names
 
     def ship(self, given: object, folder: Path = Path()) -> ShipSpec:
         """A ship from its roster id, file, table of figures or object."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
@@ -17,8 +17,9 @@ from starfray.core import loops
 from starfray.core.compiler import compiling, kernel
 from starfray.core.loops import Rows, Status
 from starfray.core.names import tidy_key
-from starfray.core.records import RECORD_OF
+from starfray.core.records import RECORD_OF, Record, flag, many
 from starfray.core.resolver import Plan
+from starfray.core.state import BattleState
 from starfray.definition import Ruleset
 from starfray.errors import unknown, within
 from starfray.table import TABLETOP
@@ -26,6 +27,7 @@ from starfray.table import TABLETOP
 MAX_ROWS = 1 << 20
 MAX_THREADS = 256
 MAX_SEED = (1 << 64) - 1
+LINE = 64  # bytes of cache
 
 log = logging.getLogger("starfray")
 Loop = Callable[[Any, int, int], int]
@@ -44,6 +46,7 @@ class Engine:
         self.obs = np.zeros((n, len(ruleset.fields)), np.float32)
         self.final_obs = np.zeros(self.obs.shape, np.float32)
         self.mask = np.zeros((n, len(ruleset.actions)), np.bool_)
+        self.heard: list[np.ndarray] | None = None  # a list, to keep a lone row's events
         self._bind()
         if len(plan.openings) > 1:
             self.status["setup"] = np.arange(n) % len(plan.openings)
@@ -52,14 +55,20 @@ class Engine:
         self._compiled = compiling()
         views = self.obs.view(self.ruleset.view.dtype)[:, 0]
         arrays = self.battles, self.status, self.actions, views, self.obs, self.final_obs, self.mask
-        rows, plan = Rows(*arrays, self.ruleset.per_unit), self.plan
+        flags = self.mask.view(_flags(self.mask.shape[1]).dtype)[:, 0]
+        busy = _busy_lines(self.ruleset)
+        rows, plan = Rows(*arrays, flags, self.ruleset.per_unit, busy), self.plan
         if not self._compiled:
             rows, plan = Rows(*map(_plain, rows)), Plan(*map(_plain, plan))
         self._rows, self._rows_and_plan = (rows,), (rows, plan)
         self._loops: dict[Loop, Loop] = {}
+        self.first_battle: Any = self.ruleset.battle.from_buffer(self.battles)
+        self.first_status = Status.from_buffer(self.status)
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {key: value for key, value in vars(self).items() if not key.startswith("_")}
+        state = {
+            key: value for key, value in vars(self).items() if not key.startswith(("_", "first_"))
+        }
         return state | {"plan": tuple(self.plan)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -71,9 +80,16 @@ class Engine:
         words = seed_words(seed, 2 * self.n)
         self.battles["dice"], self.status["luck"] = words[0::2], words[1::2]
 
-    def step(self) -> None:
+    def step(self, faces: Sequence[int] = ()) -> None:
         """Have each row take the action, or the command, in `actions`."""
-        self._run(loops.step_rows, self._rows_and_plan)
+        if self.heard is None:
+            self._run(loops.step_rows, self._rows_and_plan)
+            return
+        if self.actions[0] in (loops.BEGIN, loops.RESTART):
+            self.heard.clear()
+        with TABLETOP.seating(self.first_battle, faces):
+            self._run(loops.step_rows, self._rows_and_plan)
+        self.heard.append(TABLETOP.heard())
 
     def command(self, command: int, rows: Any = slice(None)) -> None:
         """Give these rows one of the commands in core/loops.py, and leave the others be."""
@@ -95,13 +111,6 @@ class Engine:
         seen = self.obs.copy()
         self.obs[:] = shown
         return seen
-
-    def step_at_table(self, battle: Any, action: int, faces: list[int]) -> np.ndarray:
-        """Step a lone row, of which `battle` is a view, and return its event entries."""
-        self.actions[0] = action
-        with TABLETOP.seating(battle, faces):
-            self.step()
-        return TABLETOP.heard()
 
     def first_illegal(self) -> int:
         """The first row whose mask forbids its action, or a negative number."""
@@ -147,6 +156,25 @@ def pilot_named(ruleset: Ruleset, name: str) -> int:
         if spelling in pilots:
             return pilots[spelling]
     raise unknown("captain", name, pilots)
+
+
+@cache
+def _flags(count: int) -> Any:
+    return type(Record)("Flags", (Record,), {"legal": many(flag(), count)})
+
+
+@cache
+def _busy_lines(ruleset: Ruleset) -> np.ndarray:
+    """A duel's working memory: the heads of the record and agenda, the terms, and two ships."""
+    offset = {key: place[1] for key, place in dict(ruleset.battle.dtype.fields or {}).items()}
+    terms, ships, ship = BattleState.dtype.itemsize, offset["ships"], ruleset.unit
+    spans = [(0, offset["agenda"] + LINE), (terms, min(ships - terms, 3 * LINE))]
+    spans += [
+        (ships + k * ship.dtype.itemsize, min(ship.design.offset + LINE, 5 * LINE)) for k in (0, 1)
+    ]
+    return np.unique(
+        [at // LINE * LINE for start, size in spans for at in range(start, start + size)]
+    )
 
 
 def _plain(array: np.ndarray) -> Any:

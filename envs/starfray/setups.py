@@ -104,7 +104,12 @@ def plan_of(setups: Sequence[Setup]) -> Plan:
 def plan_from(ruleset: Ruleset, positions: np.ndarray) -> Plan:
     """A plan whose every start is one of these positions."""
     nothing = np.zeros(1, ruleset.design.dtype)
-    return Plan(positions.copy(), np.zeros(1, Fleet.dtype), np.zeros(1, np.int64), nothing)
+    return Plan(
+        positions.view(np.uint8).copy().view(positions.dtype),
+        np.zeros(1, Fleet.dtype),
+        np.zeros(1, np.int64),
+        nothing,
+    )
 
 
 def design_of(ruleset: Ruleset, ship: ShipSpec) -> Any:

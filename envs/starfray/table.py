@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -30,7 +30,7 @@ class Tabletop(threading.local):
         self.entries = memory["entries"][0]
 
     @contextmanager
-    def seating(self, battle: Any, faces: list[int]) -> Iterator[None]:
+    def seating(self, battle: Any, faces: Sequence[int]) -> Iterator[None]:
         """Give `battle` this table, cleared, for a while."""
         table = self.table
         table.entry_count = table.dice_rolled = 0

@@ -1,28 +1,20 @@
-"""How rules, written as plain Python over records, become machine code.
-
-Left to itself, numba optimises each function together with all that it calls, so a rulebook's deep
-call graph is optimised many times over. Here each `@rule` is only typed and lowered, and a kernel
-gathers the rules that it reaches into one module, which LLVM optimises once.
-"""
+"""How rules, written as plain Python over records, are made known to numba."""
 
 from __future__ import annotations
 
 import inspect
 import os
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, TypeVar, cast
 
-import llvmlite.binding as llvm
 import numba
-from numba.core import cgutils, compiler, cpu, types
-from numba.core.codegen import JITCodeLibrary
+from numba.core import types
 from numba.core.datamodel import models
-from numba.core.errors import NumbaError
-from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_model, typeof_impl
 
+from starfray.core import lowering
 from starfray.core.names import Names
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -80,51 +72,6 @@ def kernel(function: Callable[..., Any], label: str) -> Any:
         return numba.njit(nogil=True, _nrt=False)(entry)
 
 
-class _Lowered(JITCodeLibrary):
-    """One rule's unoptimised code, with the rules and numba's own libraries that it calls."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(cpu_target.target_context.codegen(), name)
-        self.calls: list[Any] = []
-
-    def add_ir_module(self, module: Any) -> None:
-        self.module = llvm.parse_assembly(cgutils.normalize_ir_text(str(module)))
-
-    def add_linking_library(self, library: Any) -> None:
-        self.calls.append(library)
-
-    def link_into(self, library: Any, entry_name: str) -> None:
-        whole = self.module.clone()
-        reached = [self]
-        for lowered in reached:
-            for callee in lowered.calls:
-                if not isinstance(callee, _Lowered):
-                    library.add_linking_library(callee)
-                elif callee not in reached:
-                    reached.append(callee)
-                    whole.link_in(callee.module, preserve=True)
-        for function in whole.functions:
-            if not function.is_declaration and function.name != entry_name:
-                function.linkage = "internal"  # frees LLVM to inline it or drop it
-        library.add_llvm_module(whole)
-
-
-@cache
-def _lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
-    flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt = False
-    flags.boundscheck = True
-    flags.error_model = "numpy"
-    flags.auto_parallel = cpu.ParallelOptions(False)
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    library = _Lowered(function.__name__)
-    try:
-        return compiler.compile_extra(*contexts, function, argument_types, None, flags, {}, library)
-    except NumbaError as error:  # which each caller in turn would try again, and bury deeper
-        raise TypeError(f"The rule {function.__name__} does not compile: {error}") from None
-
-
 def _widened(argument_type: Any) -> Any:
     """Every width of number as one type, so that a rule is lowered once however it is called."""
     plain = types.unliteral(argument_type)
@@ -143,16 +90,11 @@ def _teach_numba(name: Callable[..., Any], choose: Callable[[Any], Callable[...,
             bound.apply_defaults()
             given = (a if isinstance(a, types.Type) else numba.typeof(a) for a in bound.args)
             widened = tuple(map(_widened, given))
-            return _lower(choose(widened), widened).signature.replace(pysig=declared)
+            return lowering.lower(choose(widened), widened).signature.replace(pysig=declared)
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lowered = _lower(choose(signature.args), signature.args)
-        caller = context.active_code_library
-        if isinstance(caller, _Lowered):
-            caller.add_linking_library(lowered.library)
-        else:
-            lowered.library.link_into(caller, lowered.fndesc.mangled_name)
-        return context.call_internal(builder, lowered.fndesc, signature, values)
+        lowered = lowering.lower(choose(signature.args), signature.args)
+        return lowering.call(context, builder, lowered, signature, values)
 
     infer_global(name, types.Function(Typing))
     lower_builtin(name, types.VarArg(types.Any))(call)

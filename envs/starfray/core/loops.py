@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 from starfray.core import hooks
 from starfray.core.compiler import rule
 from starfray.core.dice import advanced, below
-from starfray.core.machine import lowest_bit, reset, scale_and_clip
+from starfray.core.machine import prefetch, reset, scale_and_clip, spread_bits
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import count_legal, is_legal, nth_legal, safe_action
 from starfray.core.outcomes import is_over, red_lead
 from starfray.core.records import Record, flag, many, number, real, stream
 from starfray.core.resolver import MAX_INDEX, Plan, settle, start
 from starfray.core.sides import flagship, number_in_side
-from starfray.core.state import MAX_ROUNDS, WORD_BITS, BattleState
+from starfray.core.state import MAX_ROUNDS, BattleState
 
 MAX_RESTARTS = 1000
+LOOK_AHEAD = 2  # rows
 
 # In place of an action.
 HOLD = -1  # leave the row as it is
@@ -44,6 +45,7 @@ class Status(Record):
     done: bool = flag()
     restarts: bool = flag()  # by itself, when its battle ends
     pilot: list[int] = many(number(SAFE, 127, default=CALLER), 2)
+    watcher: int = number(NOBODY, Side.BLUE, default=NOBODY)  # the side that is shown the end
     side: int = number(0, Side.BLUE)
     ship: int = number(0, 127)
     station: int = number(0, 127)
@@ -57,7 +59,9 @@ class Rows(NamedTuple):
     obs: Any
     final_obs: Any
     mask: Any
+    flags: Any  # the memory of `mask`, as records
     per_unit: Any  # 1 / scale, for each input
+    busy_lines: Any  # the offsets into a battle of the cache lines that most steps touch
 
 
 @rule
@@ -67,6 +71,9 @@ def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
         battle, status, action = rows.battles[row], rows.status[row], rows.actions[row]
         if action == HOLD:
             continue
+        if row + LOOK_AHEAD < last:
+            for offset in rows.busy_lines:
+                prefetch(rows.battles[row + LOOK_AHEAD], offset)
         status.reward[Side.RED] = status.reward[Side.BLUE] = 0.0
         status.decisions = 0
         status.done = False
@@ -94,7 +101,9 @@ def _step(battle: BattleState, status: Status, plan: Plan, action: int) -> int:
         settle(battle, max(action, NOBODY))
     _fly_scripts(battle, status)
     _pay(battle, status)
-    return viewer if status.done else battle.task.ship
+    if not status.done:
+        return battle.task.ship
+    return viewer if status.watcher == NOBODY else flagship(battle, status.watcher)
 
 
 @rule
@@ -160,14 +169,7 @@ def _show(rows: Rows, row: int, viewer: int) -> None:
     status.ship = number_in_side(battle, viewer)
     status.station = battle.task.station
     _observe(rows, row, viewer)
-    mask = rows.mask[row]
-    for action in range(len(mask)):
-        mask[action] = False
-    for word in range(battle.legal_words):
-        bits = battle.legal.words[word]
-        while bits:
-            mask[word * WORD_BITS + lowest_bit(bits)] = True
-            bits &= bits - 1
+    spread_bits(rows.flags[row], battle.legal)
 
 
 @rule

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, overload, type_callable
 
@@ -60,6 +61,25 @@ def _reset(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    count = signature.args[0].size
+    bits = builder.load(builder.bitcast(values[1], ir.IntType(count).as_pointer()), align=1)
+    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
+    row = builder.zext(flags, ir.VectorType(ir.IntType(8), count))
+    builder.store(row, builder.bitcast(values[0], row.type.as_pointer()), align=1)
+    return context.get_dummy_value()
+
+
+def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    byte, option = ir.IntType(8).as_pointer(), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [byte, option, option, option])
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    offset = context.cast(builder, values[1], signature.args[1], types.intp)
+    address = builder.gep(builder.bitcast(values[0], byte), [offset])
+    builder.call(fetch, [address, option(1), option(3), option(1)])  # to write, keep close, data
+    return context.get_dummy_value()
+
+
 def _point(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
 
@@ -78,7 +98,7 @@ def signed(word: int) -> int:
 
 @_compiled_as(types.int64, _count_bits)
 def count_bits(word: int) -> int:
-    return word.bit_count()
+    return unsigned(word).bit_count()
 
 
 @_compiled_as(types.int64, _find_bit)
@@ -95,6 +115,18 @@ def copy_record(target: R, source: R) -> None:
 def reset(record: Record) -> None:
     """Put every field of `record` back to its default."""
     ctypes.memmove(ctypes.addressof(record), record.blank_bytes(), ctypes.sizeof(record))
+
+
+@_compiled_as(types.none, _spread, arity=2)
+def spread_bits(flags: Record, bits: Record) -> None:
+    """Set each byte of `flags` to the bit of that number in `bits`."""
+    unpacked = np.unpackbits(np.frombuffer(bytes(bits), np.uint8), bitorder="little")
+    ctypes.memmove(ctypes.addressof(flags), unpacked.tobytes(), ctypes.sizeof(flags))
+
+
+@_compiled_as(types.none, _prefetch, arity=2)
+def prefetch(record: Record, offset: int) -> None:
+    """Hint that the memory this far into `record` will soon be wanted."""
 
 
 def pointer_to(record_class: type[R]) -> Callable[[int], R]:

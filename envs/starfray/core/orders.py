@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from starfray.core.compiler import rule
-from starfray.core.machine import count_bits, lowest_bit
+from starfray.core.machine import count_bits, reset
 from starfray.core.names import Names
-from starfray.core.state import WORD_BITS, BattleState
+from starfray.core.state import WORD_BITS, WORDS, BattleState
 
 
 @dataclass(frozen=True)
@@ -65,12 +65,7 @@ def ship_slots(kind: str, count: int) -> tuple[ShipSlot, ...]:
 
 @rule
 def offer(battle: BattleState, action: int) -> None:
-    word = action // WORD_BITS
-    bit = 1 << (action % WORD_BITS)
-    if not battle.legal.words[word] & bit:
-        battle.legal.words[word] |= bit
-        battle.legal_count += 1
-        battle.legal_words = max(battle.legal_words, word + 1)
+    battle.legal.words[action // WORD_BITS] |= 1 << (action % WORD_BITS)
 
 
 @rule
@@ -87,36 +82,36 @@ def is_legal(battle: BattleState, action: int) -> bool:
 
 @rule
 def withdraw_offers(battle: BattleState) -> None:
-    for word in range(battle.legal_words):
-        battle.legal.words[word] = battle.giving_up.words[word] = 0
-    battle.legal_count = battle.legal_words = 0
+    reset(battle.legal)
+    reset(battle.giving_up)
 
 
 @rule
 def _choices(battle: BattleState, word: int, giving_up: bool) -> int:
-    legal = battle.legal.words[word]
-    return legal if giving_up else legal & ~battle.giving_up.words[word]
+    return battle.legal.words[word] & ~(0 if giving_up else battle.giving_up.words[word])
 
 
 @rule
-def count_legal(battle: BattleState, giving_up: bool) -> int:
+def count_legal(battle: BattleState, giving_up: bool = True) -> int:
     """How many actions are legal, with or without those that give up."""
     count = 0
-    for word in range(battle.legal_words):
+    for word in range(WORDS):
         count += count_bits(_choices(battle, word, giving_up))
     return count
 
 
 @rule
 def nth_legal(battle: BattleState, index: int, giving_up: bool) -> int:
-    for word in range(battle.legal_words):
-        bits = _choices(battle, word, giving_up)
-        if index < count_bits(bits):
-            for _ in range(index):
-                bits &= bits - 1
-            return word * WORD_BITS + lowest_bit(bits)
-        index -= count_bits(bits)
-    return 0
+    """Counts its way there without a branch, since a random index defeats branch prediction."""
+    word = passed = so_far = 0
+    for earlier in range(WORDS - 1):
+        so_far += count_bits(_choices(battle, earlier, giving_up))
+        word += so_far <= index
+        passed = so_far if so_far <= index else passed
+    bits, bit = _choices(battle, word, giving_up), 0
+    for width in (32, 16, 8, 4, 2, 1):
+        bit += width * (passed + count_bits(bits & ~(-1 << (bit + width))) <= index)
+    return word * WORD_BITS + bit
 
 
 @rule

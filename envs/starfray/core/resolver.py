@@ -8,9 +8,10 @@ from starfray.core import hooks
 from starfray.core.agenda import stack_in_order, take_next
 from starfray.core.compiler import rule
 from starfray.core.dice import draw
+from starfray.core.events import table_at
 from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY, Side
-from starfray.core.orders import nth_legal, withdraw_offers
+from starfray.core.orders import count_legal, nth_legal, withdraw_offers
 from starfray.core.outcomes import is_over
 from starfray.core.records import Record, flag, many, number
 from starfray.core.state import MAX_SHIPS, BattleState
@@ -43,6 +44,8 @@ def start(battle: BattleState, plan: Plan, setup: int) -> None:
     dice, table = battle.dice, battle.table
     copy_record(battle, plan.openings[setup])
     battle.dice, battle.table = dice, table
+    if table:
+        table_at(table).entry_count = 0
     if battle.first_slot[Side.BLUE] == 0:
         deal(battle, plan, setup)
         prepare(battle)
@@ -103,8 +106,9 @@ def settle(battle: BattleState, action: int) -> None:
         action = NOBODY
         if battle.task.decision != NOBODY:
             hooks.offer_orders(battle)
-            if battle.legal_count > 1:
+            choices = count_legal(battle)
+            if choices > 1:
                 return
-            if battle.legal_count == 1:
+            if choices == 1:
                 action = nth_legal(battle, 0, True)
     raise RuntimeError("The rules went round in a circle without reaching a decision.")

@@ -25,7 +25,8 @@ MAX_ACTIONS = 384
 MAX_ROUNDS = 1000
 NAME_BYTES = 64
 AGENDA_DEPTH = 96
-WORD_BITS = 32
+WORD_BITS = 64
+WORDS = MAX_ACTIONS // WORD_BITS
 
 
 class Design(Record):
@@ -56,7 +57,7 @@ class Task(Record):
 
 
 class ActionSet(Record):
-    words: list[int] = many(number(0, (1 << WORD_BITS) - 1), MAX_ACTIONS // WORD_BITS)
+    words: list[int] = many(number(-(1 << 63), (1 << 63) - 1), WORDS)
 
 
 class BattleState(Record):
@@ -74,8 +75,6 @@ class BattleState(Record):
     first_slot: list[int] = unsaved(many(number(0, MAX_SLOTS), len(Side) + 1))
     task: Task = part(Task)  # the step being taken, or the decision being waited for
     agenda_size: int = unsaved(number(0, AGENDA_DEPTH))
-    legal_count: int = unsaved(number(0, MAX_ACTIONS))
-    legal_words: int = unsaved(number(0, MAX_ACTIONS // WORD_BITS))  # in use, in both sets
     legal: ActionSet = unsaved(part(ActionSet))
     giving_up: ActionSet = unsaved(part(ActionSet))
     agenda: list[Task] = unsaved(many(part(Task), AGENDA_DEPTH))  # a stack: the last is next

@@ -18,9 +18,6 @@ class Codec:
     def __init__(self, ruleset: Ruleset, ship_ids: Sequence[str]) -> None:
         self.ruleset, self.ship_ids = ruleset, list(ship_ids)
 
-    def _names(self, field: Field) -> Any:
-        return getattr(self.ruleset, field.names) if isinstance(field.names, str) else field.names
-
     def write_record(self, record: Any, omit: Sequence[str] = ()) -> dict[str, Any]:
         saved = ((k, field) for k, field in record.schema.items() if field.saved and k not in omit)
         return {key: self.write(field, getattr(record, key)) for key, field in saved}
@@ -31,7 +28,7 @@ class Codec:
         if field.item is not None:
             return self._write_array(field, field.item, value)
         if field.kind == "name":
-            return None if value == NOBODY else self._names(field).at(value).key
+            return None if value == NOBODY else self.ruleset.vocabulary(field).at(value).key
         if field.kind == "slot":
             return None if value == NOBODY else self.ship_ids[value]
         if field.kind == "stream":
@@ -43,8 +40,11 @@ class Codec:
     def _write_array(self, field: Field, item: Field, values: Any) -> Any:
         if field.names is not None:
             if item.kind == "flag":
-                return [member.key for member in self._names(field) if values[member]]
-            return {member.key: self.write(item, values[member]) for member in self._names(field)}
+                return [member.key for member in self.ruleset.vocabulary(field) if values[member]]
+            return {
+                member.key: self.write(item, values[member])
+                for member in self.ruleset.vocabulary(field)
+            }
         content, blank, used = bytes(values), blank_bytes(item), len(values)
         while used and content[(used - 1) * len(blank) : used * len(blank)] == blank:
             used -= 1
@@ -69,13 +69,13 @@ class Codec:
                 raise StarfrayError(f"{path}: {error}") from None
         else:
             for index, value in self._items(field, field.item, current, given, path):
-                place = self._names(field).at(index).key if field.names else index
+                place = self.ruleset.vocabulary(field).at(index).key if field.names else index
                 current[index] = self._read(field.item, current[index], value, f"{path}.{place}")
         return current
 
     def _items(self, field: Field, item: Field, current: Any, given: Any, path: str) -> Any:
         """The places that `given` sets. A list, unlike a table, replaces the whole array."""
-        names: type[Names] | None = self._names(field)
+        names: type[Names] | None = self.ruleset.vocabulary(field)
         if names is not None and item.kind != "flag":
             return [(self._member(names, k, path), v) for k, v in as_table(given, path).items()]
         if not isinstance(given, list) or len(given) > field.high:
@@ -96,7 +96,7 @@ class Codec:
         if given is None and field.kind in ("name", "slot") and field.default == NOBODY:
             return NOBODY
         if field.kind == "name":
-            return self._names(field).named(given)
+            return self.ruleset.vocabulary(field).named(given)
         if field.kind == "slot":
             if tidy_key(str(given)) not in self.ship_ids:
                 raise unknown("ship", given, self.ship_ids)

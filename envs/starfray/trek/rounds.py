@@ -69,7 +69,7 @@ def _beaten_by(battle: Battle, ship: int, rolling: int) -> int:
 
 @rule
 def _roll_initiative(battle: Battle) -> None:
-    """All start level. Ships that share a place roll, and fall one place for each that beats them."""
+    """Ships that share a place, as all do at first, roll and fall behind those that beat them."""
     for slot in range(_combatants(battle)):
         battle.ships[slot].initiative = 0
     place = 0
