@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -14,6 +15,15 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize(("name", "scenario"), pairs)
     elif "name" in metafunc.fixturenames:
         metafunc.parametrize("name", starfray.rulesets())
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep each ruleset's tests in one worker, so that it is compiled only once."""
+    for item in items:
+        words = re.split(r"\W", item.nodeid)
+        group = next((name for name in starfray.rulesets() if name in words), "trek")
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture

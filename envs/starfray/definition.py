@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from starfray import registry
 from starfray.core import hooks
 from starfray.core.compiler import supply
 from starfray.core.events import Events
@@ -101,13 +102,15 @@ class Ruleset:
         return f"<Ruleset {self.id}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from starfray.registry import ruleset
-
-        return ruleset, (self.name,)
+        return registry.ruleset, (self.name,)
 
     @property
     def id(self) -> str:
         return f"starfray/{self.name}-v{self.version}"
+
+    @property
+    def gymnasium_id(self) -> str:
+        return registry.gymnasium_id(self.name, self.version)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:

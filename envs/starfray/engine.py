@@ -160,7 +160,10 @@ def pilot_named(ruleset: Ruleset, name: str) -> int:
 
 @cache
 def _flags(count: int) -> Any:
-    return type(Record)("Flags", (Record,), {"legal": many(flag(), count)})
+    class Flags(Record):
+        legal: list[bool] = many(flag(), count)
+
+    return Flags
 
 
 @cache

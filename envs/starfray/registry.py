@@ -28,11 +28,15 @@ def register(name: str, entry_point: str, version: int = 0) -> None:
         "parallel", versioned, f"{adapters}.parallel:parallel_env", kwargs=arguments
     )
     gymnasium.register(
-        f"starfray/{name.capitalize()}-v{version}",
+        gymnasium_id(name, version),
         entry_point=f"{adapters}.single:SingleEnv",
         vector_entry_point=f"{adapters}.vector:VectorEnv",
         kwargs=arguments,
     )
+
+
+def gymnasium_id(name: str, version: int) -> str:
+    return f"starfray/{name.capitalize()}-v{version}"
 
 
 def rulesets() -> tuple[str, ...]:

@@ -21,10 +21,6 @@ pytestmark = pytest.mark.filterwarnings(
 )
 
 
-def gym_id(ruleset):
-    return f"starfray/{ruleset.name.capitalize()}-v{ruleset.version}"
-
-
 def short(name, make=starfray.env, **options):
     return make(name, rules={"round_limit": 3}, **options)
 
@@ -64,10 +60,10 @@ def test_registered_with_pettingzoo(ruleset):
 
 
 def test_gymnasium_checker(ruleset):
-    check_env(gymnasium.make(gym_id(ruleset)).unwrapped)
+    check_env(gymnasium.make(ruleset.gymnasium_id).unwrapped)
 
 
 def test_stable_baselines_checker(ruleset):
     from stable_baselines3.common.env_checker import check_env
 
-    check_env(gymnasium.make(gym_id(ruleset)).unwrapped)
+    check_env(gymnasium.make(ruleset.gymnasium_id).unwrapped)

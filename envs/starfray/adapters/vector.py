@@ -12,6 +12,7 @@ from gymnasium.vector.utils import batch_space
 from starfray.adapters import common
 from starfray.adapters.versus import Versus
 from starfray.battle import Battle
+from starfray.core.loops import RANDOM
 from starfray.errors import StarfrayError, within
 
 Info = dict[str, Any]
@@ -97,6 +98,10 @@ class VectorEnv(vector.VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
     def action_masks(self) -> np.ndarray:
         """Which actions are legal in each row."""
         return self._versus.masks()
+
+    def random_actions(self) -> np.ndarray:
+        """A legal action for each row, as the `random` captain would choose."""
+        return self._versus.engine.choose(RANDOM)
 
     def render(self) -> Any:
         if self.render_mode is None or not self._started:

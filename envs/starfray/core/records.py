@@ -101,7 +101,15 @@ def unsaved(field: Field) -> Any:
     return replace(field, saved=False)
 
 
-class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
+if TYPE_CHECKING:
+    from _ctypes import _PyCStructType as _StructureType
+else:
+    _StructureType = type(ctypes.Structure)
+
+
+class _RecordType(_StructureType):
+    schema: dict[str, Field]
+
     def __new__(mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> Any:
         own = {key: value for key, value in namespace.items() if isinstance(value, Field)}
         rest = {key: value for key, value in namespace.items() if key not in own}
@@ -112,16 +120,16 @@ class _RecordType(type(ctypes.Structure)):  # type: ignore[misc]
 
     @property
     @cache  # noqa: B019 (record classes live as long as the process)
-    def dtype(cls) -> np.dtype:
+    def dtype(cls: Any) -> np.dtype:
         layout = {
             "names": list(cls.schema),
             "formats": [field.dtype for field in cls.schema.values()],
             "offsets": [getattr(cls, key).offset for key in cls.schema],
-            "itemsize": ctypes.sizeof(cls),  # type: ignore[arg-type]
+            "itemsize": ctypes.sizeof(cls),
         }
         dtype = np.dtype(layout, align=True)  # type: ignore[call-overload]
         # Compiled rules know a record only by its layout.
-        if RECORD_OF.setdefault(dtype, cls).blank_bytes() != cls.blank_bytes():  # type: ignore[arg-type]
+        if RECORD_OF.setdefault(dtype, cls).blank_bytes() != cls.blank_bytes():
             raise TypeError(f"{cls.__name__} differs from a record of its layout only in defaults.")
         return dtype
 

@@ -19,7 +19,7 @@ from starfray.definition import Ruleset
 from starfray.engine import seed_words
 from starfray.errors import StarfrayError
 from starfray.files.codec import Codec, as_table
-from starfray.files.reading import is_path
+from starfray.files.reading import check_format, is_path
 from starfray.setups import Setup, design_of
 from starfray.table import TABLETOP, check_faces, read_faces
 
@@ -50,9 +50,7 @@ def write(ruleset: Ruleset, battle: Any) -> dict[str, Any]:
 
 def ruleset_of(document: Mapping[str, Any], kind: str, newest_format: int) -> Ruleset:
     """The ruleset that a saved document names, if this release can read the document."""
-    version = document.get("format", newest_format)
-    if type(version) is not int or not 1 <= version <= newest_format:
-        raise StarfrayError(f"This release reads {kind} format {newest_format}, not {version!r}.")
+    check_format(document, kind, newest_format)
     named = document.get("environment")
     if not isinstance(named, str):
         raise StarfrayError(f'A {kind} needs its "environment", such as "starfray/trek-v0".')

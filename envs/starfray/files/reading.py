@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,12 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} is given twice")
         table[key] = value
     return table
+
+
+def check_format(document: Mapping[str, Any], kind: str, newest: int) -> None:
+    version = document.get("format", newest)
+    if type(version) is not int or not 1 <= version <= newest:
+        raise StarfrayError(f"This release reads {kind} format {newest}, not {version!r:.40}.")
 
 
 def write_whole(path: FilePath, content: bytes) -> None:

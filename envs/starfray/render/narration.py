@@ -119,7 +119,7 @@ class Narrator:
         )
 
 
-def transcript(events: Iterable[Event]) -> str:
+def transcript(events: Iterable[Any]) -> str:
     """Events as lines of text, with each round under its heading."""
     indents = {"round": "\n", "end": "\n", "roll": "    "}
     return "\n".join(indents.get(event.kind, "  ") + event.text for event in events)

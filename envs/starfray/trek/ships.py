@@ -74,7 +74,9 @@ class Ship(ShipSpec):
     def invent(cls, generator: np.random.Generator, wild: bool = False) -> Self:
         def figure(low: int, high: int, limit: int, least: int = 0) -> int:
             if wild:
-                return int(generator.choice([least, limit, generator.integers(least, limit + 1)]))
+                return int(
+                    generator.choice([least, limit, int(generator.integers(least, limit + 1))])
+                )
             return int(generator.integers(low, high + 1))
 
         ratings = {ability.key: figure(2, 9, state.MAX_RATING) for ability in Ability}

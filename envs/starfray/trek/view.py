@@ -67,9 +67,9 @@ def _draw_line(battle: Battle, canvas: Canvas) -> None:
         for depth, reach in enumerate((Range.TORPEDO, Range.PHASER, Range.TRANSPORTER)):
             left = max(_x(battle, here.place - reach - 0.4), 8)
             right = min(_x(battle, here.place + reach + 0.4), WIDTH - 8)
-            top = 48 + 14 * depth
+            top = 42 + 3 * depth
             canvas.box((left, top, right, 330), faded(SIDE_COLOURS[here.side], 14))
-            canvas.text((left + 6, top + 8), reach.text, DIM, 10)
+            canvas.text((left + 6, top + 12), reach.text, DIM, 10)
     canvas.line([(MARGIN, LINE_Y), (WIDTH - MARGIN, LINE_Y)])
     for place in range(battle.last_place + 1):
         canvas.circle((_x(battle, place), LINE_Y), 2.5, DIM)

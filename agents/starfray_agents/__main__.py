@@ -1,0 +1,3 @@
+from starfray_agents.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Speed measurements: Starfray beside the other engines that are installed."""

@@ -1,0 +1,75 @@
+"""The captain file: one ONNX network, with a manifest that describes its inputs and outputs."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from starfray.core.machine import OBSERVATION_LIMIT
+from starfray.definition import Ruleset
+from starfray.errors import StarfrayError
+from starfray.files.positions import ruleset_of
+from starfray.files.reading import FilePath, read_bytes
+
+FORMAT = 1
+MANIFEST_KEY = "starfray"
+MAX_CAPTAIN_BYTES = 256 << 20
+
+
+def manifest(ruleset: Ruleset, temperature: float, training: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "environment": ruleset.id,
+        "temperature": temperature,
+        "observation_limit": float(OBSERVATION_LIMIT),
+        "fields": [asdict(field) for field in ruleset.fields],
+        "actions": [asdict(action) for action in ruleset.actions],
+        "outcome": ["win", "draw", "loss"],
+        "training": training,
+    }
+
+
+class CaptainFile:
+    """A captain file, opened and checked against the ruleset that it is to fly."""
+
+    def __init__(self, path: FilePath, ruleset: Ruleset, content: bytes | None = None) -> None:
+        self.path, self.ruleset = path, ruleset
+        self.content = content or read_bytes(path, MAX_CAPTAIN_BYTES)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            self.session = onnxruntime.InferenceSession(self.content, options)
+            self.manifest = json.loads(
+                self.session.get_modelmeta().custom_metadata_map[MANIFEST_KEY]
+            )
+            names = [[row["name"] for row in self.manifest[key]] for key in ("fields", "actions")]
+            self.temperature = float(self.manifest["temperature"])
+        except Exception as error:  # onnxruntime's errors have no narrower base
+            reason = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise StarfrayError(f"{path} is damaged, or is no Starfray captain: {reason}") from None
+        flown = ruleset_of(self.manifest, "captain", FORMAT)
+        if flown is not ruleset:
+            raise StarfrayError(f"{path} is a captain for {flown.id}, not for {ruleset.id}.")
+        if names != [[row.name for row in table] for table in (ruleset.fields, ruleset.actions)]:
+            raise StarfrayError(f"{path} does not have the fields and actions of {ruleset.id}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CaptainFile, (self.path, self.ruleset, self.content)
+
+    def run(self, output: str, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        inputs = {
+            "observation": np.asarray(observations, np.float32),
+            "action_mask": np.asarray(masks, bool),
+        }
+        try:
+            result = self.session.run([output], inputs)[0]
+        except Exception as error:
+            raise StarfrayError(f"{self.path} cannot be run on that input: {error}") from None
+        if not np.isfinite(result).all():
+            raise StarfrayError(f"{self.path} is damaged: its {output} are not numbers.")
+        return result

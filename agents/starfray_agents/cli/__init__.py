@@ -1,0 +1,33 @@
+"""The `starfray` command. Each command imports what it needs, so that `--help` is quick."""
+
+from __future__ import annotations
+
+import sys
+
+import typer
+
+from starfray.errors import StarfrayError
+from starfray_agents.cli import battles, bench, captains
+
+app = typer.Typer(
+    help="Tabletop starship combat: play it, train captains for it, and measure them.",
+    epilog="Example: starfray duel trek --red galaxy --blue bird_of_prey",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(battles.ships)
+app.command()(battles.duel)
+app.command()(battles.replay)
+app.command()(captains.train)
+app.command()(captains.export)
+app.command("eval")(captains.evaluate)
+app.command()(bench.bench)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="starfray")
+    except StarfrayError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,135 @@
+"""The commands that list ships, play battles and show replays."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import starfray
+from starfray.errors import StarfrayError
+from starfray_agents.cli import common
+from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
+
+if TYPE_CHECKING:
+    from starfray_agents.arena import Tally
+
+Fleet = Annotated[
+    str | None,
+    typer.Option(metavar="SHIP[,SHIP]", help="Roster ids or ship files. Left out, they are drawn."),
+]
+Flying = Annotated[str, typer.Option(metavar="CAPTAIN", help=f"One of {CAPTAINS}.")]
+
+
+def ships(ruleset: RulesetName, as_json: AsJson = False) -> None:
+    """List a ruleset's roster.
+
+    Example: starfray ships trek
+    """
+    found = starfray.ruleset(ruleset)
+    if as_json:
+        listed = [{"id": key, **ship.model_dump(mode="json")} for key, ship in found.roster.items()]
+        common.print_json({"ships": listed})
+        return
+    figures = {key: ship.figures() for key, ship in found.roster.items()}
+    headings = next(iter(figures.values()))
+    rows = ([key, *row.values()] for key, row in figures.items())
+    common.print_table(f"{found.title} ships", ["Id", *headings], rows)
+
+
+def duel(
+    ruleset: RulesetName,
+    red: Fleet = None,
+    blue: Fleet = None,
+    red_captain: Flying = "scripted",
+    blue_captain: Flying = "scripted",
+    scenario: Annotated[str, typer.Option(help="A scenario's id or file.")] = "duel",
+    rule: Rules = None,
+    battles: Annotated[int, typer.Option("-n", help="How many battles. One is narrated.")] = 1,
+    seed: Seed = None,
+    record: Annotated[Path | None, typer.Option(help="Save the one battle as a replay.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play battles between two captains. The score is red's.
+
+    Example: starfray duel trek --red galaxy --blue bird_of_prey,bird_of_prey -n 1000
+    """
+    from starfray_agents import arena
+
+    fleets = {"red": red, "blue": blue}
+    setup: dict[str, Any] = {"scenario": scenario, "rules": common.house_rules(rule)}
+    setup |= {k: [s.strip() for s in v.split(",")] for k, v in fleets.items() if v is not None}
+    captains = red_captain, blue_captain
+    if battles == 1:
+        tally = _one_battle(ruleset, setup, captains, seed, record, narrate=not as_json)
+    elif record:
+        raise StarfrayError("--record saves one battle, so it needs -n 1.")
+    else:
+        with common.counting("Battles", battles) as progress:
+            tally = arena.duel(ruleset, *captains, battles, seed=seed, progress=progress, **setup)
+    counts = {"red_wins": tally.wins, "blue_wins": tally.losses, "draws": tally.draws}
+    summary = tally.summary()
+    if as_json:
+        common.print_json(summary | counts)
+    elif battles > 1:
+        headings = "Red wins", "Blue wins", "Draws", "Score (95%)", "Mean reward", "Mean rounds"
+        means = f"{summary['mean_reward']:+.3f}", f"{summary['mean_rounds']:.1f}"
+        row = *counts.values(), common.score_cell(tally), *means
+        common.print_table(f"{battles:,} battles", headings, [row])
+        print(f"Endings: {common.endings_line(tally)}")
+
+
+def _one_battle(
+    ruleset: str,
+    setup: dict[str, Any],
+    captains: tuple[str, str],
+    seed: int | None,
+    record: Path | None,
+    narrate: bool,
+) -> Tally:
+    from starfray.engine import seed_words
+    from starfray_agents.arena import Tally
+    from starfray_agents.captains import load_captain
+
+    seats = zip(("red", "blue"), captains, seed_words(seed, 4)[2:].tolist(), strict=True)
+    flying = {side: load_captain(ruleset, name, own_seed) for side, name, own_seed in seats}
+    battle = starfray.Battle(ruleset, seed=seed, **setup)
+    replay = starfray.Replay.of(battle) if record else None
+    while battle.side is not None:
+        action = flying[battle.side].act(battle)
+        if replay:
+            replay.apply(battle, action)
+        else:
+            battle.apply(action)
+    if replay and record:
+        replay.save(record)
+    if narrate:
+        print(battle.narrate())
+    tally = Tally(battle.ruleset)
+    tally.add(battle.engine.status["reward"][:, 0], battle.engine.status)
+    return tally
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="From `starfray duel --record`.")],
+    orders: Annotated[bool, typer.Option("--orders", help="Show each order given, too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Tell a recorded battle again.
+
+    Example: starfray replay battle.json --orders
+    """
+    from starfray.render.narration import transcript
+
+    saved = starfray.Replay.load(file)
+    if as_json:
+        common.print_json(saved.model_dump(mode="json"))
+    elif not orders:
+        print(saved.narrate())
+    else:
+        print(transcript(saved.opening))
+        for move in saved.moves:
+            print(f"> {saved.ships.get(move.ship, move.ship)}, {move.station}: {move.order}")
+            if move.events:
+                print(transcript(move.events))

@@ -1,0 +1,80 @@
+"""Options and output that the commands share."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from starfray.errors import StarfrayError
+
+if TYPE_CHECKING:
+    from starfray_agents.arena import Progress as Advance
+    from starfray_agents.arena import Tally
+
+CAPTAINS = "random, scripted, scripted:NAME or a .onnx file"
+
+RulesetName = Annotated[str, typer.Argument(metavar="RULESET", help="Such as trek.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Rules = Annotated[
+    list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="A house rule. Repeatable.")
+]
+
+
+def house_rules(settings: list[str] | None) -> dict[str, str]:
+    rules = {}
+    for setting in settings or ():
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise StarfrayError(f"--rule takes KEY=VALUE, not {setting!r}.")
+        rules[key.strip()] = value.strip()
+    return rules
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result))
+
+
+def print_table(title: str, headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
+    """Cells are plain text, whatever brackets a user has put in a name."""
+    table = Table(title=Text(title), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in headings:
+        table.add_column(Text(heading), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console()
+    if not console.is_terminal:
+        console = Console(width=200)
+    console.print(table)
+
+
+def score_cell(tally: Tally) -> str:
+    low, high = tally.interval
+    return f"{tally.score:.3f} ({low:.3f} to {high:.3f})"
+
+
+def endings_line(tally: Tally) -> str:
+    counts = sorted(tally.endings.items(), key=lambda item: -item[1])
+    return ", ".join(f"{ending} {count}" for ending, count in counts if count)
+
+
+def progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeRemainingColumn()
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+@contextmanager
+def counting(description: str, total: int) -> Iterator[Advance]:
+    with progress_bar() as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda more: bar.advance(task, more)

@@ -1,0 +1,96 @@
+"""Training recipes."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+import starfray
+from starfray.engine import MAX_SEED
+from starfray.files.reading import is_path, read_table
+from starfray.files.specs import Berths, Spec, Whole
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Width = Annotated[Whole, Field(ge=1, le=4096)]
+DEFAULT_MINUTES = 5
+
+
+class Recipe(Spec):
+    ruleset: str = Field(description="The ruleset's name.")
+    steps: Whole | None = Field(None, ge=1, le=10**13, description="Stop after so many decisions.")
+    minutes: float | None = Field(
+        None, gt=0, le=10**6, description=f"Stop after so long. With neither, {DEFAULT_MINUTES}."
+    )
+    seed: Whole = Field(0, ge=0, le=MAX_SEED, description="With `steps`, it fixes a run on a CPU.")
+
+    scenario: str | None = Field(None, description="An id or a file. Left out, a mix of them all.")
+    red: Berths | None = Field(None, description="Red's ships, in place of the scenario's.")
+    blue: Berths | None = Field(None, description="Blue's ships, in place of the scenario's.")
+    rules: dict[str, Any] = Field({}, description="House rules.")
+    duel_share: Share = Field(0.9, description="The share of the mix that is duels.")
+    scripted_share: Share = Field(
+        0.4, description="The share of rows in which a scripted tactic flies one side."
+    )
+    shaping: float = Field(
+        1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
+    )
+
+    layers: list[Width] = Field(
+        [128, 128], min_length=1, max_length=8, description="The widths of the hidden layers."
+    )
+    rows: Whole = Field(1024, ge=2, le=1 << 16, description="Battles played at once.")
+    rollout: Whole = Field(32, ge=1, le=4096, description="Steps between updates.")
+    minibatch: Whole = Field(2048, ge=2, description="It must divide `rows` times `rollout`.")
+    epochs: Whole = Field(2, ge=1, le=100, description="Passes over each rollout.")
+    learning_rate: float = Field(2e-3, gt=0, le=1, description="At the start. It falls to 0.")
+    entropy: float = Field(0.02, ge=0, le=10, description="The entropy bonus. It falls to 0.")
+    gamma: Share = Field(0.999, description="The discount for each decision.")
+    gae_lambda: Share = Field(0.9, description="The decay of generalised advantage estimation.")
+    temperature: float = Field(0.25, ge=0, le=100, description="The exported captain's own.")
+
+    @field_validator("ruleset")
+    @classmethod
+    def _is_registered(cls, name: str) -> str:
+        return starfray.ruleset(name).name
+
+    @model_validator(mode="after")
+    def _has_whole_minibatches(self) -> Self:
+        decisions = self.rows * self.rollout
+        if decisions > 1 << 22 or decisions % self.minibatch:
+            raise ValueError("rows times rollout must be a multiple of minibatch, up to 4,194,304")
+        return self
+
+    @classmethod
+    def find(cls, ruleset_or_file: str, **changes: Any) -> Self:
+        """A ruleset's default recipe, or the one in a file, with any changes that are not None."""
+        if is_path(ruleset_or_file):
+            recipe = cls.parse(read_table(ruleset_or_file), ruleset_or_file)
+            table = _rooted(recipe.model_dump(), Path(ruleset_or_file).resolve().parent)
+        else:
+            table = {"ruleset": starfray.ruleset(ruleset_or_file).name}
+        return cls.parse(table, "recipe").changed(**changes)
+
+    def changed(self, **changes: Any) -> Self:
+        """A new budget, in steps or minutes, replaces the whole of the old one."""
+        changes = {key: value for key, value in changes.items() if value is not None}
+        budget = {"steps": None, "minutes": None} if {"steps", "minutes"} & set(changes) else {}
+        return self.parse(self.model_dump() | budget | changes, "recipe")
+
+    def progress(self, steps: int, seconds: float) -> float:
+        """How much of the budget is spent, from 0 to 1."""
+        minutes = self.minutes or (None if self.steps else DEFAULT_MINUTES)
+        shares = steps / self.steps if self.steps else 0, seconds / 60 / minutes if minutes else 0
+        return min(max(shares), 1.0)
+
+
+def _rooted(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The recipe with its ship and scenario files found beside it."""
+
+    def rooted(value: Any) -> Any:
+        if isinstance(value, list):
+            return [rooted(item) for item in value]
+        return str(folder / Path(value).expanduser()) if is_path(value) else value
+
+    return table | {key: rooted(table[key]) for key in ("scenario", "red", "blue")}

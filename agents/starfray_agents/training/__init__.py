@@ -1,0 +1,13 @@
+"""Self-play training and export, which need the `train` extra."""
+
+from importlib.util import find_spec
+
+from starfray.errors import StarfrayError
+
+
+class MissingExtra(StarfrayError, ImportError):
+    """A part of Starfray was asked for whose packages are not installed."""
+
+
+if not all(map(find_spec, ("torch", "stable_baselines3", "sb3_contrib", "onnx"))):
+    raise MissingExtra("This needs the train extra. In a clone of Starfray: pip install '.[train]'")

@@ -1,0 +1,138 @@
+"""Replays: a battle written down so that it can be watched without running its rules."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field
+
+from starfray.errors import StarfrayError, within
+from starfray.files.reading import FilePath, check_format, read_table, write_whole
+from starfray.files.specs import Spec
+from starfray.render.narration import transcript
+
+if TYPE_CHECKING:
+    from starfray.battle import Battle
+
+FORMAT = 1
+MAX_REPLAY_BYTES = 64 << 20
+
+Change = tuple[Annotated[list[str], Field(min_length=1)], Any]  # keys into a position; a new value
+
+
+def _printable(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("Text may not hold control characters")
+    return text
+
+
+Line = Annotated[str, AfterValidator(_printable)]
+
+
+class Happening(Spec):
+    """An event, as `Battle.events` gives it."""
+
+    kind: Line
+    text: Line
+    ship: Line | None = None
+    other: Line | None = None
+    values: dict[str, Any] = {}
+    dice: list[tuple[int, int, int]] = []
+    secret_to: Literal["red", "blue"] | None = None
+
+
+class Move(Spec):
+    ship: Line
+    station: Line
+    action: Line
+    order: Line  # the action in words
+    dice: list[int]
+    events: list[Happening]
+    changes: list[Change]
+
+
+class Replay(Spec):
+    """Start one with `Replay.of(battle)`, and then take each action through `apply`."""
+
+    format: int
+    environment: Line
+    ships: dict[Line, Line]  # each id's name
+    start: dict[str, Any]
+    opening: list[Happening]
+    moves: list[Move]
+
+    @classmethod
+    def of(cls, battle: Battle) -> Self:
+        return cls(
+            format=FORMAT,
+            environment=battle.ruleset.id,
+            ships=battle.ships,
+            start=battle.to_dict(),
+            opening=_happenings(battle.events()),
+            moves=[],
+        )
+
+    def apply(self, battle: Battle, action: int | str, dice: Iterable[int] | None = None) -> None:
+        """Apply an action to the battle that this replay follows, and write it down."""
+        before, ship, station = battle.to_dict(), battle.ship, battle.station
+        order = battle.describe(action)
+        battle.apply(action, dice)
+        events = battle.events(latest=True)
+        self.moves.append(
+            Move(
+                ship=str(ship),
+                station=str(station),
+                action=battle.ruleset.actions[battle.ruleset.action(action)].name,
+                order=order,
+                dice=[die.face for event in events for die in event.dice],
+                events=_happenings(events),
+                changes=list(_changes(before, battle.to_dict(), [])),
+            )
+        )
+
+    def save(self, path: FilePath) -> None:
+        write_whole(path, self.model_dump_json(exclude_defaults=True).encode())
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        table = read_table(path, MAX_REPLAY_BYTES, "JSON")
+        if "moves" not in table:
+            raise StarfrayError(f"{path} is not a replay: it has no moves.")
+        check_format(table, "replay", FORMAT)
+        return cls.parse(table, path)
+
+    def events(self) -> list[Happening]:
+        return [*self.opening, *(event for move in self.moves for event in move.events)]
+
+    def narrate(self) -> str:
+        return transcript(self.events())
+
+    def position(self, moves: int) -> dict[str, Any]:
+        """The position after so many moves, for `Battle.from_dict`."""
+        position = copy.deepcopy(self.start)
+        for number, move in enumerate(self.moves[: within("moves", moves, 0, len(self.moves))]):
+            for (*keys, last), value in move.changes:
+                table: Any = position
+                for key in keys:
+                    table = table.get(key) if isinstance(table, dict) else None
+                if not isinstance(table, dict):
+                    raise StarfrayError(
+                        f"Move {number} changes {'.'.join(keys)}, which is no table."
+                    )
+                table[last] = copy.deepcopy(value)
+        return position
+
+
+def _happenings(events: Iterable[Any]) -> list[Happening]:
+    return [Happening(**asdict(event)) for event in events]
+
+
+def _changes(before: dict[str, Any], after: dict[str, Any], keys: list[str]) -> Iterator[Change]:
+    for key, value in after.items():
+        if isinstance(value, dict):
+            yield from _changes(before[key], value, [*keys, key])
+        elif value != before[key]:
+            yield [*keys, key], value
