@@ -1,5 +1,10 @@
-"""Write the transcripts that the tests compare with: make_samples.py [RULESET ...]."""
+"""Write the samples that the tests hold the code to: make_samples.py [RULESET ...].
 
+Transcripts are written anew. Samples of stored files stand for what users have saved, so each is
+written only if it is missing, and a new format gets a new folder.
+"""
+
+import json
 import sys
 from pathlib import Path
 
@@ -7,6 +12,8 @@ import starfray
 from starfray.render.narration import transcript as tell
 
 SAMPLES = Path(__file__).parents[1] / "tests" / "samples"
+STORED = SAMPLES / "format-1"
+MOVES_STORED = 12
 
 
 def transcript(name: str) -> str:
@@ -21,6 +28,31 @@ def transcript(name: str) -> str:
     return "\n".join(filter(None, lines)) + "\n"
 
 
+def store_files(name: str, folder: Path) -> None:
+    ruleset, battle = starfray.ruleset(name), starfray.Battle(name, seed=1)
+    replay = starfray.Replay.of(battle)
+    for _ in range(MOVES_STORED):
+        replay.apply(battle, battle.scripted_action())
+    replay.save(folder / "replay.json")
+    for kind, document in {
+        "position": battle.to_dict(),
+        "ship": list(ruleset.roster.values())[-1].model_dump(mode="json"),
+        "scenario": list(ruleset.scenarios.values())[-1].model_dump(mode="json"),
+    }.items():
+        (folder / f"{kind}.json").write_text(json.dumps(document, indent=1) + "\n", "utf-8")
+
+
+def store_run(folder: Path) -> None:
+    from starfray_agents.recipe import Recipe
+    from starfray_agents.training.trainer import train
+
+    train(Recipe(ruleset="trek", steps=1, rows=64, layers=[4]), folder)
+
+
 if __name__ == "__main__":
-    for ruleset in sys.argv[1:] or starfray.rulesets():
-        (SAMPLES / f"{ruleset}.transcript.txt").write_text(transcript(ruleset), "utf-8")
+    for chosen in sys.argv[1:] or starfray.rulesets():
+        (SAMPLES / f"{chosen}.transcript.txt").write_text(transcript(chosen), "utf-8")
+        if not (STORED / chosen).exists():
+            store_files(chosen, STORED / chosen)
+    if not (STORED / "run").exists():
+        store_run(STORED / "run")

@@ -73,7 +73,8 @@ class Battle:
     def from_dict(cls, position: Mapping[str, Any], dice: Iterable[int] | None = None) -> Self:
         """The battle that `to_dict` described. All but the ships may be left out."""
         ruleset, record, events = positions.read(position, dice)
-        return cls.from_record(ruleset, record, [events])
+        with positions.playable():
+            return cls.from_record(ruleset, record, [events])
 
     def to_dict(self) -> dict[str, Any]:
         """The whole position, hidden state and dice to come included, as JSON values."""
@@ -178,7 +179,9 @@ class Battle:
     def scripted_action(self, tactic: str = "scripted") -> int:
         """What `random`, `scripted` or a named tactic would do. The dice are left alone."""
         self._refuse_if_over()
-        return int(self.engine.choose(pilot_named(self.ruleset, tactic))[0])
+        pilot = pilot_named(self.ruleset, tactic)
+        with positions.playable():
+            return int(self.engine.choose(pilot)[0])
 
     def apply(self, action: int | str, dice: Iterable[int] | None = None) -> None:
         """Take an action, by number or name, and play on to the next decision.
@@ -200,21 +203,22 @@ class Battle:
             raise StarfrayError("The battle is over, so no action is legal.")
 
     def _play(self, action: int, dice: Iterable[int] | None) -> None:
+        """Step the engine, and put everything back if the step is refused."""
         engine = self.engine
+        faces = () if dice is None else read_faces(dice)
+        before, steps = (bytes(self.state), bytes(engine.first_status)), len(self._heard)
         engine.actions[0] = action
-        if dice is None:
-            engine.step()
-            return
-        faces = read_faces(dice)
-        arrays = engine.battles.view(np.uint8), engine.status, engine.obs, engine.mask
-        before = [array.copy() for array in arrays]
-        engine.step(faces)
         try:
-            check_faces(self.ruleset, self.state, self._heard[-1], faces)
+            with positions.playable():
+                engine.step(faces)
+            if dice is not None:
+                check_faces(self.ruleset, self.state, self._heard[-1], faces)
         except StarfrayError:
-            self._heard.pop()
-            for array, saved in zip(arrays, before, strict=True):
-                array[:] = saved
+            if action != loops.BEGIN:
+                engine.battles.view(np.uint8)[:] = np.frombuffer(before[0], np.uint8)
+                engine.command(loops.LOOK)
+                engine.status.view(np.uint8)[:] = np.frombuffer(before[1], np.uint8)
+                del self._heard[steps:]
             raise
 
     @property

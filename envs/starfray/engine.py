@@ -21,10 +21,11 @@ from starfray.core.records import RECORD_OF, Record, flag, many
 from starfray.core.resolver import Plan
 from starfray.core.state import BattleState
 from starfray.definition import Ruleset
-from starfray.errors import unknown, within
+from starfray.errors import StarfrayError, unknown, within
 from starfray.table import TABLETOP
 
 MAX_ROWS = 1 << 20
+MAX_BYTES = 8 << 30  # of records and observations
 MAX_THREADS = 256
 MAX_SEED = (1 << 64) - 1
 LINE = 64  # bytes of cache
@@ -40,6 +41,11 @@ class Engine:
         self.ruleset, self.plan = ruleset, plan
         self.n = n = within("The number of rows", n, 1, MAX_ROWS)
         self.threads = min(within("threads", threads, 1, MAX_THREADS), n)
+        row_bytes = ruleset.battle.dtype.itemsize + 8 * len(ruleset.fields)
+        if n * row_bytes > MAX_BYTES:
+            raise StarfrayError(
+                f"A {ruleset.name} batch has at most {MAX_BYTES // row_bytes:,} rows."
+            )
         self.battles = np.zeros(n, ruleset.battle.dtype)
         self.status = np.frombuffer(bytearray(Status.blank_bytes() * n), Status.dtype)
         self.actions = np.zeros(n, np.int64)
@@ -62,8 +68,8 @@ class Engine:
             rows, plan = Rows(*map(_plain, rows)), Plan(*map(_plain, plan))
         self._rows, self._rows_and_plan = (rows,), (rows, plan)
         self._loops: dict[Loop, Loop] = {}
-        self.first_battle: Any = self.ruleset.battle.from_buffer(self.battles)
-        self.first_status = Status.from_buffer(self.status)
+        self.first_battle: Any = self.ruleset.battle.over(self.battles)[0]
+        self.first_status: Status = Status.over(self.status)[0]
 
     def __getstate__(self) -> dict[str, Any]:
         state = {

@@ -15,7 +15,7 @@ from starfray.core.state import MAX_SHIPS
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
 from starfray.files.reading import is_path
-from starfray.files.specs import HouseRules, ShipSpec
+from starfray.files.specs import MAX_POOL, HouseRules, ShipSpec
 
 Entry = list[ShipSpec]  # a ship, then its craft
 
@@ -39,8 +39,10 @@ class Setup:
             raise StarfrayError(f"{ruleset.name} has room for {ruleset.neutrals} neutral ships.")
         # A scenario file's ships are found beside it, and a caller's from the working folder.
         beside = Path(scenario).expanduser().parent if is_path(scenario) else Path()
-        reds = self._fleet(found.red, beside) if red is None else self._given(red, "red")
-        blues = self._fleet(found.blue, beside) if blue is None else self._given(blue, "blue")
+        reds = self._fleet(found.red, beside) if red is None else self._given(red)
+        blues = self._fleet(found.blue, beside) if blue is None else self._given(blue)
+        if not (reds and blues):
+            raise StarfrayError("Each side needs at least one ship.")
         self.fleets = [reds, reds if self.mirror else blues, self._fleet(found.neutral, beside)]
 
     def _house_rules(self, given: Mapping[str, Any] | HouseRules | None) -> HouseRules:
@@ -49,13 +51,16 @@ class Setup:
         chosen = spec.parse({} if given is None else given, "rules")
         return own.model_copy(update={key: getattr(chosen, key) for key in chosen.model_fields_set})
 
-    def _given(self, ships: Any, side: str) -> list[list[Entry]]:
+    def _given(self, ships: Any) -> list[list[Entry]]:
         berths = list(ships) if isinstance(ships, list | tuple) else [ships]
-        if not 1 <= len(berths) <= MAX_SHIPS:
-            raise StarfrayError(f"{side} needs 1 to {MAX_SHIPS} ships, not {len(berths)}.")
         return self._fleet([b if isinstance(b, list | tuple) else [b] for b in berths], Path())
 
     def _fleet(self, berths: Sequence[Sequence[Any]], folder: Path) -> list[list[Entry]]:
+        most = min(MAX_SHIPS, self.ruleset.units_a_side)
+        if len(berths) > most:
+            raise StarfrayError(f"A side has at most {most} ships, not {len(berths)}.")
+        if any(len(berth) > MAX_POOL for berth in berths):
+            raise StarfrayError(f"A berth is drawn from at most {MAX_POOL} ships.")
         pools = [
             [ship for given in berth for ship in self._pool(given, folder)] for berth in berths
         ]

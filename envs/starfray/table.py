@@ -59,7 +59,7 @@ def read_faces(dice: Iterable[int]) -> list[int]:
     return faces
 
 
-def check_faces(ruleset: Ruleset, battle: Any, heard: np.ndarray, faces: list[int]) -> None:
+def check_faces(ruleset: Ruleset, battle: Any, heard: np.ndarray, faces: Sequence[int]) -> None:
     """Raise if the action rolled a die that `faces` did not cover, or that has no such face."""
     used = 0
     for entry, dice in grouped(heard.tolist()):

@@ -91,7 +91,7 @@ class _MaskedChoice(MaskableCategoricalDistribution):
 class Policy(MaskableActorCriticPolicy):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.action_dist = _MaskedChoice(self.action_dist.action_dim)
+        self.action_dist = _MaskedChoice(len(self.action_net.state_dict()["bias"]))
 
 
 def training_setups(recipe: Recipe) -> list[Setup]:

@@ -120,7 +120,7 @@ class _RecordType(_StructureType):
 
     @property
     @cache  # noqa: B019 (record classes live as long as the process)
-    def dtype(cls: Any) -> np.dtype:
+    def dtype(cls: Any) -> np.dtype:  # noqa: N805
         layout = {
             "names": list(cls.schema),
             "formats": [field.dtype for field in cls.schema.values()],
@@ -156,7 +156,7 @@ class Record(ctypes.Structure, metaclass=_RecordType):
         return cls.from_buffer_copy(cls.blank_bytes())
 
     @classmethod
-    def over(cls, array: np.ndarray) -> ctypes.Array[Self]:
+    def over(cls, array: Any) -> ctypes.Array[Self]:
         """Plain Python views of a numpy array of these records."""
         return (cls * len(array)).from_buffer(array)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -61,6 +62,17 @@ def ruleset_of(document: Mapping[str, Any], kind: str, newest_format: int) -> Ru
     return ruleset
 
 
+@contextmanager
+def playable() -> Iterator[None]:
+    """No check foresees every hand edit. One that slips through trips a rule's own bounds."""
+    try:
+        yield
+    except StarfrayError:
+        raise
+    except (LookupError, ArithmeticError, RuntimeError, ValueError) as error:
+        raise StarfrayError(f"The rules cannot play on from this position: {error}") from error
+
+
 def read(position: Any, dice: Iterable[int] | None) -> tuple[Ruleset, np.ndarray, np.ndarray]:
     """A position's ruleset, its record at the next decision, and the events on the way there.
 
@@ -69,14 +81,12 @@ def read(position: Any, dice: Iterable[int] | None) -> tuple[Ruleset, np.ndarray
     given = as_table(position, "position")
     ruleset = ruleset_of(given, "position", FORMAT)
     faces = [] if dice is None else read_faces(dice)
-    try:
+    with playable():
         battle = _build(ruleset, given)
         ruleset.check(battle)
         with TABLETOP.seating(battle, faces):
             resolver.settle(battle, NOBODY)
         hooks.observe(battle, max(battle.task.ship, 0), ruleset.view())
-    except (IndexError, ArithmeticError, RuntimeError) as error:
-        raise StarfrayError(f"position: the rules cannot play on from it ({error}).") from None
     heard = TABLETOP.heard()
     if dice is not None:
         check_faces(ruleset, battle, heard, faces)
