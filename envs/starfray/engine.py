@@ -15,11 +15,11 @@ from numba.core import event
 
 from starfray.core import loops
 from starfray.core.compiler import compiling, kernel
-from starfray.core.loops import Rows, Status
+from starfray.core.loops import AGENDA_OFFSET, CACHE_LINE, Rows, Status
 from starfray.core.names import tidy_key
 from starfray.core.records import RECORD_OF, Record, flag, many
 from starfray.core.resolver import Plan
-from starfray.core.state import BattleState
+from starfray.core.state import NAME_BYTES, BattleState
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, unknown, within
 from starfray.table import TABLETOP
@@ -28,7 +28,6 @@ MAX_ROWS = 1 << 20
 MAX_BYTES = 8 << 30  # of records and observations
 MAX_THREADS = 256
 MAX_SEED = (1 << 64) - 1
-LINE = 64  # bytes of cache
 
 log = logging.getLogger("starfray")
 Loop = Callable[[Any, int, int], int]
@@ -175,15 +174,16 @@ def _flags(count: int) -> Any:
 @cache
 def _busy_lines(ruleset: Ruleset) -> np.ndarray:
     """A duel's working memory: the heads of the record and agenda, the terms, and two ships."""
-    offset = {key: place[1] for key, place in dict(ruleset.battle.dtype.fields or {}).items()}
-    terms, ships, ship = BattleState.dtype.itemsize, offset["ships"], ruleset.unit
-    spans = [(0, offset["agenda"] + LINE), (terms, min(ships - terms, 3 * LINE))]
-    spans += [
-        (ships + k * ship.dtype.itemsize, min(ship.design.offset + LINE, 5 * LINE)) for k in (0, 1)
-    ]
-    return np.unique(
-        [at // LINE * LINE for start, size in spans for at in range(start, start + size)]
-    )
+    terms, ships = BattleState.dtype.itemsize, ruleset.battle.offset_of("ships")
+    size, state = ruleset.unit.dtype.itemsize, ruleset.unit.offset_of("design")
+    spans = [(0, AGENDA_OFFSET + CACHE_LINE), (terms, min(ships - terms, 2 * CACHE_LINE))]
+    for ship in (ships, ships + size):
+        figures = min(size - state - NAME_BYTES, CACHE_LINE)
+        spans += [(ship, min(state, 4 * CACHE_LINE)), (ship + state + NAME_BYTES, figures)]
+    busy = {at for start, length in spans for at in range(start, start + length)}
+    # Rows do not begin on a line, so each run of bytes may reach into one line more.
+    ends = {at for at in busy if at + 1 not in busy or at - 1 not in busy}
+    return np.array(sorted(ends | {at for at in busy if at % CACHE_LINE == 0}))
 
 
 def _plain(array: np.ndarray) -> Any:

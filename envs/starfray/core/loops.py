@@ -18,6 +18,8 @@ from starfray.core.state import MAX_ROUNDS, BattleState
 
 MAX_RESTARTS = 1000
 LOOK_AHEAD = 2  # rows
+CACHE_LINE = 64  # bytes
+AGENDA_OFFSET = BattleState.offset_of("agenda")
 
 # In place of an action.
 HOLD = -1  # leave the row as it is
@@ -72,8 +74,7 @@ def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
         if action == HOLD:
             continue
         if row + LOOK_AHEAD < last:
-            for offset in rows.busy_lines:
-                prefetch(rows.battles[row + LOOK_AHEAD], offset)
+            _fetch_ahead(rows, row + LOOK_AHEAD)
         status.reward[Side.RED] = status.reward[Side.BLUE] = 0.0
         status.decisions = 0
         status.done = False
@@ -84,6 +85,16 @@ def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
                 rows.final_obs[row, index] = rows.obs[row, index]
             _show(rows, row, _restart(battle, status, plan))
     return 0
+
+
+@rule
+def _fetch_ahead(rows: Rows, row: int) -> None:
+    """A large batch outgrows the caches, so a later row is sent for while this one plays."""
+    battle, view = rows.battles[row], rows.views[row]
+    for offset in rows.busy_lines:
+        prefetch(battle, offset)
+    for offset in range(0, rows.obs.strides[0], CACHE_LINE):
+        prefetch(view, offset)
 
 
 @rule
@@ -139,8 +150,10 @@ def _choose(battle: BattleState, status: Status, pilot: int) -> int:
         return safe_action(battle)
     status.luck = advanced(status.luck)
     if pilot < 0:
-        giving_up = pilot == RECKLESS or count_legal(battle, False) == 0
-        return nth_legal(battle, below(status.luck, count_legal(battle, giving_up)), giving_up)
+        giving_up, count = False, count_legal(battle, False)
+        if pilot == RECKLESS or count == 0:
+            giving_up, count = True, count_legal(battle, True)
+        return nth_legal(battle, below(status.luck, count), giving_up)
     action = hooks.tactic(battle, pilot, status.luck)
     if not is_legal(battle, action):
         raise RuntimeError("A scripted tactic chose an illegal action.")
@@ -194,6 +207,9 @@ def choose_rows(arguments: tuple[Rows], first: int, last: int) -> int:
     """Replace the pilot in each row's `actions` with the action that it would take."""
     rows = arguments[0]
     for row in range(first, last):
+        if row + 4 * LOOK_AHEAD < last:
+            for offset in range(0, AGENDA_OFFSET + CACHE_LINE, CACHE_LINE):
+                prefetch(rows.battles[row + 4 * LOOK_AHEAD], offset)
         if is_over(rows.battles[row]):
             rows.actions[row] = 0
         elif rows.actions[row] != CALLER:

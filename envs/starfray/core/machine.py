@@ -62,11 +62,17 @@ def _reset(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def _spread(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """32 bits at a time, the last lot overlapping: LLVM unpicks a vector of any odd length."""
     count = signature.args[0].size
-    bits = builder.load(builder.bitcast(values[1], ir.IntType(count).as_pointer()), align=1)
-    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), count))
-    row = builder.zext(flags, ir.VectorType(ir.IntType(8), count))
-    builder.store(row, builder.bitcast(values[0], row.type.as_pointer()), align=1)
+    lanes = min(count, 32)
+    whole = ir.IntType(8 * signature.args[1].size)
+    bits = builder.load(builder.bitcast(values[1], whole.as_pointer()), align=1)
+    for start in sorted({min(start, count - lanes) for start in range(0, count, lanes)}):
+        lot = builder.trunc(builder.lshr(bits, whole(start)), ir.IntType(lanes))
+        flags = builder.bitcast(lot, ir.VectorType(ir.IntType(1), lanes))
+        row = builder.zext(flags, ir.VectorType(ir.IntType(8), lanes))
+        place = cgutils.pointer_add(builder, values[0], start, row.type.as_pointer())
+        builder.store(row, place, align=1)
     return context.get_dummy_value()
 
 

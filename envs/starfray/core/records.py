@@ -124,7 +124,7 @@ class _RecordType(_StructureType):
         layout = {
             "names": list(cls.schema),
             "formats": [field.dtype for field in cls.schema.values()],
-            "offsets": [getattr(cls, key).offset for key in cls.schema],
+            "offsets": [cls.offset_of(key) for key in cls.schema],
             "itemsize": ctypes.sizeof(cls),
         }
         dtype = np.dtype(layout, align=True)  # type: ignore[call-overload]
@@ -146,7 +146,7 @@ class Record(ctypes.Structure, metaclass=_RecordType):
     def blank_bytes(cls) -> bytes:
         record = cls()
         for key, field in cls.schema.items():
-            start = ctypes.addressof(record) + getattr(cls, key).offset
+            start = ctypes.addressof(record) + cls.offset_of(key)
             ctypes.memmove(start, blank_bytes(field), ctypes.sizeof(field.ctype))
         return bytes(record)
 
@@ -154,6 +154,10 @@ class Record(ctypes.Structure, metaclass=_RecordType):
     def blank(cls) -> Self:
         """A record with every field at its default."""
         return cls.from_buffer_copy(cls.blank_bytes())
+
+    @classmethod
+    def offset_of(cls, key: str) -> int:
+        return getattr(cls, key).offset
 
     @classmethod
     def over(cls, array: Any) -> ctypes.Array[Self]:

@@ -21,7 +21,7 @@ from starfray.core.records import (
 )
 
 MAX_SHIPS = 4  # a side, at the start
-MAX_ACTIONS = 384
+MAX_ACTIONS = 256
 MAX_ROUNDS = 1000
 NAME_BYTES = 64
 AGENDA_DEPTH = 96

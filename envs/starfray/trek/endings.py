@@ -17,13 +17,12 @@ from starfray.trek.vocabulary import Decision, Ending, Event, Goal, Range, Stati
 
 @rule
 def _share_left(battle: Battle, side: int, with_the_shy: bool) -> float:
-    left = at_first = 0
+    left = 0
     for slot in side_slots(battle, side):
         ship = battle.ships[slot]
-        at_first += total(ship.design.ratings)
         if ship.in_play and (with_the_shy or not ship.kept_away):
             left += total(ship.ratings)
-    return left / max(at_first, 1)
+    return left / max(battle.starting_strength[side], 1)
 
 
 @rule

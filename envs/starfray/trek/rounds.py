@@ -22,6 +22,7 @@ def prepare(battle: Battle) -> None:
         if ship.side != Side.NEUTRAL:  # a wreck is disabled, with every rating at 0
             for ability in range(ABILITIES):
                 ship.ratings[ability] = ship.design.ratings[ability]
+                battle.starting_strength[ship.side] += ship.ratings[ability]
             for officer in range(ship.design.officer_count):
                 ship.hit_points[officer] = ship.design.officers[officer].hit_points
     take_places(battle, Range.PHASER if battle.starting_range == NOBODY else battle.starting_range)

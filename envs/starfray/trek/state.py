@@ -1,5 +1,6 @@
 """The record of a Trek battle."""
 
+from starfray.core.names import Side
 from starfray.core.records import Record, flag, many, named, number, part, slot, unsaved
 from starfray.core.state import MAX_SHIPS, BattleState, Design, Unit
 from starfray.trek.vocabulary import (
@@ -26,6 +27,7 @@ MAX_ROOM = 50
 MAX_PLACE = 2 * MAX_ROOM + len(Range)
 MAX_POOL = 3 * MAX_RATING + MAX_SHIPS * MAX_OFFICERS  # a core breach with a fleet's spare power
 MAX_TOTAL = 6 * MAX_POOL
+MAX_STRENGTH = MAX_SHIPS * ABILITIES * MAX_RATING
 TURNS_TO_ESCAPE = 3
 
 # Difficulties, in dice.
@@ -108,5 +110,6 @@ class Battle(BattleState):
     attempt: Attempt = part(Attempt)
     volley: Volley = part(Volley)
     losses: list[int] = many(number(0, MAX_RATING), Ability)  # from the hit being divided
+    starting_strength: list[int] = unsaved(many(number(0, MAX_STRENGTH), len(Side)))
     drive_rolls: list[int] = unsaved(many(number(0, MAX_TOTAL), SLOTS))
     ships: list[Ship] = many(part(Ship), SLOTS)
