@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field
 
 from starfray.errors import StarfrayError, within
 from starfray.files.reading import FilePath, check_format, read_table, write_whole
-from starfray.files.specs import Spec
+from starfray.files.specs import Spec, is_one_line
 from starfray.render.narration import transcript
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ Change = tuple[Annotated[list[str], Field(min_length=1)], Any]  # keys into a po
 
 
 def _printable(text: str) -> str:
-    if not text.isprintable():
+    if not is_one_line(text):
         raise ValueError("Text may not hold control characters")
     return text
 

@@ -89,9 +89,10 @@ def test_a_scenario_file_finds_ships_beside_it_and_yields_to_the_caller():
 
 
 def test_names_stay_text():
-    named = TREK.roster["galaxy"].model_copy(update={"name": "{ship} Ω %s"})
+    typed = "{ship} Ω %s \U0001f469\u200d\U0001f680"
+    named = TREK.roster["galaxy"].model_dump() | {"name": typed}
     battle = Battle("trek", red=named, seed=0)
-    assert "Red {ship} Ω %s rolls" in battle.narrate()
+    assert f"Red {typed} rolls" in battle.narrate()
     assert Battle.from_dict(battle.to_dict()).ships == battle.ships
 
 

@@ -47,6 +47,14 @@ except SystemExit: print(sorted({"torch", "numba"} & set(sys.modules)))
     assert output(python(code))[0].endswith("[]")
 
 
+def test_a_name_that_the_locale_cannot_spell_is_still_printed(tmp_path):
+    cutter = (ROOT / "configs/ships/trek_cutter.toml").read_text("utf-8")
+    (tmp_path / "ship.toml").write_text(cutter.replace("Customs", "Zoë's"), "utf-8")
+    line = ["duel", "trek", "--red", str(tmp_path / "ship.toml")]
+    code = f"from starfray_agents.cli import main; main({line})"
+    assert "Red Zo\\xeb's Cutter" in output(python(code, PYTHONIOENCODING="ascii"))[0]
+
+
 def test_without_torch_captains_fly_and_training_names_its_extra():
     code = """
 import sys; sys.modules["torch"] = None

@@ -20,6 +20,9 @@ from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
 from numba.np import arrayobj
 
+# In basic blocks. Bounds checks make a small rule look larger to LLVM than it runs.
+SMALL_RULE = 40
+
 
 class _StrictIndexing(lowering.Lower):
     """Checks each index with one unsigned comparison, so NOBODY is an error and not the last."""
@@ -113,6 +116,8 @@ class _Lowered(JITCodeLibrary):
                 function.name = new_name
             elif not function.is_declaration:
                 function.linkage = "internal"  # frees LLVM to inline it or drop it
+                if len(list(function.blocks)) < SMALL_RULE:
+                    function.add_function_attribute("alwaysinline")
         library.add_llvm_module(whole)
 
 

@@ -10,6 +10,7 @@ from starfray.core.names import NOBODY, Names, tidy_key
 from starfray.core.records import Field, blank_bytes
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, unknown
+from starfray.files.specs import is_one_line
 
 
 class Codec:
@@ -45,10 +46,12 @@ class Codec:
                 member.key: self.write(item, values[member])
                 for member in self.ruleset.vocabulary(field)
             }
-        content, blank, used = bytes(values), blank_bytes(item), len(values)
-        while used and content[(used - 1) * len(blank) : used * len(blank)] == blank:
-            used -= 1
-        return [self.write(item, value) for value in values[:used]]
+        # By value, since a copy made by numpy need not keep the bytes between a record's fields.
+        blank = self.write(item, field.ctype.from_buffer_copy(blank_bytes(field))[0])
+        written = [self.write(item, value) for value in values]
+        while written and written[-1] == blank:
+            written.pop()
+        return written
 
     def read_record(self, record: Any, given: Any, path: str) -> None:
         """Set the fields that `given` names, and leave the rest as they are."""
@@ -115,7 +118,7 @@ def _read_plain(field: Field, given: Any) -> Any:
         return int(given, 16)
     elif field.kind == "text":
         if not (
-            isinstance(given, str) and given.isprintable() and len(given.encode()) <= field.high
+            isinstance(given, str) and is_one_line(given) and len(given.encode()) <= field.high
         ):
             raise ValueError(f"{shown} is not a line of at most {field.high} bytes.")
         return given.encode()

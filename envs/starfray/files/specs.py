@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
@@ -49,8 +50,13 @@ def _not_a_flag(value: object) -> object:
     return value
 
 
+def is_one_line(text: str) -> bool:
+    """Whether `text` is free of control characters, which could drive a terminal."""
+    return not re.search("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", text)
+
+
 def _fits(name: str) -> str:
-    if not name or not name.isprintable() or len(name.encode()) > NAME_BYTES:
+    if not name or not is_one_line(name) or len(name.encode()) > NAME_BYTES:
         raise ValueError(f"A name is one line of printable text, of 1 to {NAME_BYTES} bytes")
     return name
 
