@@ -63,3 +63,4 @@ def scenarios(name: str) -> tuple[str, ...]:
 
 
 register("trek", "starfray.trek:RULESET")
+register("d6", "starfray.d6:RULESET")

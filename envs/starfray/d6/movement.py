@@ -1,0 +1,153 @@
+"""The movement roll, its failures, ramming, and the strain of long runs."""
+
+from starfray.core.compiler import rule
+from starfray.core.dice import roll
+from starfray.core.events import emit
+from starfray.core.machine import reset
+from starfray.core.names import NOBODY
+from starfray.core.outcomes import finish
+from starfray.d6.collisions import hit_obstacle, hit_ship, ship_in_the_way
+from starfray.d6.damage import take_stock
+from starfray.d6.dice import number_for, roll_code
+from starfray.d6.difficulty import move_difficulty, needs_roll
+from starfray.d6.geometry import displace, nearest_along, passes, range_to, turned
+from starfray.d6.reactions import dodge_against
+from starfray.d6.state import Battle
+from starfray.d6.systems import piloting
+from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_ahead, worst_zone
+from starfray.d6.vocabulary import Ending, Event, Goal, Roll, Speed, Station
+
+# The least margin of failure for each row of the table after the slight slip.
+SLIP, SPIN, MINOR_COLLISION, COLLISION, MAJOR_COLLISION = 4, 7, 11, 16, 21
+MINOR_DICE, MAJOR_DICE = -3, 4
+SPIN_ROUNDS = 2  # the rest of this one, and the next
+RAM_DIFFICULTY = 10
+RAMMER_RELIEF = 3
+HOUR = 6  # in the ten-minute spells by which all-out strain is timed
+BREAKDOWN = 11
+
+
+@rule
+def fly(battle: Battle, slot: int) -> bool:
+    """Make the planned move. Returns whether it was a free action."""
+    ship, move, target = battle.ships[slot], battle.move, battle.attack.target
+    ship.this_round.moved = True
+    ship.heading = turned(ship.heading, move.turn)
+    terrain = terrain_ahead(battle, slot, ship.heading, move.length)
+    degrees = abs(move.turn) + abs(move.final_turn)
+    risky = needs_roll(terrain, ship.speed, degrees)
+    if not risky and target == NOBODY:
+        advance(battle, slot, move.length, move.final_turn)
+        return ship.speed == Speed.CAUTIOUS
+    if ship.speed == Speed.CAUTIOUS:  # which was not declared, in the hope that it would be free
+        ship.this_round.actions[Station.PILOT] += 1
+    difficulty = move_difficulty(battle, ship, terrain, ship.speed, degrees)
+    emit(battle, Event.ATTEMPTS, slot, NOBODY, terrain, ship.speed, difficulty)
+    dice, pips = piloting(ship)
+    total = roll_code(battle, Roll.PILOTING, slot, dice, pips)
+    if risky and total < difficulty:
+        _fail(battle, slot, difficulty - total)
+    elif target != NOBODY:
+        _ram(battle, slot, target, total, difficulty + RAM_DIFFICULTY)
+    else:
+        advance(battle, slot, move.length, move.final_turn)
+    reset(battle.attack)
+    return False
+
+
+@rule
+def advance(battle: Battle, slot: int, length: int, final_turn: int) -> None:
+    ship = battle.ships[slot]
+    x, y, heading = ship.x, ship.y, ship.heading
+    displace(battle, ship, heading, length)
+    ship.covered, ship.heading = length, turned(heading, final_turn)
+    emit(battle, Event.FLIES, slot, NOBODY, length, ship.speed, ship.heading)
+    while has_gate_ahead(battle, ship):
+        gate = battle.gates[ship.gates_passed]
+        if not passes(x, y, heading, length, gate, gate.radius):
+            return
+        ship.gates_passed += 1
+        emit(battle, Event.GATE, slot, NOBODY, ship.gates_passed)
+        if battle.goal == Goal.RACE and ship.gates_passed == gate_count(battle):
+            finish(battle, ship.side, Ending.FINISHED)
+
+
+@rule
+def _fail(battle: Battle, slot: int, margin: int) -> None:
+    ship, length = battle.ships[slot], battle.move.length
+    if margin < SLIP:
+        emit(battle, Event.SLIGHT_SLIP, slot, NOBODY, margin)
+        ship.this_round.slip += 1
+        advance(battle, slot, length, battle.move.final_turn)
+    elif margin < SPIN:
+        emit(battle, Event.SLIP, slot, NOBODY, margin)
+        ship.this_round.slip += 3
+        ship.slipped = True
+        advance(battle, slot, (length + 1) // 2, 0)
+    elif margin < MINOR_COLLISION or not _crash(battle, slot, margin):
+        emit(battle, Event.SPIN, slot, NOBODY, margin)
+        advance(battle, slot, (length + 3) // 4, 0)
+        ship.spinning, ship.speed = SPIN_ROUNDS, Speed.STOPPED
+        ship.heading = turned(ship.heading, 60 * roll(battle, Roll.SPIN, slot, 1))
+
+
+@rule
+def _crash(battle: Battle, slot: int, margin: int) -> bool:
+    """Hit a ship on the run or else an obstacle. Returns whether there was anything to hit."""
+    ship, length = battle.ships[slot], battle.move.length
+    extra = MINOR_DICE if margin < COLLISION else MAJOR_DICE if margin >= MAJOR_COLLISION else 0
+    other = ship_in_the_way(battle, slot, length)
+    zone = worst_zone(battle, ship.x, ship.y, ship.heading, length, True)
+    if other == NOBODY and zone == NOBODY:
+        return False
+    emit(battle, Event.CRASH, slot, NOBODY, margin)
+    if other != NOBODY:
+        along = nearest_along(ship.x, ship.y, ship.heading, length, battle.ships[other])
+        advance(battle, slot, int(along), 0)
+        hit_ship(battle, slot, other, extra, 0)
+    else:
+        along = nearest_along(ship.x, ship.y, ship.heading, length, battle.zones[zone])
+        advance(battle, slot, int(along), 0)
+        hit_obstacle(battle, slot, battle.zones[zone], extra)
+    return True
+
+
+@rule
+def _ram(battle: Battle, slot: int, target: int, total: int, difficulty: int) -> None:
+    ship = battle.ships[slot]
+    difficulty = max(difficulty, dodge_against(battle, target, ship.design.scale, difficulty))
+    if total < difficulty:
+        emit(battle, Event.RAM_MISSES, slot, target, difficulty)
+        advance(battle, slot, battle.move.length, 0)
+    else:
+        advance(battle, slot, range_to(ship, battle.ships[target]), 0)
+        hit_ship(battle, slot, target, 0, RAMMER_RELIEF)
+
+
+@rule
+def bear_strain(battle: Battle, slot: int) -> None:
+    """Count the round just flown, and roll hull at the end of each long spell of speed."""
+    ship, spell = battle.ships[slot], battle.rules.strain_rounds
+    ship.rounds_all_out = ship.rounds_all_out + 1 if ship.speed == Speed.ALL_OUT else 0
+    ship.rounds_fast = ship.rounds_fast + 1 if ship.speed >= Speed.HIGH else 0
+    if ship.rounds_all_out and ship.rounds_all_out % spell == 0:
+        _roll_for_strain(battle, slot, ship.rounds_all_out, spell)
+    if ship.speed >= Speed.HIGH and ship.rounds_fast % (HOUR * spell) == 0:
+        _roll_for_strain(battle, slot, ship.rounds_fast, HOUR * spell)
+
+
+@rule
+def _roll_for_strain(battle: Battle, slot: int, rounds: int, spell: int) -> None:
+    ship = battle.ships[slot]
+    difficulty = number_for(battle, rounds // spell - 1)
+    hull = ship.design.hull
+    margin = difficulty - roll_code(battle, Roll.HULL, slot, hull.dice, hull.pips)
+    if margin <= 0:
+        emit(battle, Event.HULL_HOLDS, slot, NOBODY, difficulty)
+    elif margin < BREAKDOWN:
+        ship.resting = 2 * rounds
+        emit(battle, Event.STRAINED, slot, NOBODY, ship.resting)
+    else:
+        ship.drives_out = True
+        emit(battle, Event.BREAKS_DOWN, slot)
+    take_stock(battle, slot)

@@ -1,0 +1,162 @@
+"""The pilot's choices: a speed, a course, how far to fly, and a last turn."""
+
+from starfray.core.agenda import ask, then
+from starfray.core.compiler import rule
+from starfray.core.events import emit
+from starfray.core.machine import reset
+from starfray.core.names import NOBODY
+from starfray.core.orders import offer, offer_giving_up
+from starfray.core.sides import enemy, enemy_slots, number_in_side
+from starfray.d6.actions import ORDER_OF, Order
+from starfray.d6.geometry import bearing, range_to, run_end, turn_toward, turned
+from starfray.d6.hyperspace import can_start_plotting
+from starfray.d6.movement import advance
+from starfray.d6.reactions import can_dodge_fully, coasting_speed, invite_reactions
+from starfray.d6.state import Battle, Ship
+from starfray.d6.systems import best_speed, full_move, must_move, shortest_move, skill_dice
+from starfray.d6.terrain import has_gate_ahead
+from starfray.d6.vocabulary import Decision, Event, Skill, Speed, Station, Step, Turn
+
+DEGREES = (-20, 20, -45, 45, -90, 90, -135, 135, 180)  # of each Turn
+TURNS = len(Turn)
+
+
+@rule
+def speeds_allowed(ship: Ship) -> range:
+    busy = ship.this_round.actions[Station.PILOT] > 0
+    fastest = min(ship.speed + 1, best_speed(ship), Speed.HIGH if busy else Speed.ALL_OUT)
+    return range(max(ship.speed - 1, Speed.STOPPED), fastest + 1)
+
+
+@rule
+def offer_speeds(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    for speed in speeds_allowed(ship):
+        offer(battle, Order.SPEED + speed)
+    if not battle.ceasefire and can_dodge_fully(battle, slot):
+        offer(battle, Order.FULL_DODGE)
+    if can_start_plotting(battle, ship):
+        offer_giving_up(battle, Order.PLOT_JUMP)
+    if ship.overload:
+        offer_giving_up(battle, Order.SHUT_DOWN)
+
+
+@rule
+def set_speed(battle: Battle, slot: int, speed: int) -> None:
+    ship = battle.ships[slot]
+    if speed == Speed.STOPPED and ship.speed != Speed.STOPPED:
+        emit(battle, Event.STOPS, slot)
+    ship.speed, ship.this_round.speed_chosen = speed, True
+    if speed == Speed.STOPPED:
+        ship.covered = 0
+    elif speed >= Speed.CRUISING:
+        ship.this_round.actions[Station.PILOT] += 1
+
+
+@rule
+def coast(battle: Battle, slot: int) -> None:
+    """The move of a ship whose pilot makes a full dodge."""
+    ship = battle.ships[slot]
+    ship.speed, ship.this_round.speed_chosen = coasting_speed(ship), True
+    if must_move(ship):
+        ship.this_round.moved = True
+        advance(battle, slot, shortest_move(ship, ship.speed), 0)
+
+
+@rule
+def hurtle_on(battle: Battle, slot: int) -> None:
+    """The move of a ship whose controls are frozen."""
+    ship = battle.ships[slot]
+    reset(battle.move)
+    least, most = shortest_move(ship, ship.speed), full_move(ship, ship.speed)
+    battle.move.length = min(max(ship.covered, least), most)
+    then(battle, Step.FLY, slot)
+
+
+@rule
+def offer_courses(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    offer(battle, Order.STRAIGHT)
+    for turn in range(TURNS):
+        offer(battle, Order.TURN + turn)
+    if has_gate_ahead(battle, ship):
+        offer(battle, Order.TO_GATE)
+    able = skill_dice(ship, Skill.PILOTING, Station.PILOT, int(ship.speed == Speed.CAUTIOUS)) > 0
+    may_ram = able and ship.this_round.unused[Station.PILOT] > 0 and not battle.ceasefire
+    for other in enemy_slots(battle, slot):
+        if battle.ships[other].in_play:
+            number = number_in_side(battle, other)
+            offer(battle, Order.TOWARD + number)
+            offer(battle, Order.AWAY + number)
+            if may_ram and range_to(ship, battle.ships[other]) <= full_move(ship, ship.speed):
+                offer(battle, Order.RAM + number)
+
+
+@rule
+def turn_for(battle: Battle, slot: int, action: int, x: float, y: float, heading: int) -> int:
+    """The degrees of a steering action, for a ship that takes it at this place and heading."""
+    order = ORDER_OF[action]
+    if order == Order.TURN:
+        return DEGREES[action - order]
+    if order == Order.TO_GATE:
+        return bearing(x, y, heading, battle.gates[battle.ships[slot].gates_passed])
+    if order in (Order.PASS, Order.STRAIGHT):
+        return 0
+    other = battle.ships[enemy(battle, slot, action - order)]
+    return bearing(x, y, turned(heading, 180) if order == Order.AWAY else heading, other)
+
+
+@rule
+def set_course(battle: Battle, slot: int, action: int) -> None:
+    ship, move = battle.ships[slot], battle.move
+    move.turn = turn_for(battle, slot, action, ship.x, ship.y, ship.heading)
+    move.length, move.final_turn = full_move(ship, ship.speed), 0
+    ask(battle, Decision.LENGTH, slot, Station.PILOT)
+    ask(battle, Decision.FINAL_TURN, slot, Station.PILOT)
+    then(battle, Step.FLY, slot)
+
+
+@rule
+def start_ram(battle: Battle, slot: int, target: int) -> None:
+    ship, move = battle.ships[slot], battle.move
+    move.turn, move.final_turn = turn_toward(ship, battle.ships[target]), 0
+    move.length = max(range_to(ship, battle.ships[target]), shortest_move(ship, ship.speed))
+    emit(battle, Event.RAMS, slot, target)
+    invite_reactions(battle, slot, target, NOBODY)
+    then(battle, Step.FLY, slot)
+
+
+@rule
+def offer_lengths(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    offer(battle, Order.PASS)
+    for cut in range(full_move(ship, ship.speed) - shortest_move(ship, ship.speed)):
+        offer(battle, Order.SHORTEN + cut)
+
+
+@rule
+def planned_end(battle: Battle, ship: Ship) -> tuple[float, float, int]:
+    """The place and heading that the planned move leads to, before its last turn."""
+    heading = turned(ship.heading, battle.move.turn)
+    x, y = run_end(battle, ship, heading, battle.move.length)
+    return x, y, heading
+
+
+@rule
+def offer_final_turns(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    x, y, heading = planned_end(battle, ship)
+    offer(battle, Order.PASS)
+    for turn in range(Turn.LEFT_45, Turn.RIGHT_90 + 1):
+        offer(battle, Order.TURN + turn)
+    if has_gate_ahead(battle, ship) and turn_for(battle, slot, Order.TO_GATE, x, y, heading) != 0:
+        offer(battle, Order.TO_GATE)
+    for other in enemy_slots(battle, slot):
+        if battle.ships[other].in_play and bearing(x, y, heading, battle.ships[other]) != 0:
+            offer(battle, Order.TOWARD + number_in_side(battle, other))
+
+
+@rule
+def set_final_turn(battle: Battle, slot: int, action: int) -> None:
+    x, y, heading = planned_end(battle, battle.ships[slot])
+    battle.move.final_turn = turn_for(battle, slot, action, x, y, heading)

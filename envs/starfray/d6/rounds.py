@@ -1,0 +1,164 @@
+"""The start of a battle, initiative, the passes of a round, and what wears off at its end."""
+
+from starfray.core.agenda import ask, then
+from starfray.core.compiler import rule
+from starfray.core.events import emit
+from starfray.core.machine import reset
+from starfray.core.names import NOBODY, Side
+from starfray.core.outcomes import begin_round, is_over, out_of_rounds
+from starfray.core.sides import all_slots, fill, flagship, opposing, side_slots
+from starfray.d6 import terrain
+from starfray.d6.damage import destroy
+from starfray.d6.dice import pick_difficulty_numbers, roll_code
+from starfray.d6.endings import check_for_end, decide_at_limit
+from starfray.d6.movement import bear_strain
+from starfray.d6.state import MOUNTS, PIPS_A_DIE, SEATS, SLOTS, Battle
+from starfray.d6.systems import full_move
+from starfray.d6.turns import begin_turn
+from starfray.d6.vocabulary import (
+    Contact,
+    Decision,
+    Ending,
+    Event,
+    Goal,
+    Roll,
+    Skill,
+    Speed,
+    Station,
+    Step,
+)
+
+
+@rule
+def prepare(battle: Battle) -> None:
+    pick_difficulty_numbers(battle)
+    terrain.lay_gates(battle)
+    terrain.lay_asteroid_fields(battle)
+    terrain.take_places(battle)
+    for slot in all_slots(battle):
+        ship = battle.ships[slot]
+        ship.speed = battle.starting_speed
+        ship.covered = full_move(ship, ship.speed)
+        ship.contact = Contact.UNDETECTED if battle.rules.sensors else Contact.IDENTIFIED
+        ship.plotting = int(battle.goal == Goal.ESCAPE and ship.side == Side.RED)
+        for weapon in range(ship.design.weapon_count):
+            ship.batteries[weapon].ammunition = ship.design.weapons[weapon].ammunition
+            for mount in range(MOUNTS):
+                ship.batteries[weapon].guns[mount] = ship.design.weapons[weapon].guns[mount]
+    then(battle, Step.ROUND)
+
+
+@rule
+def _end_round(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    if not ship.this_round.moved:
+        ship.covered = 0
+    reset(ship.this_round)
+    ship.this_round.slip, ship.slipped = int(ship.slipped), False
+    ship.ionized_before, ship.ionized = ship.ionized, 0
+    ship.spinning, ship.frozen = max(ship.spinning - 1, 0), max(ship.frozen - 1, 0)
+    ship.resting = max(ship.resting - 1, 0)
+    ship.plotting += ship.plotting > 0
+    doomed = ship.overload == 1 or ship.breaking_up == 1
+    ship.overload, ship.breaking_up = max(ship.overload - 1, 0), max(ship.breaking_up - 1, 0)
+    if doomed:
+        destroy(battle, slot, Ending.BROKE_UP)
+    elif ship.speed >= Speed.HIGH or ship.rounds_fast:
+        bear_strain(battle, slot)
+
+
+@rule
+def next_round(battle: Battle) -> None:
+    if battle.round > 0:
+        for slot in all_slots(battle):
+            if battle.ships[slot].in_play:
+                _end_round(battle, slot)
+    check_for_end(battle)
+    if out_of_rounds(battle):
+        decide_at_limit(battle)
+    if is_over(battle):
+        return
+    begin_round(battle)
+    battle.pass_number = 1
+    if battle.ambush and battle.round == 1:
+        set_order(battle, Side.RED)
+    else:
+        ask(battle, Decision.INITIATIVE, _win_initiative(battle), Station.CAPTAIN)
+    then(battle, Step.NEXT)
+
+
+@rule
+def _perception(battle: Battle, slot: int) -> int:
+    code = battle.ships[slot].design.skills[Skill.PERCEPTION]
+    return PIPS_A_DIE * code.dice + code.pips
+
+
+@rule
+def _keenest(battle: Battle, side: int, taken: int) -> int:
+    """The side's ship in play with the best Perception, of those not in the bits of `taken`."""
+    best = NOBODY
+    for slot in side_slots(battle, side):
+        free = battle.ships[slot].in_play and not taken >> slot & 1
+        if free and (best == NOBODY or _perception(battle, slot) > _perception(battle, best)):
+            best = slot
+    return best
+
+
+@rule
+def _roll_perception(battle: Battle, slot: int) -> int:
+    code = battle.ships[slot].design.skills[Skill.PERCEPTION]
+    return roll_code(battle, Roll.INITIATIVE, slot, code.dice, code.pips)
+
+
+@rule
+def _win_initiative(battle: Battle) -> int:
+    red, blue = _keenest(battle, Side.RED, 0), _keenest(battle, Side.BLUE, 0)
+    lead = 0
+    while lead == 0:
+        lead = _roll_perception(battle, red)
+        lead -= _roll_perception(battle, blue)
+    return red if lead > 0 else blue
+
+
+@rule
+def set_order(battle: Battle, first: int) -> None:
+    fill(battle.order)
+    place = taken = 0
+    for side in (first, opposing(first)):
+        slot = _keenest(battle, side, taken)
+        while slot != NOBODY:
+            battle.order[place] = slot
+            place, taken = place + 1, taken | 1 << slot
+            slot = _keenest(battle, side, taken)
+    emit(battle, Event.FIRST, flagship(battle, first))
+
+
+@rule
+def next_turn(battle: Battle, start: int) -> None:
+    """Go on from place `start` in the pass, which has SEATS places for each ship in the order."""
+    if battle.last_loss != NOBODY:
+        check_for_end(battle)
+    if is_over(battle) or _find_turn(battle, start):
+        return
+    battle.pass_number += 1
+    if not _find_turn(battle, 0):
+        then(battle, Step.ROUND)
+
+
+@rule
+def _find_turn(battle: Battle, start: int) -> bool:
+    first_seat = start % SEATS
+    for place in range(start // SEATS, SLOTS):
+        slot = battle.order[place]
+        if slot == NOBODY:
+            break
+        ship = battle.ships[slot]
+        for seat in range(first_seat, (Station.GUNNER + ship.design.weapon_count) * ship.in_play):
+            if ship.design.bridge_crew <= seat < Station.GUNNER:
+                continue
+            busy = seat == Station.PILOT or battle.pass_number == 1 or ship.this_round.unused[seat]
+            if busy and begin_turn(battle, slot, seat):
+                then(battle, Step.NEXT, NOBODY, NOBODY, place * SEATS + seat + 1)
+                return True
+        first_seat = 0
+    return False

@@ -1,0 +1,88 @@
+"""Tractor beams: taking hold of a ship and drawing it in."""
+
+from starfray.core.compiler import rule
+from starfray.core.events import emit
+from starfray.core.names import NOBODY
+from starfray.d6.damage import chart_row, lose_moves, resist, take_stock
+from starfray.d6.dice import less, roll_code, size_advantage
+from starfray.d6.endings import take_out
+from starfray.d6.geometry import arc_toward, displace, range_to, turn_toward, turned
+from starfray.d6.state import FATAL_MOVES, Battle
+from starfray.d6.systems import ionization
+from starfray.d6.vocabulary import Ending, Event, Mount, Roll, Speed
+
+UNRESISTED_PULL = 5
+
+
+@rule
+def roll_beam(battle: Battle, holder: int, weapon: int, captive: int) -> int:
+    ship = battle.ships[holder]
+    beam = ship.design.weapons[weapon]
+    dice, pips = less(beam.damage, ionization(ship))
+    dice += size_advantage(beam.scale, battle.ships[captive].design.scale)
+    return roll_code(battle, Roll.BEAM, holder, dice, pips)
+
+
+@rule
+def _contest(battle: Battle, holder: int, weapon: int, captive: int) -> int:
+    pull = roll_beam(battle, holder, weapon, captive)
+    return pull - resist(battle, captive, battle.ships[holder].design.weapons[weapon].scale)
+
+
+@rule
+def try_to_seize(battle: Battle, holder: int, weapon: int, target: int) -> None:
+    if _contest(battle, holder, weapon, target) < 0:
+        emit(battle, Event.UNHARMED, target)
+        return
+    ship = battle.ships[target]
+    ship.held_by, ship.held_with, ship.speed, ship.covered = holder, weapon, Speed.STOPPED, 0
+    emit(battle, Event.SEIZES, holder, target)
+
+
+@rule
+def _let_go(battle: Battle, slot: int) -> None:
+    battle.ships[slot].held_by = NOBODY
+    emit(battle, Event.FREE, slot)
+
+
+@rule
+def check_hold(battle: Battle, slot: int) -> None:
+    """A hold lasts while a working projector has the captive in its arc and range."""
+    ship = battle.ships[slot]
+    holder = battle.ships[ship.held_by]
+    guns = holder.batteries[ship.held_with].guns
+    bears = guns[arc_toward(holder, ship)] + guns[Mount.TURRET] > 0
+    if not bears or range_to(holder, ship) > holder.design.weapons[ship.held_with].long:
+        _let_go(battle, slot)
+
+
+@rule
+def submit(battle: Battle, slot: int) -> None:
+    _draw_in(battle, slot, UNRESISTED_PULL)
+
+
+@rule
+def struggle(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    margin = _contest(battle, ship.held_by, ship.held_with, slot)
+    if margin < 0:
+        _let_go(battle, slot)
+        return
+    row = chart_row(margin)
+    moves = min(row, FATAL_MOVES - 1 - ship.moves_lost)
+    if moves > 0:
+        lose_moves(battle, slot, moves, Ending.CAPTURED)
+    _draw_in(battle, slot, row)
+    take_stock(battle, slot)
+
+
+@rule
+def _draw_in(battle: Battle, slot: int, units: int) -> None:
+    ship, holder = battle.ships[slot], battle.ships[slot].held_by
+    gap = range_to(ship, battle.ships[holder])
+    units = min(units, gap)
+    displace(battle, ship, turned(ship.heading, turn_toward(ship, battle.ships[holder])), units)
+    emit(battle, Event.DRAWN_IN, slot, holder, units)
+    if units == gap:
+        emit(battle, Event.CAPTURED, holder, slot)
+        take_out(battle, slot, Ending.CAPTURED)

@@ -1,0 +1,298 @@
+"""The words of the D6 rules."""
+
+from starfray.core.events import Events
+from starfray.core.names import Names
+
+
+class Level(Names):
+    VERY_EASY = "Very Easy"
+    EASY = "Easy"
+    MODERATE = "Moderate"
+    DIFFICULT = "Difficult"
+    VERY_DIFFICULT = "Very Difficult"
+    HEROIC = "Heroic"
+
+
+class Speed(Names):
+    STOPPED = "a stop"
+    CAUTIOUS = "cautious speed"
+    CRUISING = "cruising speed"
+    HIGH = "high speed"
+    ALL_OUT = "all-out speed"
+
+
+class Turn(Names):
+    LEFT_20 = "20 degrees left"
+    RIGHT_20 = "20 degrees right"
+    LEFT_45 = "45 degrees left"
+    RIGHT_45 = "45 degrees right"
+    LEFT_90 = "90 degrees left"
+    RIGHT_90 = "90 degrees right"
+    LEFT_135 = "135 degrees left"
+    RIGHT_135 = "135 degrees right"
+    ABOUT = "right round"
+
+
+class Arc(Names):
+    """In clockwise order."""
+
+    FRONT = "front"
+    RIGHT = "right"
+    BACK = "back"
+    LEFT = "left"
+
+
+class Mount(Names):
+    """Where a gun sits: on one of the arcs, which keep their numbers, or in a turret."""
+
+    FRONT = "front"
+    RIGHT = "right"
+    BACK = "back"
+    LEFT = "left"
+    TURRET = "turret"
+
+
+class Cover(Names):
+    """The arcs that share the shields, besides the one under attack. Each bit is one more arc."""
+
+    THREAT = "the arc under attack"
+    CLOCKWISE = "the arc under attack and the next clockwise"
+    OPPOSITE = "the arc under attack and its opposite"
+    BUT_ANTICLOCKWISE = "every arc but the one anticlockwise of the attack"
+    ANTICLOCKWISE = "the arc under attack and the next anticlockwise"
+    BUT_OPPOSITE = "every arc but the one opposite the attack"
+    BUT_CLOCKWISE = "every arc but the one clockwise of the attack"
+    ALL = "all four arcs"
+
+
+class Scale(Names):
+    STARFIGHTER = "starfighter"
+    CAPITAL = "capital"
+
+
+class Kind(Names):
+    LASER = "laser"
+    ION = "ion cannon"
+    MISSILE = "missile"
+    TRACTOR = "tractor beam"
+
+
+class Skill(Names):
+    PILOTING = "piloting"
+    SHIELDS = "shields"
+    SENSORS = "sensors"
+    ASTROGATION = "astrogation"
+    PERCEPTION = "Perception"
+
+
+class Feature(Names):
+    HYPERDRIVE = "hyperdrive"
+    NAV_COMPUTER = "nav computer or astromech"
+    SENSOR_MASK = "sensor mask"
+    DECOYS = "sensor decoys"
+    JAMMER = "sensor jammer"
+
+
+class Mode(Names):
+    PASSIVE = "passive"
+    SCAN = "scan"
+    SEARCH = "search"
+    FOCUS = "focus"
+
+
+class Contact(Names):
+    UNDETECTED = "undetected"
+    DETECTED = "detected"
+    IDENTIFIED = "identified"
+
+
+class Dodge(Names):
+    NONE = "no dodge"
+    NORMAL = "dodge"
+    FULL = "full dodge"
+
+
+class Condition(Names):
+    UNDAMAGED = "undamaged"
+    LIGHT = "lightly damaged"
+    HEAVY = "heavily damaged"
+    SEVERE = "severely damaged"
+    DESTROYED = "destroyed"
+
+
+class Crash(Names):
+    T_BONE = "side-on"
+    HEAD_ON = "head-on"
+    GLANCING = "with a glancing blow"
+
+
+class Goal(Names):
+    FIGHT = "defeat the enemy"
+    ESCAPE = "red must reach the jump point and jump"
+    RACE = "be first through the gates"
+
+
+class WildDie(Names):
+    DROP = "a 1 takes away itself and the highest other die"
+    COUNT = "a 1 counts as rolled"
+    OFF = "no Wild Die"
+
+
+class Numbers(Names):
+    DRAWN = "drawn from each band at the start of a battle"
+    MIDDLE = "the middle of each band"
+    TOP = "the top of each band"
+
+
+class Station(Names):
+    """The first five are also the seats, in the order in which they act."""
+
+    PILOT = "Pilot"
+    SHIELDS = "Shields"
+    SENSORS = "Sensors"
+    NAVIGATOR = "Navigator"
+    GUNNER = "Gunner"
+    CAPTAIN = "Captain"
+
+
+class Decision(Names):
+    INITIATIVE = "act first or second"
+    SPEED = "choose a speed"
+    DECLARE = "declare actions"
+    ACT = "choose an action"
+    LENGTH = "choose how far to fly"
+    FINAL_TURN = "choose a last turn"
+    GUNS = "choose how many guns fire"
+    DODGE = "dodge or not"
+    SHIELDS = "set shields or not"
+    PAY = "pay for the reaction"
+    STRUGGLE = "submit or resist"
+
+
+class Step(Names):
+    ROUND = "begin a round"
+    NEXT = "find who acts next"
+    FLY = "roll the move"
+    SHOOT = "roll the shots"
+    DODGE = "roll the dodge"
+    SHIELDS = "roll to set the shields"
+
+
+class Roll(Names):
+    INITIATIVE = "Perception for initiative"
+    PILOTING = "piloting"
+    SPIN = "for the way that the spin leaves it facing"
+    DODGE = "to dodge"
+    DODGE_SCALE = "its scale's bonus to the dodge"
+    SHIELDS = "to set shields"
+    GUNNERY = "gunnery"
+    DAMAGE = "damage"
+    COLLISION = "the collision damage that it takes"
+    HULL = "hull"
+    BEAM = "the tractor beam's strength"
+    DAMAGE_TABLE = "on the damage table"
+    ROUNDS_LEFT = "for the rounds that it has left"
+    WEAPONS = "for the fate of its weapons"
+    SENSORS = "sensors"
+    ASTROGATION = "astrogation"
+    MISHAP = "on the mishap table"
+
+
+class Mishap(Names):
+    DRIVE_DAMAGED = "drops out early, with a damaged hyperdrive"
+    RADIATION = "finds that the trip's length has changed"
+    CUT_OUT = "drops out early, and must plot again"
+    OFF_COURSE = "arrives in the wrong system"
+    DELAYED = "arrives days late"
+    SYSTEM_DAMAGED = "arrives with a system damaged"
+    COLLISION = "hits something, and must be abandoned"
+
+
+class Event(Events):
+    FIRST = "The side of {ship} acts first."
+    DECLARES = (
+        "{ship}, {station}: actions this round, {actions}.",
+        {"station": Station.at},
+    )
+    STOPS = "{ship} comes to a stop."
+    ATTEMPTS = (
+        "{ship} takes {terrain} space at {speed}, against difficulty {difficulty}.",
+        {"terrain": Level.at, "speed": Speed.at},
+    )
+    FLIES = (
+        "{ship} covers {units} units at {speed}, and heads {heading} degrees.",
+        {"speed": Speed.at},
+    )
+    SLIGHT_SLIP = "{ship} falls short by {margin}, and slips a little."
+    SLIP = "{ship} falls short by {margin}, and slips badly."
+    SPIN = "{ship} falls short by {margin}, and spins out of control."
+    CRASH = "{ship} falls short by {margin}, and cannot avoid a collision."
+    HITS_OBSTACLE = "{ship} hits an obstacle."
+    COLLIDES = "{ship} hits {other} {angle}.", {"angle": Crash.at}
+    RAMS = "{ship} sets a course to ram {other}."
+    RAM_MISSES = "{ship} needed {difficulty} to ram {other}, and flies past."
+    HULL_HOLDS = "{ship} bears the long run, against difficulty {difficulty}."
+    STRAINED = "{ship} is strained, and must rest for {rounds} rounds."
+    BREAKS_DOWN = "{ship} has a mechanical failure."
+    GATE = "{ship} passes gate {gate}."
+    DODGES = "{ship} makes a {dodge} of {total}.", {"dodge": Dodge.at}
+    SHIELDS_SET = "{ship} has its shields up; arcs covered: {arcs}."
+    SHIELDS_FAIL = "{ship} needed {difficulty} to set its shields, and has no cover."
+    FIRES = (
+        "{ship} fires its {kind} at {other}, at range {range} and difficulty {difficulty}.",
+        {"kind": Kind.at},
+    )
+    MISS = "The shot misses {other}."
+    UNHARMED = "{ship} is unharmed."
+    DAMAGED = "{ship} is beaten by {margin}, and is {condition}.", {"condition": Condition.at}
+    SHIELDS_LOST = "{ship} loses {dice}D of shields."
+    MANEUVER_LOST = "{ship} loses {dice}D of maneuverability."
+    MOVES_LOST = "{ship} loses speed; Moves lost so far: {moves}."
+    IONIZED = "{ship} has its controls ionized, and is at -{dice}D."
+    FROZEN = "{ship} has its controls frozen."
+    GUNS_OUT = (
+        "{ship} has weapon {weapon} put out of action; {mount} guns lost: {guns}.",
+        {"mount": Mount.at},
+    )
+    GUNS_DESTROYED = (
+        "{ship} has weapon {weapon} destroyed; {mount} guns lost: {guns}.",
+        {"mount": Mount.at},
+    )
+    ALL_GUNS_OUT = "{ship} has every weapon put out of action."
+    ALL_GUNS_DESTROYED = "{ship} has every weapon destroyed."
+    HYPERDRIVE_HIT = "The hyperdrive of {ship} is {condition}.", {"condition": Condition.at}
+    ADRIFT = "{ship} has its drives wrecked."
+    OVERLOAD = "The generator of {ship} overloads; rounds until it explodes: {rounds}."
+    BREAKING_UP = "{ship} is breaking up; rounds left: {rounds}."
+    SHUTS_DOWN = "{ship} shuts its generator down."
+    DISABLED = "{ship} is out of the fight."
+    DESTROYED = "{ship} is lost."
+    SEIZES = "{ship} has {other} in a tractor beam."
+    FREE = "{ship} is free of the tractor beam."
+    DRAWN_IN = "{ship} is drawn {units} units toward {other}."
+    CAPTURED = "{ship} takes {other} aboard."
+    SENSES = "{ship} has {contact} {other}.", {"contact": Contact.at}
+    PLOTS = "{ship} starts to plot a jump."
+    TRIES_JUMP = "{ship} tries the jump to hyperspace, against difficulty {difficulty}."
+    NO_JUMP = "{ship} fails to jump."
+    MISHAP = "{ship} jumps badly, and {mishap}.", {"mishap": Mishap.at}
+    JUMPS = "{ship} gets away into hyperspace."
+
+
+class Ending(Names):
+    ROUND_LIMIT = "the round limit is reached"
+    DESTROYED = "a side's last ship is shot down"
+    CRASHED = "a side's last ship is lost in a collision"
+    BROKE_UP = "a side's last ship explodes or breaks up"
+    DISABLED = "a side's last ship is left helpless"
+    CAPTURED = "a side's last ship is captured"
+    WITHDREW = "a side's last ship jumps out of the fight"
+    ESCAPED = "red jumps to hyperspace"
+    FINISHED = "a ship passes the last gate"
+
+
+class Tactic(Names):
+    ACE = "weighs every move, shot and dodge by its odds"
+    BRAWLER = "closes in fast, fires all that it can, seldom dodges, and rams lighter ships"
+    SNIPER = "keeps to long range, takes few and careful shots, and flies safely"
+    FLANKER = "takes risks to get out of the enemy's sights and onto its tail"
