@@ -4,6 +4,7 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d6.actions import Order
+from starfray.d6.difficulty import maneuver_modifier
 from starfray.d6.endings import course_left
 from starfray.d6.geometry import bearing, distance, passes, range_to, run_end, turn_between, turned
 from starfray.d6.movement import MINOR_COLLISION, SLIP, SPIN
@@ -113,11 +114,12 @@ def _worth_in_fight(
         worth += STEALTH[style] * unseen * (other.design.scale == 0)
     elif battle.goal == Goal.ESCAPE:
         worth -= 0.03 * gap
-    if range_to(ship, other) <= reach + length + other.design.space:
-        # Any move but a cautious one costs a die, and all-out forbids shots and dodges.
-        worth -= 1.5 if speed == Speed.ALL_OUT else 0.35 * (speed > Speed.CAUTIOUS)
-    worth -= 0.1 * max(speed - Speed.CRUISING, 0) * (battle.goal == Goal.FIGHT)
     degrees = abs(turn) + abs(final_turn)
+    if range_to(ship, other) <= reach + length + other.design.space:
+        # Any move but a plain, cautious one costs a die, and all-out forbids shots and dodges.
+        costly = speed > Speed.CAUTIOUS or maneuver_modifier(degrees) > 0
+        worth -= 1.5 if speed == Speed.ALL_OUT else 0.35 * costly
+    worth -= 0.1 * max(speed - Speed.CRUISING, 0) * (battle.goal == Goal.FIGHT)
     return worth - CAUTION[style] * _risk(
         battle, slot, ship.x, ship.y, heading, length, speed, degrees
     )

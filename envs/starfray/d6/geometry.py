@@ -80,9 +80,8 @@ def range_to(ship: Ship, to: Any) -> int:
 @rule
 def ahead_and_right(ship: Ship, to: Any) -> tuple[float, float]:
     cos, sin = COSINE[ship.heading], SINE[ship.heading]
-    return (to.x - ship.x) * cos + (to.y - ship.y) * sin, (to.y - ship.y) * cos - (
-        to.x - ship.x
-    ) * sin
+    across, down = to.x - ship.x, to.y - ship.y
+    return across * cos + down * sin, down * cos - across * sin
 
 
 @rule

@@ -5,7 +5,7 @@ from starfray.core.dice import roll
 from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
-from starfray.core.outcomes import finish
+from starfray.core.outcomes import finish, is_over
 from starfray.d6.collisions import hit_obstacle, hit_ship, ship_in_the_way
 from starfray.d6.damage import take_stock
 from starfray.d6.dice import number_for, roll_code
@@ -13,9 +13,9 @@ from starfray.d6.difficulty import move_difficulty, needs_roll
 from starfray.d6.geometry import displace, nearest_along, passes, range_to, turned
 from starfray.d6.reactions import dodge_against
 from starfray.d6.state import Battle
-from starfray.d6.systems import piloting
+from starfray.d6.systems import count_move, piloting
 from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_ahead, worst_zone
-from starfray.d6.vocabulary import Ending, Event, Goal, Roll, Speed, Station
+from starfray.d6.vocabulary import Ending, Event, Goal, Roll, Speed
 
 # The least margin of failure for each row of the table after the slight slip.
 SLIP, SPIN, MINOR_COLLISION, COLLISION, MAJOR_COLLISION = 4, 7, 11, 16, 21
@@ -38,9 +38,8 @@ def fly(battle: Battle, slot: int) -> bool:
     risky = needs_roll(terrain, ship.speed, degrees)
     if not risky and target == NOBODY:
         advance(battle, slot, move.length, move.final_turn)
-        return ship.speed == Speed.CAUTIOUS
-    if ship.speed == Speed.CAUTIOUS:  # which was not declared, in the hope that it would be free
-        ship.this_round.actions[Station.PILOT] += 1
+        return not ship.this_round.move_counted
+    count_move(ship)  # a cautious move may have gone undeclared, in the hope that it would be free
     difficulty = move_difficulty(battle, ship, terrain, ship.speed, degrees)
     emit(battle, Event.ATTEMPTS, slot, NOBODY, terrain, ship.speed, difficulty)
     dice, pips = piloting(ship)
@@ -88,7 +87,8 @@ def _fail(battle: Battle, slot: int, margin: int) -> None:
         emit(battle, Event.SPIN, slot, NOBODY, margin)
         advance(battle, slot, (length + 3) // 4, 0)
         ship.spinning, ship.speed = SPIN_ROUNDS, Speed.STOPPED
-        ship.heading = turned(ship.heading, 60 * roll(battle, Roll.SPIN, slot, 1))
+        if not is_over(battle):  # it may have spun through the last gate
+            ship.heading = turned(ship.heading, 60 * roll(battle, Roll.SPIN, slot, 1))
 
 
 @rule
@@ -103,11 +103,14 @@ def _crash(battle: Battle, slot: int, margin: int) -> bool:
     emit(battle, Event.CRASH, slot, NOBODY, margin)
     if other != NOBODY:
         along = nearest_along(ship.x, ship.y, ship.heading, length, battle.ships[other])
-        advance(battle, slot, int(along), 0)
-        hit_ship(battle, slot, other, extra, 0)
     else:
         along = nearest_along(ship.x, ship.y, ship.heading, length, battle.zones[zone])
-        advance(battle, slot, int(along), 0)
+    advance(battle, slot, int(along), 0)
+    if is_over(battle):  # the last gate came first
+        return True
+    if other != NOBODY:
+        hit_ship(battle, slot, other, extra, 0)
+    else:
         hit_obstacle(battle, slot, battle.zones[zone], extra)
     return True
 
@@ -121,7 +124,8 @@ def _ram(battle: Battle, slot: int, target: int, total: int, difficulty: int) ->
         advance(battle, slot, battle.move.length, 0)
     else:
         advance(battle, slot, range_to(ship, battle.ships[target]), 0)
-        hit_ship(battle, slot, target, 0, RAMMER_RELIEF)
+        if not is_over(battle):
+            hit_ship(battle, slot, target, 0, RAMMER_RELIEF)
 
 
 @rule

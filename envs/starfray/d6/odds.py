@@ -64,8 +64,7 @@ def move_chance(
     """That a move fails by no more than `slack`, after `added` more actions are declared."""
     if speed == Speed.STOPPED or not needs_roll(terrain, speed, degrees):
         return 1.0
-    counted = ship.this_round.speed_chosen and speed != Speed.CAUTIOUS
-    dice, pips = piloting(ship, added + int(not counted))
+    dice, pips = piloting(ship, added + 1 - ship.this_round.move_counted)
     return chance(dice, pips, move_difficulty(battle, ship, terrain, speed, degrees) - slack)
 
 

@@ -8,14 +8,22 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import offer, offer_giving_up
 from starfray.core.sides import enemy, enemy_slots, number_in_side
 from starfray.d6.actions import ORDER_OF, Order
+from starfray.d6.difficulty import needs_roll
 from starfray.d6.geometry import bearing, range_to, run_end, turn_toward, turned
 from starfray.d6.hyperspace import can_start_plotting
 from starfray.d6.movement import advance
 from starfray.d6.reactions import can_dodge_fully, coasting_speed, invite_reactions
 from starfray.d6.state import Battle, Ship
-from starfray.d6.systems import best_speed, full_move, must_move, shortest_move, skill_dice
-from starfray.d6.terrain import has_gate_ahead
-from starfray.d6.vocabulary import Decision, Event, Skill, Speed, Station, Step, Turn
+from starfray.d6.systems import (
+    best_speed,
+    count_move,
+    full_move,
+    must_move,
+    shortest_move,
+    skill_dice,
+)
+from starfray.d6.terrain import has_gate_ahead, terrain_ahead
+from starfray.d6.vocabulary import Contact, Decision, Event, Skill, Speed, Station, Step, Turn
 
 DEGREES = (-20, 20, -45, 45, -90, 90, -135, 135, 180)  # of each Turn
 TURNS = len(Turn)
@@ -47,10 +55,11 @@ def set_speed(battle: Battle, slot: int, speed: int) -> None:
     if speed == Speed.STOPPED and ship.speed != Speed.STOPPED:
         emit(battle, Event.STOPS, slot)
     ship.speed, ship.this_round.speed_chosen = speed, True
+    ship.this_round.all_out = speed == Speed.ALL_OUT
     if speed == Speed.STOPPED:
         ship.covered = 0
-    elif speed >= Speed.CRUISING:
-        ship.this_round.actions[Station.PILOT] += 1
+    elif speed > Speed.CAUTIOUS or needs_roll(terrain_ahead(battle, slot, 0, 0), speed, 0):
+        count_move(ship)
 
 
 @rule
@@ -81,15 +90,21 @@ def offer_courses(battle: Battle, slot: int) -> None:
         offer(battle, Order.TURN + turn)
     if has_gate_ahead(battle, ship):
         offer(battle, Order.TO_GATE)
-    able = skill_dice(ship, Skill.PILOTING, Station.PILOT, int(ship.speed == Speed.CAUTIOUS)) > 0
+    able = skill_dice(ship, Skill.PILOTING, Station.PILOT, 1 - ship.this_round.move_counted) > 0
     may_ram = able and ship.this_round.unused[Station.PILOT] > 0 and not battle.ceasefire
     for other in enemy_slots(battle, slot):
         if battle.ships[other].in_play:
             number = number_in_side(battle, other)
             offer(battle, Order.TOWARD + number)
             offer(battle, Order.AWAY + number)
-            if may_ram and range_to(ship, battle.ships[other]) <= full_move(ship, ship.speed):
+            if may_ram and _can_reach(ship, battle.ships[other]):
                 offer(battle, Order.RAM + number)
+
+
+@rule
+def _can_reach(ship: Ship, target: Ship) -> bool:
+    found = target.contact != Contact.UNDETECTED
+    return found and range_to(ship, target) <= full_move(ship, ship.speed)
 
 
 @rule

@@ -122,6 +122,8 @@ class ThisRound(Record):
     actions: list[int] = many(number(0, MAX_DECLARED + 3), SEATS)  # declared or added
     unused: list[int] = many(number(0, MAX_DECLARED), SEATS)  # of those, the move apart
     speed_chosen: bool = flag()
+    all_out: bool = flag()  # which binds the pilot even if the ship is then slowed
+    move_counted: bool = flag()  # among the pilot's actions
     moved: bool = flag()
     slip: int = number(0, 4)  # dice off the pilot's rolls
     dodge: int = named(Dodge)

@@ -99,8 +99,14 @@ def can_act(ship: Ship, seat: int) -> bool:
         return False
     if seat != Station.PILOT:
         return True
-    all_out = ship.speed == Speed.ALL_OUT and ship.this_round.speed_chosen
-    return not (ship.spinning or all_out or ship.this_round.dodge == Dodge.FULL)
+    return not (ship.spinning or ship.this_round.all_out or ship.this_round.dodge == Dodge.FULL)
+
+
+@rule
+def count_move(ship: Ship) -> None:
+    """Make this round's move one of the pilot's actions, if it is not one already."""
+    ship.this_round.actions[Station.PILOT] += not ship.this_round.move_counted
+    ship.this_round.move_counted = True
 
 
 @rule
