@@ -182,9 +182,8 @@ class _Shipyard:
 
     def figure(self, low: int, high: int, least: int, limit: int) -> int:
         if self.wild:
-            return int(
-                self.generator.choice([least, limit, self.generator.integers(least, limit + 1)])
-            )
+            between = int(self.generator.integers(least, limit + 1))
+            return int(self.generator.choice([least, limit, between]))
         return int(self.generator.integers(low, high + 1))
 
     def code(self, low: int, high: int, least: int = 0) -> str:
@@ -224,9 +223,8 @@ class _Shipyard:
         return table
 
     def weapon(self, capital: bool, first: bool) -> dict[str, Any]:
-        kind = (
-            Kind.LASER if first and not self.wild else Kind.at(self.generator.integers(len(Kind)))
-        )
+        drawn = Kind.at(int(self.generator.integers(len(Kind))))
+        kind = Kind.LASER if first and not self.wild else drawn
         missile, crewed = kind == Kind.MISSILE, capital or self.sometimes(0.25)
         reach = (
             self.figure(5, 8, 0, 80) if missile else self.figure(17, 75 if capital else 30, 0, 80)

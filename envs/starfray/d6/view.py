@@ -111,10 +111,10 @@ class Chart:
 
     def field(self) -> None:
         right, bottom = self.battle.width / 2, self.battle.height / 2
-        for x in range(-int(right) // 10 * 10 + 10, math.ceil(right), 10):
-            self.canvas.line([self.at(x, -bottom), self.at(x, bottom)], faded(FAINT, 60))
-        for y in range(-int(bottom) // 10 * 10 + 10, math.ceil(bottom), 10):
-            self.canvas.line([self.at(-right, y), self.at(right, y)], faded(FAINT, 60))
+        for across in range(-int(right) // 10 * 10 + 10, math.ceil(right), 10):
+            self.canvas.line([self.at(across, -bottom), self.at(across, bottom)], faded(FAINT, 60))
+        for down in range(-int(bottom) // 10 * 10 + 10, math.ceil(bottom), 10):
+            self.canvas.line([self.at(-right, down), self.at(right, down)], faded(FAINT, 60))
         self.canvas.box((*self.at(-right, -bottom), *self.at(right, bottom)), None, FAINT)
         note = f"{Level.at(self.battle.terrain).text} space; a square is 10 units"
         x, y = self.at(-right, bottom)
