@@ -1,0 +1,78 @@
+"""Rules that decide no battle: a crew's improvement and escape, and what scans reveal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from starfray.d20.equipment import Quality, System, Type
+from starfray.d20.ships import Ship
+from starfray.errors import within
+from starfray.table import Cup
+
+# The least months of duty, and battles survived.
+SERVICE = {Quality.TRAINED: (6, 0), Quality.EXPERT: (12, 4), Quality.ACE: (36, 12)}
+# Rounds to abandon ship, as dice and sides, by type. A trained crew needs no roll on a small ship.
+UNTRAINED_EVACUATION = ((1, 3), (1, 6), (2, 6), (3, 6), (4, 6))
+TRAINED_EVACUATION = {Type.MEDIUMWEIGHT: (1, 4), Type.HEAVY: (2, 4), Type.SUPERHEAVY: (3, 4)}
+MAX_SERVICE = 10_000
+
+
+def crew_quality(months: int, battles: int) -> str:
+    """The quality of a crew that has served this long and survived this many battles."""
+    within("months", months, 0, MAX_SERVICE)
+    within("battles", battles, 0, MAX_SERVICE)
+    earned = (key for key, least in SERVICE.items() if months >= least[0] and battles >= least[1])
+    return max(earned, default=Quality.UNTRAINED).key
+
+
+def evacuation_rounds(
+    ship: Ship, seed: int | None = None, dice: Iterable[int] | None = None
+) -> float:
+    """The rounds that it takes to abandon ship. Half a round is a move action."""
+    if ship.crew_quality == Quality.UNTRAINED:
+        count, sides = UNTRAINED_EVACUATION[ship.type]
+    elif ship.type in TRAINED_EVACUATION:
+        count, sides = TRAINED_EVACUATION[ship.type]
+    else:
+        return 0.5 if ship.type == Type.ULTRALIGHT else 1
+    return sum(Cup(seed, dice).roll(count, sides, "the crew abandons ship"))
+
+
+def explosion_damage(seed: int | None = None, dice: Iterable[int] | None = None) -> int:
+    """What each person takes who is still aboard when a ship is destroyed."""
+    return sum(Cup(seed, dice).roll(20, 6, "the ship explodes"))
+
+
+def scan_dc(scanner: Ship, target: Ship) -> int:
+    """The DC of Computer Use for a scan through open space."""
+    jammed = System.SENSOR_JAMMER in target.defenses and scanner.sensor_class < 3
+    return 15 + 5 * jammed + 10 * (System.STEALTH_SCREEN in target.defenses)
+
+
+def scan_report(scanner: Ship, target: Ship) -> dict[str, object]:
+    """What a successful scan tells of a ship, for a table that keeps its figures secret."""
+    grade = scanner.sensor_class // 2  # an odd class is the one below it, with better initiative
+    level = 5 + grade
+    report: dict[str, object] = {"type": target.type.key}
+    if grade == 0:
+        return report
+    weapons = [mount for mount in target.weapons if mount.weapon.progress_level <= level]
+    visible = {System.MAGNETIC_FIELD, System.POINT_DEFENSE}
+    visible |= {System.PARTICLE_FIELD} if grade >= 2 else set()
+    report |= {
+        "name": target.name,
+        "weapons": [
+            str(mount) if grade >= 2 or mount.arrangement.key == "battery" else mount.weapon.text
+            for mount in weapons
+        ],
+        "armor": target.armor.key if target.armor.progress_level <= level else None,
+        "grapplers": target.grapplers,
+        "defenses": [system.key for system in target.defenses if grade >= 3 or system in visible],
+    }
+    if grade >= 2:
+        report |= {
+            "engines": [engine.key for engine in target.engines],
+            "tractor_beam": target.tractor_beam,
+            "aboard": target.crew + target.passengers,
+        }
+    return report

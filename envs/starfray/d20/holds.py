@@ -1,0 +1,103 @@
+"""Grapplers and tractor beams."""
+
+from starfray.core.compiler import rule
+from starfray.core.dice import roll
+from starfray.core.events import emit
+from starfray.core.names import NOBODY
+from starfray.core.sides import enemy_slots
+from starfray.d20.actions import Order
+from starfray.d20.attacks import lands
+from starfray.d20.crew import beats, can_act, check, is_piloted, skill, speed
+from starfray.d20.damage import drop_broken_holds, release
+from starfray.d20.defense import concealment, guarded_defense
+from starfray.d20.equipment import CLASS_BONUS, GRAPPLE_MODIFIER, GRAPPLER_DC
+from starfray.d20.grid import distance, draw_into
+from starfray.d20.hazards import trip_mines
+from starfray.d20.state import Battle, Ship
+from starfray.d20.vocabulary import Event, Hold, Roll
+from starfray.d20.weapons import edge, gunnery
+from starfray.d20.wings import aid_piloting, detach, spare_slot
+
+
+@rule
+def are_latched(battle: Battle, slot: int, other: int) -> bool:
+    """Two ships joined by grapplers cannot attack each other."""
+    ship, target = battle.ships[slot], battle.ships[other]
+    return (ship.holding == other and ship.hold == Hold.GRAPPLERS) or (
+        target.holding == slot and target.hold == Hold.GRAPPLERS
+    )
+
+
+@rule
+def holds_ready(battle: Battle, slot: int) -> int:
+    """The actions, as bits, by which the ship could seize an adjacent enemy."""
+    ship, ready = battle.ships[slot], 0
+    if ship.holding == NOBODY and ship.crew > 0:
+        if ship.design.grapplers and is_piloted(ship) and speed(battle, slot) > 0:
+            ready |= 1 << Order.GRAPPLE
+        if ship.design.tractor_beam:
+            ready |= 1 << Order.TRACTOR
+    return ready
+
+
+@rule
+def _takes_hold(battle: Battle, slot: int, other: int, member: int, hold: int) -> bool:
+    ship, target = battle.ships[slot], battle.ships[other]
+    defense = guarded_defense(battle, other, slot, member, 0)
+    ship.feinted = NOBODY
+    if hold == Hold.TRACTOR_BEAM:
+        bonus = gunnery(ship) + edge(battle, slot, other)
+        return lands(battle, slot, bonus, defense, False, concealment(battle, slot, other)) > 0
+    dc = defense + GRAPPLER_DC[target.design.size]
+    latched = check(battle, slot, Roll.PILOT, dc, aid_piloting(battle, slot))
+    if not latched:
+        emit(battle, Event.FAILS, slot)
+    return latched
+
+
+@rule
+def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> None:
+    """An attack of opportunity may have come first, so the attempt is checked again."""
+    ship, target = battle.ships[slot], battle.ships[other]
+    still_able = can_act(ship) and holds_ready(battle, slot) >> action & 1 == 1
+    if not (still_able and member < target.members and distance(ship, target) <= 1):
+        return
+    hold = Hold.GRAPPLERS if action == Order.GRAPPLE else Hold.TRACTOR_BEAM
+    if not _takes_hold(battle, slot, other, member, hold):
+        return
+    if spare_slot(battle, other) != NOBODY:  # without one, the wing stays with its held craft
+        other = detach(battle, other, member)
+    held = battle.ships[other]
+    ship.holding, ship.hold = other, hold
+    held.holders += 1
+    emit(battle, Event.SEIZES, slot, other, hold)
+    if hold == Hold.GRAPPLERS or ship.design.size < held.design.size:
+        draw_into(ship, held)
+    else:
+        draw_into(held, ship)
+    drop_broken_holds(battle)
+    trip_mines(battle)
+
+
+@rule
+def grapple_modifier(ship: Ship) -> int:
+    design = ship.design
+    return skill(ship) + GRAPPLE_MODIFIER[design.size] + CLASS_BONUS[design.crew_quality]
+
+
+@rule
+def escape(battle: Battle, slot: int) -> None:
+    """One roll must beat every holder."""
+    modifier = grapple_modifier(battle.ships[slot]) + aid_piloting(battle, slot)
+    total = roll(battle, Roll.GRAPPLE, slot, 1, 20, modifier)
+    for other in enemy_slots(battle, slot):
+        holder = battle.ships[other]
+        if holder.holding != slot:
+            continue
+        against = grapple_modifier(holder)
+        if not beats(battle, slot, Roll.GRAPPLE, modifier, total, other, Roll.GRAPPLE, against):
+            emit(battle, Event.FAILS, slot)
+            return
+    for other in enemy_slots(battle, slot):
+        if battle.ships[other].holding == slot:
+            release(battle, other)

@@ -1,0 +1,320 @@
+"""What a d20 captain sees. The board lies open, and each side sees it from its own edge."""
+
+from math import sqrt
+
+from starfray.core.compiler import rule
+from starfray.core.names import NOBODY, Side
+from starfray.core.outcomes import red_lead
+from starfray.core.records import Record, many, part, seen
+from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
+from starfray.d20 import odds
+from starfray.d20.actions import Order
+from starfray.d20.crew import (
+    can_act,
+    full_hit_points,
+    handicap,
+    in_fight,
+    is_blinded,
+    nearest_enemy,
+    skill,
+    speed,
+)
+from starfray.d20.defense import concealment, cover, defense, guarded_defense, screening
+from starfray.d20.equipment import INCREMENT, System
+from starfray.d20.grid import Body, forward, gap, squares
+from starfray.d20.state import MAX_HAZARDS, MAX_MOUNTS, MAX_WING, MINES_A_SIDE, UNITS, Battle, Ship
+from starfray.d20.vocabulary import Decision, Goal, Manner
+from starfray.d20.weapons import (
+    chance_to_hit,
+    edge,
+    gunnery,
+    loaded_guns,
+    shortest_increment,
+)
+from starfray.d20.wings import is_convoy
+
+
+class Spot(Record):
+    """All 0 if there is nothing in the slot."""
+
+    ahead: float = seen("Squares toward the enemy's edge, between the nearest squares.", 12)
+    right: float = seen("Squares to the right, between the nearest squares.", 12)
+
+
+class Thing(Spot):
+    danger: float = seen("A hazard's size, from 1 for Large; 2 for a mine, or 4 if it is armed.", 4)
+
+
+class Ally(Spot):
+    health: float = seen("The share of its hit points that it has; of a wing, its commander's.")
+    bulk: float = seen("The square root of the hit points of all its craft.", 50)
+    space: float = seen("The side of its fighting space.", 3)
+    involved: float = seen("1 if the decision is about it; -1 if it is the convoy.")
+
+
+class Enemy(Ally):
+    distance: float = seen("Squares to it.", 12)
+    defense: float = seen("Its Defense.", 10)
+    hardness: float = seen("Its hardness against energy.", 30)
+    point_defense: float = seen("1 if it has point defense that it has not used this round.")
+    miss_chance: float = seen("The miss chance of its screens, in percent.", 50)
+
+
+class Gun(Record):
+    """Against the ship in focus. All 0 if the weapon cannot fire."""
+
+    chance: float = seen("The chance to hit with its next shot, concealment included.", 0.5)
+    damage: float = seen("Its average damage, less the target's hardness.", 50)
+    increments: float = seen("Range increments to the target; -1 for a missile.", 2)
+
+
+class Focus(Spot):
+    """The ship that the decision is about, or else the nearest enemy."""
+
+    distance: float = seen("Squares to it.", 12)
+    adjacent: float = seen("1 if it is adjacent, or shares a square.")
+    in_increment: float = seen("1 if no gun has a range penalty against it.")
+    within_its_move: float = seen("1 if it could ram this ship with one move.")
+    health: float = seen("The share of its hit points that it has.")
+    members: list[float] = many(seen("The share for each wingman."), MAX_WING - 1)
+    speed: float = seen("Its speed.", 6)
+    gunnery: float = seen("Its attack bonus, less this ship's Defense.", 10)
+    ram_chance: float = seen("This ship's chance to ram it.")
+    ram_harm: float = seen("An average collision's share of the hit points that it has left.")
+    ram_cost: float = seen("The same share, for this ship.")
+    point_defense_risk: float = seen("This ship's expected loss, as a share, if it provokes.", 0.2)
+    readied: float = seen("1 if it has readied an action.")
+    decoy: float = seen("1 if it has a decoy flying.")
+    mines: float = seen("1 if it has mines aboard.")
+    helpless: float = seen("1 if it cannot act.")
+
+
+class Own(Record):
+    health: float = seen("The share of its hit points that it has; of a wing, its commander's.")
+    members: list[float] = many(seen("The share for each wingman."), MAX_WING - 1)
+    bulk: float = seen("The square root of the hit points of all its craft.", 50)
+    moves_left: float = seen("Move actions left in this turn.")
+    attack_left: float = seen("1 if its attack action is unspent.")
+    firing: float = seen("1 if its attack action is under way.")
+    one_action: float = seen("1 if it has a move or an attack, but not both.")
+    reaction: float = seen("1 if it is taking a readied action.")
+    speed: float = seen("Its speed.", 6)
+    space: float = seen("The side of its fighting space.", 3)
+    defense: float = seen("Its Defense.", 10)
+    hardness: float = seen("Its hardness against energy.", 30)
+    skill: float = seen("Its crew's modifier on checks.", 8)
+    repair: float = seen("An average repair's share of its full hit points.", 0.05)
+    point_defense: float = seen("1 if it has point defense that it has not used this round.")
+    miss_chance: float = seen("The miss chance of its screens, in percent.", 50)
+    impaired: float = seen("Its penalty for casualties and conditions, and 4 if blinded.", 4)
+    on_autopilot: float = seen("1 if the autopilot is engaged.")
+    held: float = seen("1 if it is held.")
+    holding: float = seen("1 if it holds a ship.")
+    begun: float = seen("1 if it has started a full-round action.")
+    decoy: float = seen("1 if it has a decoy flying.")
+    mines: float = seen("Mines aboard.", 30)
+    craft: float = seen("Craft aboard.", 24)
+    room_ahead: float = seen("Squares to the enemy's edge.", 24)
+    room_behind: float = seen("Squares to its own edge.", 24)
+    room_right: float = seen("Squares to the edge on its right.", 24)
+    room_left: float = seen("Squares to the edge on its left.", 24)
+
+
+class View(Record):
+    decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
+    lead: float = seen("This side's share of its starting strength, less the enemy's.", 0.25)
+    leading: float = seen("1 if that is above 0, and -1 if it is below.")
+    rounds_left: float = seen("Rounds after this one, before the limit.", 30)
+    squares_left: float = seen("Of the move under way.", 6)
+    surging: float = seen("1 if that move is a surge.")
+    aiming: float = seen("The number of the weapon that needs a target, counted from 1.", 3)
+    closing: float = seen("1 if a target is wanted to close with, and -1 to ram.")
+    damage_to_divide: float = seen("Point-defense damage that is past all hardness.", 100)
+    convoy: float = seen("1 if this ship is the convoy, 0.5 if it escorts it, -1 if it hunts it.")
+    critical_table: float = seen("1 under the house rule critical_table.")
+    focus: Focus = part(Focus)
+    weapon: list[Gun] = many(part(Gun), MAX_MOUNTS)
+    own: Own = part(Own)
+    enemy: list[Enemy] = many(part(Enemy), UNITS)
+    ally: list[Ally] = many(part(Ally), UNITS - 1)
+    mine: list[Thing] = many(part(Thing), MINES_A_SIDE)  # the enemy's
+    laid: list[Thing] = many(part(Thing), MINES_A_SIDE)  # this side's
+    hazard: list[Thing] = many(part(Thing), MAX_HAZARDS)
+
+
+@rule
+def observe(battle: Battle, slot: int, view: View) -> None:
+    ship = battle.ships[slot]
+    _see_situation(battle, slot, view)
+    if not ship.in_play:
+        return
+    _see_own(battle, slot, view.own)
+    focus = battle.task.other
+    if focus == NOBODY or battle.ships[focus].side == ship.side or not battle.ships[focus].in_play:
+        focus = nearest_enemy(battle, slot)
+    if focus != NOBODY:
+        _see_focus(battle, slot, focus, view)
+    for other in enemy_slots(battle, slot):
+        if battle.ships[other].in_play:
+            _see_enemy(battle, ship, other, view.enemy[number_in_side(battle, other)])
+    for other in side_slots(battle, ship.side):
+        if other != slot and battle.ships[other].in_play:
+            _see_ship(battle, ship, other, view.ally[ally_number(battle, slot, other)])
+    if battle.mine_count + battle.hazard_count > 0:
+        _see_things(battle, ship, view)
+
+
+@rule
+def _see_situation(battle: Battle, slot: int, view: View) -> None:
+    task, red = battle.task, battle.ships[slot].side == Side.RED
+    if task.decision != NOBODY:
+        view.decision[task.decision] = 1
+    lead = red_lead(battle) if red else 0.0 - red_lead(battle)
+    view.lead, view.leading = lead, 1 if lead > 0 else -1 if lead < 0 else 0
+    view.rounds_left = battle.round_limit - battle.round
+    view.squares_left = battle.flight.squares_left
+    view.surging = battle.flight.manner == Manner.SURGE
+    if task.decision == Decision.DIVIDE:
+        view.damage_to_divide = task.amount
+    elif task.decision in (Decision.TARGET, Decision.MEMBER, Decision.AREA):
+        if task.amount < Order.AID:
+            view.aiming = (task.amount - Order.FIRE) % MAX_MOUNTS + 1
+        elif Order.CLOSE <= task.amount <= Order.RAM:
+            view.closing = -1 if task.amount == Order.RAM else 1
+    if battle.goal == Goal.CONVOY:
+        view.convoy = 1 if is_convoy(battle, slot) else 0.5 if red else -1
+    view.critical_table = battle.rules.critical_table
+
+
+@rule
+def _see_spot(ship: Ship, body: Body, spot: Spot) -> int:
+    """Returns the distance."""
+    across = gap(ship.x, ship.space, body.x, body.space)
+    down = gap(ship.y, ship.space, body.y, body.space)
+    spot.ahead, spot.right = across * forward(ship), down * forward(ship)
+    return squares(across, down)
+
+
+@rule
+def _health(battle: Battle, ship: Ship, member: int) -> float:
+    return ship.hit_points[member] / full_hit_points(battle, ship)
+
+
+@rule
+def _bulk(ship: Ship) -> float:
+    total = 0
+    for member in range(ship.members):
+        total += ship.hit_points[member]
+    return sqrt(max(total, 0))
+
+
+@rule
+def _on_guard(ship: Ship) -> bool:
+    return ship.working[System.POINT_DEFENSE] > 0 and not ship.took_opportunity
+
+
+@rule
+def _see_ship(battle: Battle, ship: Ship, slot: int, contact: Ally) -> int:
+    other = battle.ships[slot]
+    contact.health = _health(battle, other, 0) if in_fight(other) else 0
+    contact.bulk, contact.space = _bulk(other), other.space
+    contact.involved = 1 if slot == battle.task.other else -1 if is_convoy(battle, slot) else 0
+    return _see_spot(ship, other, contact)
+
+
+@rule
+def _see_enemy(battle: Battle, ship: Ship, slot: int, contact: Enemy) -> None:
+    other = battle.ships[slot]
+    contact.distance = _see_ship(battle, ship, slot, contact)
+    contact.defense, contact.hardness = defense(battle, slot), other.design.hardness
+    contact.point_defense, contact.miss_chance = _on_guard(other), screening(other.working)
+
+
+@rule
+def _see_own(battle: Battle, slot: int, own: Own) -> None:
+    ship = battle.ships[slot]
+    turn = ship.turn
+    own.health, own.bulk = _health(battle, ship, 0), _bulk(ship)
+    for member in range(1, ship.members):
+        own.members[member - 1] = _health(battle, ship, member)
+    own.moves_left, own.attack_left, own.firing = turn.moves_left, turn.attack_left, turn.firing
+    own.one_action, own.reaction = turn.one_action, turn.reaction
+    own.speed, own.space, own.skill = speed(battle, slot), ship.space, skill(ship)
+    own.defense, own.hardness = defense(battle, slot), ship.design.hardness
+    own.repair = 5.5 * ship.design.repair_dice / full_hit_points(battle, ship)
+    own.point_defense, own.miss_chance = _on_guard(ship), screening(ship.working)
+    own.impaired = (4 if is_blinded(ship) else 0) - handicap(ship)
+    own.on_autopilot, own.begun = ship.on_autopilot, ship.begun != NOBODY
+    own.held, own.holding = ship.holders > 0, ship.holding != NOBODY
+    own.decoy, own.mines, own.craft = ship.decoy > 0, ship.mines, ship.craft
+    across, down = battle.width - ship.space - ship.x, battle.height - ship.space - ship.y
+    if ship.side == Side.RED:
+        own.room_ahead, own.room_behind, own.room_right, own.room_left = (
+            across,
+            ship.x,
+            down,
+            ship.y,
+        )
+    else:
+        own.room_ahead, own.room_behind, own.room_right, own.room_left = (
+            ship.x,
+            across,
+            ship.y,
+            down,
+        )
+
+
+@rule
+def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
+    ship, target, focus = battle.ships[slot], battle.ships[other], view.focus
+    apart, pace, own_defense = (
+        _see_spot(ship, target, focus),
+        speed(battle, other),
+        view.own.defense,
+    )
+    focus.distance, focus.adjacent, focus.speed = apart, apart <= 1, pace
+    focus.in_increment, focus.within_its_move = apart < shortest_increment(ship), apart <= pace
+    focus.health = _health(battle, target, 0)
+    for member in range(1, target.members):
+        focus.members[member - 1] = _health(battle, target, member)
+    focus.gunnery = gunnery(target) - own_defense
+    left, own_left = max(target.hit_points[0], 1), max(ship.hit_points[0], 1)
+    focus.ram_chance = odds.chance_to_ram(ship, defense(battle, other))
+    focus.ram_harm = odds.mean_collision(target, ship) / left
+    focus.ram_cost = odds.mean_collision(ship, target) / own_left
+    if not target.took_opportunity:
+        toll = odds.point_defense_toll(target, ship, int(own_defense))
+        focus.point_defense_risk = toll / own_left
+    focus.readied, focus.helpless = target.stance.readied != NOBODY, not can_act(target)
+    focus.decoy, focus.mines = target.decoy > 0, target.mines > 0
+    _see_weapons(battle, slot, other, apart, view)
+
+
+@rule
+def _see_weapons(battle: Battle, slot: int, other: int, apart: int, view: View) -> None:
+    ship, target = battle.ships[slot], battle.ships[other]
+    against = guarded_defense(battle, other, slot, 0, cover(battle, ship, target))
+    bonus = gunnery(ship) + edge(battle, slot, other)
+    clear = 1 - concealment(battle, slot, other) * 0.01
+    for index in range(ship.design.mount_count):
+        if loaded_guns(ship, index) > 0:
+            gun, increment = view.weapon[index], INCREMENT[ship.design.mounts[index].weapon]
+            total = bonus + odds.shot_bonus(ship, index, target, apart)
+            gun.chance = clear * chance_to_hit(total, against)
+            gun.damage = odds.mean_past_hardness(ship, index, target)
+            gun.increments = apart / increment if increment else -1
+
+
+@rule
+def _see_things(battle: Battle, ship: Ship, view: View) -> None:
+    for index in range(battle.hazard_count):
+        hazard = battle.hazards[index]
+        if hazard.hit_points > 0:
+            _see_spot(ship, hazard, view.hazard[index])
+            view.hazard[index].danger = hazard.size + 1
+    for index in range(2 * MINES_A_SIDE):
+        mine, number = battle.mines[index], index % MINES_A_SIDE
+        if mine.layer != NOBODY:
+            thing = view.laid[number] if index // MINES_A_SIDE == ship.side else view.mine[number]
+            _see_spot(ship, mine, thing)
+            thing.danger = 4 if mine.armed else 2

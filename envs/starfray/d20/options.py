@@ -1,0 +1,159 @@
+"""The actions open to a ship on its turn."""
+
+from starfray.core.compiler import rule
+from starfray.core.names import NOBODY
+from starfray.core.orders import offer, offer_giving_up
+from starfray.core.sides import side_slots
+from starfray.d20 import support
+from starfray.d20.actions import AIDS, APPROACHES, SHOTS, SIGNALS, Order
+from starfray.d20.crew import has_ally, is_piloted, speed
+from starfray.d20.criticals import offer_jury_rigs
+from starfray.d20.damage import needs_repair
+from starfray.d20.defense import adds_dexterity
+from starfray.d20.equipment import CLASS_BONUS, System, Type
+from starfray.d20.grid import DIRECTIONS
+from starfray.d20.hazards import free_mine
+from starfray.d20.holds import holds_ready
+from starfray.d20.initiative import may_delay
+from starfray.d20.movement import can_open, can_shift
+from starfray.d20.opportunity import is_threatened
+from starfray.d20.state import Battle, Ship
+from starfray.d20.targets import offer_each, with_a_target
+from starfray.d20.vocabulary import Condition, FullRound, Readied
+from starfray.d20.weapons import shots_ready
+from starfray.d20.wings import can_join, free_berth, spare_slot
+
+READIED, FULL_ROUNDS = len(Readied), len(FullRound)
+
+
+@rule
+def repairs_for_free(ship: Ship) -> bool:
+    """Drones make the turn's first attempt a free action."""
+    return ship.working[System.REPAIR_DRONES] > 0 and ship.turn.repairs == 0
+
+
+@rule
+def offer_actions(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    turn, manned = ship.turn, ship.crew > 0
+    mobile = speed(battle, slot) > 0 and not turn.shifted
+    offer(battle, Order.PASS)
+    wanted = shots_ready(ship) if turn.firing or turn.attack_left else 0
+    if turn.attack_left and manned:
+        wanted |= holds_ready(battle, slot) | (AIDS if has_ally(battle, slot) else 0)
+        wanted |= 1 << Order.FEINT if is_piloted(ship) else 0
+    if turn.moves_left > 0:
+        wanted |= (APPROACHES if mobile else 0) | (SIGNALS if manned else 0)
+    aimed = with_a_target(battle, slot, wanted)
+    offer_each(battle, aimed)
+    if mobile:
+        _offer_movement(battle, slot)
+    if not manned:
+        return
+    if turn.attack_left:
+        _offer_attack_actions(battle, slot, aimed & SHOTS != 0)
+    if turn.moves_left > 0:
+        _offer_move_actions(battle, slot)
+    can_try = turn.moves_left > 0 or (repairs_for_free(ship) and not turn.reaction)
+    can_try &= (
+        ship.working[System.DAMAGE_CONTROL] > 0 and turn.repairs < battle.rules.repairs_a_turn
+    )
+    if can_try and needs_repair(battle, ship):
+        offer(battle, Order.DAMAGE_CONTROL)
+    if not turn.reaction:
+        _offer_free_actions(battle, slot)
+
+
+@rule
+def _offer_movement(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    turn = ship.turn
+    if turn.moves_left > 0:
+        offer(battle, Order.MOVE)
+        if can_open(battle, slot):
+            offer(battle, Order.OPEN)
+    if turn.reaction:
+        return
+    for direction in range(0 if turn.moved else DIRECTIONS):
+        if can_shift(battle, slot, direction):
+            offer(battle, Order.SHIFT)
+            break
+    if turn.moves_left > 0 and ship.hit_points[0] > 0:
+        _offer_full_round_actions(battle, slot)
+
+
+@rule
+def _offer_full_round_actions(battle: Battle, slot: int) -> None:
+    """Each can be taken whole, finished from last turn or, late in a turn, started."""
+    ship = battle.ships[slot]
+    for kind in range(FULL_ROUNDS):
+        if kind == FullRound.SURGE and ship.conditions[Condition.ENTANGLED]:
+            continue
+        if kind == FullRound.WITHDRAW and ship.begun != kind and not is_threatened(battle, slot):
+            continue
+        at_once = ship.turn.fresh and (ship.begun == kind or not ship.turn.one_action)
+        action = Order.SURGE + kind if at_once else Order.BEGIN + kind
+        if kind == FullRound.JUMP:
+            offer_giving_up(battle, action)
+        else:
+            offer(battle, action)
+
+
+@rule
+def _offer_attack_actions(battle: Battle, slot: int, has_shot: bool) -> None:
+    ship = battle.ships[slot]
+    if adds_dexterity(battle, slot):
+        offer(battle, Order.TOTAL_DEFENSE)
+        if has_shot:
+            offer(battle, Order.FIGHT_DEFENSIVELY)
+    if ship.holders > 0 and is_piloted(ship):
+        offer(battle, Order.ESCAPE)
+    if ship.mines > 0 and free_mine(battle, ship.side) != NOBODY:
+        offer(battle, Order.LAY_MINE)
+    if ship.decoys > 0 and ship.decoy == 0 and ship.working[System.DECOY_LAUNCHER]:
+        offer(battle, Order.DECOY)
+    if ship.working[System.SELF_DESTRUCT]:
+        offer_giving_up(battle, Order.SELF_DESTRUCT)
+    if not ship.turn.reaction:
+        for readied in range(READIED):
+            offer(battle, Order.READY + readied)
+
+
+@rule
+def _offer_move_actions(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    if ship.chaff > 0 and not ship.stance.chaff and ship.working[System.CHAFF_LAUNCHER]:
+        offer(battle, Order.CHAFF)
+    if ship.craft > 0 and free_berth(battle, slot) != NOBODY:
+        offer(battle, Order.LAUNCH)
+    if support.can_scan_mines(battle, ship):
+        offer(battle, Order.SCAN_MINES)
+    if not ship.stance.transmitting and support.could_transmit(battle, slot):
+        offer(battle, Order.TRANSMIT)
+
+
+@rule
+def _offer_free_actions(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    turn, design = ship.turn, ship.design
+    untouched = turn.fresh and not (turn.shifted or turn.jury_rigged or turn.repairs > 0)
+    if untouched and may_delay(battle, slot):
+        offer(battle, Order.DELAY)
+    if ship.holding != NOBODY:
+        offer(battle, Order.RELEASE)
+    can_help = design.autopilot_bonus > CLASS_BONUS[design.crew_quality]
+    if (
+        (ship.on_autopilot or can_help)
+        and ship.working[System.AUTOPILOT]
+        and not turn.switched_pilot
+    ):
+        offer(battle, Order.AUTOPILOT)
+    offer_jury_rigs(battle, ship)
+    if design.type != Type.ULTRALIGHT:
+        return
+    if not turn.detached and ship.holders == 0 and spare_slot(battle, slot) != NOBODY:
+        offer(battle, Order.DETACH)
+    if turn.attack_left and not turn.detached:
+        for other in side_slots(battle, ship.side):
+            if can_join(battle, slot, other):
+                offer(battle, Order.JOIN)

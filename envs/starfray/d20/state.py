@@ -1,0 +1,245 @@
+"""The record of a d20 battle. Anything on the grid has `x` and `y`, its top left, and `space`."""
+
+from starfray.core.records import Record, flag, many, named, number, part, slot
+from starfray.core.state import BattleState, Design, Unit
+from starfray.d20.equipment import (
+    Arrangement,
+    Obstacle,
+    Quality,
+    Size,
+    System,
+    Type,
+    Warhead,
+    Weapon,
+)
+from starfray.d20.vocabulary import (
+    Aid,
+    Ambusher,
+    Condition,
+    Ending,
+    FullRound,
+    Goal,
+    Hold,
+    Leg,
+    Manner,
+    Readied,
+)
+
+UNITS = 8  # a side
+SLOTS = 2 * UNITS
+MAX_BOARD = 120
+MAX_SPACE = 6
+MAX_SPEED = 15
+MAX_HIT_DICE = 2000
+HIT_POINTS_PER_DIE = 20
+MAX_HIT_POINTS = MAX_HIT_DICE * HIT_POINTS_PER_DIE
+MAX_PEOPLE = 30_000
+MAX_MOUNTS = 6
+MAX_GUNS = 8  # in one mount
+MAX_STORES = 120  # missiles for one launcher, mines, chaff bundles, drones or craft
+MAX_WING = 4
+MAX_HAZARDS = 6
+MINES_A_SIDE = 6  # on the board at once
+MAX_REPAIRS = 3
+MAX_DURATION = 100
+
+
+class Mount(Record):
+    """One weapon, link or battery."""
+
+    weapon: int = named(Weapon)
+    count: int = number(0, MAX_GUNS)
+    arrangement: int = named(Arrangement)
+    semiautomatic: bool = flag()
+    automatic: bool = flag()
+    missiles: int = number(0, MAX_STORES * MAX_GUNS)
+
+
+class ShipDesign(Design):
+    type: int = named(Type)
+    size: int = named(Size)
+    space: int = number(1, MAX_SPACE, default=1)
+    speed: int = number(0, MAX_SPEED)
+    crew_quality: int = named(Quality)
+    hardness: int = number(0, 50)
+    ballistic_hardness: int = number(0, 50)
+    initiative: int = number(0, 12)
+    autopilot_bonus: int = number(0, 5)
+    targeting_bonus: int = number(0, 5)
+    sensor_class: int = number(1, 9, default=1)
+    repair_dice: int = number(0, 7)
+    fortification: int = number(0, 100)  # percent
+    achilles: bool = flag()
+    sails_only: bool = flag()
+    grapplers: bool = flag()
+    tractor_beam: bool = flag()
+    wing: int = number(1, MAX_WING, default=1)
+    hit_dice: int = number(1, MAX_HIT_DICE, default=1)
+    crew: int = number(1, MAX_PEOPLE, default=1)
+    passengers: int = number(0, MAX_PEOPLE)
+    model: int = number(0, (1 << 31) - 1)  # the same for ships of one design
+    mount_count: int = number(0, MAX_MOUNTS)
+    mounts: list[Mount] = many(part(Mount), MAX_MOUNTS)
+    systems: list[bool] = many(flag(), System)
+    chaff: int = number(0, MAX_STORES)
+    decoys: int = number(0, MAX_STORES)
+    mines: int = number(0, MAX_STORES)
+    warhead: int = named(Warhead)
+    mine_defenses: list[bool] = many(flag(), System)
+    craft: int = number(0, MAX_STORES)
+    craft_hit_dice: int = number(0, MAX_HIT_DICE)
+    launch_rate: int = number(0, 2 * MAX_WING)
+
+
+class MountState(Record):
+    working: int = number(0, MAX_GUNS)
+    damaged: int = number(0, MAX_GUNS)
+    missiles: int = number(0, MAX_STORES * MAX_GUNS)
+
+
+class Turn(Record):
+    """What a ship has done, and may still do, in its turn or its readied action."""
+
+    moves_left: int = number(0, 2)
+    attack_left: bool = flag()
+    one_action: bool = flag()  # a move or an attack, not both
+    fresh: bool = flag()  # no action has been spent
+    reaction: bool = flag()
+    reacting_to: int = slot()
+    moved: bool = flag()
+    shifted: bool = flag()
+    firing: bool = flag()  # the attack action is under way
+    shots: int = number(0, 2 * MAX_MOUNTS * MAX_GUNS)
+    first_mount: int = number(0, MAX_MOUNTS - 1)
+    fired: list[int] = many(number(0, 2 * MAX_GUNS), MAX_MOUNTS)  # guns of each mount
+    wing_aided: bool = flag()
+    wing_bonus: int = number(0, 2 * (MAX_WING - 1))  # on this attack action's rolls
+    repairs: int = number(0, MAX_REPAIRS)
+    jury_rigged: bool = flag()
+    switched_pilot: bool = flag()
+    detached: bool = flag()
+    strained: bool = flag()
+
+
+class Stance(Record):
+    """What lasts until the ship's next turn begins."""
+
+    dodge: int = number(0, 4)
+    defensive: bool = flag()
+    surging: bool = flag()
+    opened_fire: bool = flag()  # since it last moved, which gives a cloaked ship's square away
+    readied: int = named(Readied, optional=True)
+    aid: int = named(Aid)
+    aiding: int = slot()
+    aiding_against: int = slot()
+    chaff: bool = flag()
+    chaff_x: int = number(0, MAX_BOARD - 1)
+    chaff_y: int = number(0, MAX_BOARD - 1)
+    transmitting: bool = flag()
+    jamming: int = slot()
+    scanned_mines: bool = flag()
+    scanned: list[bool] = many(flag(), UNITS)  # by the enemy's number
+
+
+class Ship(Unit):
+    """One ship, or a wing of ultralights, whose commander comes first in `hit_points`."""
+
+    x: int = number(0, MAX_BOARD - 1)
+    y: int = number(0, MAX_BOARD - 1)
+    space: int = number(1, MAX_SPACE, default=1)
+    members: int = number(0, MAX_WING)
+    hit_points: list[int] = many(number(-100, MAX_HIT_POINTS), MAX_WING)
+    crew: int = number(0, MAX_PEOPLE)
+    passengers: int = number(0, MAX_PEOPLE)
+    initiative: int = number(0, 32)
+    acted: bool = flag()  # this round, as are the next three
+    delayed: bool = flag()
+    took_opportunity: bool = flag()
+    rammed: list[bool] = many(flag(), UNITS)  # by the enemy's number
+    flat_footed: bool = flag()
+    on_autopilot: bool = flag()
+    leaderless: bool = flag()
+    scarred: bool = flag()  # by the critical hit table, so that it no longer matches its design
+    begun: int = named(FullRound, optional=True)
+    feinted: int = slot()
+    holding: int = slot()
+    hold: int = named(Hold)
+    holders: int = number(0, UNITS)
+    speed_lost: int = number(0, MAX_SPEED + 1)
+    sails_wrecked: bool = flag()
+    decoy: int = number(0, 10)  # the hit points of the drone that flies with it
+    chaff: int = number(0, MAX_STORES)
+    decoys: int = number(0, MAX_STORES)
+    mines: int = number(0, MAX_STORES)
+    craft: int = number(0, MAX_STORES)
+    conditions: list[int] = many(number(0, MAX_DURATION), Condition)
+    working: list[bool] = many(flag(), System)
+    damaged: list[bool] = many(flag(), System)
+    mounts: list[MountState] = many(part(MountState), MAX_MOUNTS)
+    turn: Turn = part(Turn)
+    stance: Stance = part(Stance)
+    design: ShipDesign = part(ShipDesign)
+
+
+class Hazard(Record):
+    kind: int = named(Obstacle)
+    size: int = named(Size)
+    x: int = number(0, MAX_BOARD - 1)
+    y: int = number(0, MAX_BOARD - 1)
+    space: int = number(1, 2, default=1)
+    hit_points: int = number(0, 36_000)  # gone at 0
+
+
+class Mine(Record):
+    layer: int = slot()  # NOBODY: there is no mine
+    x: int = number(0, MAX_BOARD - 1)
+    y: int = number(0, MAX_BOARD - 1)
+    space: int = number(1, 1, default=1)
+    hit_points: int = number(0, 50)
+    armed: bool = flag()
+    overlooked: list[bool] = many(flag(), UNITS)  # by the enemy's number
+
+
+class Flight(Record):
+    """The move under way."""
+
+    ship: int = slot()
+    manner: int = named(Manner)
+    squares_left: int = number(0, 4 * MAX_SPEED)
+    travelled: int = number(0, 4 * MAX_SPEED)
+    diagonals: int = number(0, 4 * MAX_SPEED)
+    leg: int = named(Leg, optional=True)
+    dx: int = number(-1, 1)
+    dy: int = number(-1, 1)
+    target: int = slot()
+    stop_at: int = number(0, MAX_BOARD)  # this far from the target
+    clear_x: int = number(0, MAX_BOARD - 1)  # the last place where the move could have ended
+    clear_y: int = number(0, MAX_BOARD - 1)
+    provoked: list[bool] = many(flag(), UNITS)  # by the enemy's number
+
+
+class Rules(Record):
+    critical_table: bool = flag()
+    average_damage: bool = flag()
+    repairs_a_turn: int = number(1, MAX_REPAIRS, default=1)
+    hit_points_per_die: int = number(1, HIT_POINTS_PER_DIE, default=HIT_POINTS_PER_DIE)
+
+
+class Battle(BattleState):
+    rules: Rules = part(Rules)
+    goal: int = named(Goal)
+    width: int = number(1, MAX_BOARD, default=1)
+    height: int = number(1, MAX_BOARD, default=1)
+    starting_range: int = number(1, MAX_BOARD, default=1)
+    ambusher: int = named(Ambusher, optional=True)
+    awareness_dc: int = number(0, 40)
+    surprise_round: bool = flag()
+    last_loss: int = named(Ending, optional=True)  # how the latest ship to go was lost
+    starting_strength: list[int] = many(number(0, 1 << 30), 2)
+    order: list[int] = many(slot(), SLOTS + 1)  # of initiative, up to the first NOBODY
+    flight: Flight = part(Flight)
+    hazard_count: int = number(0, MAX_HAZARDS)
+    mine_count: int = number(0, 2 * MINES_A_SIDE)
+    hazards: list[Hazard] = many(part(Hazard), MAX_HAZARDS)
+    mines: list[Mine] = many(part(Mine), 2 * MINES_A_SIDE)  # red's, then blue's
+    ships: list[Ship] = many(part(Ship), SLOTS)

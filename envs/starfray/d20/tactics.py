@@ -1,0 +1,258 @@
+"""The scripted captains. They share their gunnery and differ in how they fly."""
+
+from starfray.core.compiler import rule
+from starfray.core.names import NOBODY
+from starfray.core.orders import is_legal, safe_action
+from starfray.core.outcomes import red_lead
+from starfray.core.sides import enemy_slots, number_in_side, opposing
+from starfray.d20 import odds
+from starfray.d20.actions import Order
+from starfray.d20.crew import full_hit_points, in_fight, speed
+from starfray.d20.defense import defense
+from starfray.d20.equipment import MINE_DICE, SHOT, SYSTEMS, Shot, System
+from starfray.d20.grid import DX, DY, distance, forward
+from starfray.d20.hazards import is_dangerous
+from starfray.d20.movement import SURGE_SPEED
+from starfray.d20.opportunity import is_threatened
+from starfray.d20.options import repairs_for_free
+from starfray.d20.state import MAX_MOUNTS, MINES_A_SIDE, Battle, Ship
+from starfray.d20.vocabulary import Decision, Direction, Goal, Manner, Tactic
+from starfray.d20.weapons import loaded_guns
+from starfray.d20.wings import is_convoy
+
+LOSING = -0.15  # a lead at which a draw by collision is the best that can be had
+
+
+@rule
+def tactic(battle: Battle, style: int, luck: int) -> int:
+    task = battle.task
+    decision, slot = task.decision, task.ship
+    wish = NOBODY
+    if decision == Decision.TURN:
+        wish = _next_action(battle, style, slot)
+    elif decision == Decision.TARGET:
+        wish = Order.TARGET + number_in_side(battle, _quarry(battle, slot, True))
+    elif decision == Decision.COURSE:
+        wish = _next_leg(battle, slot)
+    elif decision == Decision.OPPORTUNITY:
+        wish = _hold(battle) if is_convoy(battle, task.other) else NOBODY
+        wish = Order.POINT_DEFENSE if wish == NOBODY else wish
+    elif decision == Decision.MEMBER:
+        wish = _weakest_member(battle, battle.ships[slot], battle.ships[task.other])
+    elif decision == Decision.STRIKE:
+        wish = Order.SYSTEM + System.POINT_DEFENSE
+    return wish if wish != NOBODY and is_legal(battle, wish) else safe_action(battle)
+
+
+@rule
+def _either(battle: Battle, first: int, second: int = NOBODY) -> int:
+    """The first of two actions that is legal, or NOBODY."""
+    if is_legal(battle, first):
+        return first
+    return second if second != NOBODY and is_legal(battle, second) else NOBODY
+
+
+@rule
+def _hold(battle: Battle) -> int:
+    return _either(battle, Order.TRACTOR, Order.GRAPPLE)
+
+
+@rule
+def _volley_worth(battle: Battle, slot: int, other: int, apart: int) -> float:
+    ship, worth = battle.ships[slot], 0.0
+    for index in range(ship.design.mount_count):
+        if loaded_guns(ship, index) > 0:
+            worth = max(worth, odds.shot_worth(battle, slot, index, other, apart))
+    return worth
+
+
+@rule
+def _quarry(battle: Battle, slot: int, on_offer: bool) -> int:
+    """The enemy that will be quickest to finish; for its hunters, the convoy."""
+    ship = battle.ships[slot]
+    best, most = battle.first_slot[opposing(ship.side)], -1.0
+    for other in enemy_slots(battle, slot):
+        target = battle.ships[other]
+        offered = not on_offer or is_legal(battle, Order.TARGET + number_in_side(battle, other))
+        if not (offered and in_fight(target)):
+            continue
+        if is_convoy(battle, other):
+            return other
+        apart = distance(ship, target)
+        worth = (1 + _volley_worth(battle, slot, other, apart)) / (target.hit_points[0] + 200)
+        if worth > most:
+            best, most = other, worth
+    return best
+
+
+@rule
+def _best_shot(battle: Battle, slot: int, other: int) -> int:
+    ship = battle.ships[slot]
+    apart, best, most = distance(ship, battle.ships[other]), NOBODY, 0.0
+    for index in range(ship.design.mount_count):
+        if is_legal(battle, Order.FIRE + index):
+            worth = odds.shot_worth(battle, slot, index, other, apart)
+            if worth > most:
+                best, most = Order.FIRE + index, worth
+    return best
+
+
+@rule
+def _weakest_member(battle: Battle, ship: Ship, target: Ship) -> int:
+    if is_legal(battle, Order.TARGET_DECOY) and ship.turn.shots > 0:
+        return Order.TARGET_DECOY
+    weakest = target.members - 1
+    for member in range(target.members - 1):
+        if target.hit_points[member] < target.hit_points[weakest]:
+            weakest = member
+    return Order.MEMBER + weakest
+
+
+@rule
+def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
+    """Whether the enemy would give out first, or a draw is all that is left to play for."""
+    ship, target = battle.ships[slot], battle.ships[other]
+    chance = odds.chance_to_ram(ship, defense(battle, other))
+    harm, cost = odds.mean_collision(target, ship), odds.mean_collision(ship, target)
+    toll = odds.point_defense_toll(target, ship, defense(battle, slot))
+    if chance == 0 or harm == 0:
+        return False
+    rams = target.hit_points[0] // harm + 1
+    if rams * (cost + toll / chance) + cost // 4 < ship.hit_points[0]:
+        return True
+    lead = red_lead(battle) * forward(ship)
+    return lead < LOSING and rams == 1
+
+
+@rule
+def _mining_pays(battle: Battle, slot: int, other: int) -> bool:
+    ship, target = battle.ships[slot], battle.ships[other]
+    if ship.mines == 0 or speed(battle, slot) == 0 or target.working[System.CLOAKING_SCREEN]:
+        return False
+    toll = odds.point_defense_toll(target, ship, defense(battle, slot))
+    blast = 48 * MINE_DICE[ship.design.warhead] - target.design.hardness
+    return blast > toll + _volley_worth(battle, slot, other, 1)
+
+
+@rule
+def _on_own_mine(battle: Battle, slot: int) -> bool:
+    for index in range(2 * MINES_A_SIDE if battle.mine_count else 0):
+        if battle.mines[index].layer == slot and not battle.mines[index].armed:
+            return True
+    return False
+
+
+@rule
+def _faces_missiles(battle: Battle, other: int) -> bool:
+    target = battle.ships[other]
+    for index in range(target.design.mount_count):
+        if SHOT[target.design.mounts[index].weapon] == Shot.MISSILE and loaded_guns(target, index):
+            return True
+    return False
+
+
+@rule
+def _housekeeping(battle: Battle, ship: Ship) -> int:
+    """What costs nothing, and launching craft, which comes before all else."""
+    if ship.scarred:
+        for action in range(Order.SYSTEM, Order.SYSTEM + SYSTEMS + MAX_MOUNTS):
+            if is_legal(battle, action):
+                return action
+    if repairs_for_free(ship) and is_legal(battle, Order.DAMAGE_CONTROL):
+        return Order.DAMAGE_CONTROL
+    return _either(battle, Order.LAUNCH)
+
+
+@rule
+def _run_for_the_edge(battle: Battle, slot: int, other: int) -> int:
+    ship = battle.ships[slot]
+    clear = True
+    for step in range(1, SURGE_SPEED * speed(battle, slot) + 1):
+        clear &= not is_dangerous(battle, ship, ship.x + step, ship.y)
+    wish = _either(battle, Order.ESCAPE, Order.SURGE if clear else NOBODY)
+    if wish == NOBODY:
+        wish = _best_shot(battle, slot, other)
+    return _either(battle, Order.MOVE, Order.DAMAGE_CONTROL) if wish == NOBODY else wish
+
+
+@rule
+def _before_firing(battle: Battle, style: int, slot: int, other: int) -> int:
+    """Get into place, and use the attack action on something better than guns if there is."""
+    ship, target = battle.ships[slot], battle.ships[other]
+    apart = distance(ship, target)
+    hunting = is_convoy(battle, other) and target.holders == 0
+    hunting &= ship.design.grapplers or ship.design.tractor_beam
+    mining = style == Tactic.TACTICIAN and _mining_pays(battle, slot, other)
+    if ship.turn.one_action:
+        return NOBODY
+    if apart <= 1 and hunting:
+        return _hold(battle)
+    if apart <= 1 and mining and ship.turn.moves_left > 0 and is_legal(battle, Order.OPEN):
+        return _either(battle, Order.LAY_MINE)
+    if is_threatened(battle, slot) or is_legal(battle, Order.SCAN):
+        return _either(battle, Order.SCAN)
+    if hunting or mining or style == Tactic.RAMMER:
+        return _either(battle, Order.CLOSE) if apart > 1 else NOBODY
+    if ship.turn.moves_left == 1 and style != Tactic.GUNNER:
+        return NOBODY
+    gain = _volley_worth(battle, slot, other, 1) - _volley_worth(battle, slot, other, apart)
+    return _either(battle, Order.ENGAGE) if gain > 0 else NOBODY
+
+
+@rule
+def _after_firing(battle: Battle, style: int, slot: int, other: int) -> int:
+    ship, target = battle.ships[slot], battle.ships[other]
+    apart = distance(ship, target)
+    rams = style == Tactic.RAMMER or (
+        style == Tactic.TACTICIAN and _ramming_pays(battle, slot, other)
+    )
+    if _on_own_mine(battle, slot) and is_legal(battle, Order.OPEN):
+        return Order.OPEN
+    if rams and apart <= speed(battle, slot) and is_legal(battle, Order.RAM):
+        return Order.RAM
+    missing = full_hit_points(battle, ship) - ship.hit_points[0]
+    frail = odds.mean_collision(ship, target) * 2 > ship.hit_points[0]
+    shy = style == Tactic.SKIRMISHER or (style == Tactic.TACTICIAN and frail and not rams)
+    if shy and apart <= speed(battle, other) and not is_threatened(battle, slot):
+        return _either(battle, Order.OPEN, Order.DAMAGE_CONTROL)
+    if missing > 0 and is_legal(battle, Order.DAMAGE_CONTROL):
+        return Order.DAMAGE_CONTROL
+    if _faces_missiles(battle, other) and is_legal(battle, Order.CHAFF):
+        return Order.CHAFF
+    if rams and apart > 1:
+        return _either(battle, Order.CLOSE)
+    return _either(battle, Order.OPEN) if shy and not is_threatened(battle, slot) else NOBODY
+
+
+@rule
+def _next_action(battle: Battle, style: int, slot: int) -> int:
+    ship, other = battle.ships[slot], _quarry(battle, slot, False)
+    wish = _housekeeping(battle, ship)
+    if wish == NOBODY and is_convoy(battle, slot):
+        return _run_for_the_edge(battle, slot, other)
+    if wish == NOBODY and ship.hit_points[0] == 0:
+        return _either(battle, Order.DAMAGE_CONTROL)
+    if wish == NOBODY and ship.turn.attack_left:
+        wish = _before_firing(battle, style, slot, other)
+    if wish == NOBODY:
+        wish = _best_shot(battle, slot, other)
+    if wish == NOBODY and ship.turn.attack_left:
+        wish = _either(battle, Order.ESCAPE, Order.TOTAL_DEFENSE)
+    if wish == NOBODY and not (battle.goal == Goal.CONVOY and ship.holding != NOBODY):
+        wish = _after_firing(battle, style, slot, other)
+    return wish
+
+
+@rule
+def _next_leg(battle: Battle, slot: int) -> int:
+    """Only the convoy plots its own course: for the far edge, round anything dangerous."""
+    ship = battle.ships[slot]
+    if not is_convoy(battle, slot):
+        return Order.PASS
+    if battle.flight.manner == Manner.SURGE:
+        return _either(battle, Order.RUN + Direction.AHEAD, Order.STEP + Direction.AHEAD)
+    for direction in (Direction.AHEAD, Direction.AHEAD_RIGHT, Direction.AHEAD_LEFT):
+        x, y = ship.x + DX[direction], ship.y + DY[direction]
+        if is_legal(battle, Order.STEP + direction) and not is_dangerous(battle, ship, x, y):
+            return Order.STEP + direction
+    return _either(battle, Order.STEP + Direction.AHEAD)

@@ -1,0 +1,158 @@
+"""Wings of ultralights, and the carriers that launch them."""
+
+from starfray.core.compiler import rule
+from starfray.core.events import emit
+from starfray.core.machine import copy_record, reset
+from starfray.core.names import NOBODY, Side
+from starfray.core.sides import fill, side_slots
+from starfray.d20.crew import check, full_hit_points, nearest_enemy
+from starfray.d20.damage import drop_member, take_out
+from starfray.d20.defense import AID_BONUS
+from starfray.d20.equipment import SYSTEMS, Type
+from starfray.d20.grid import middle, nearest_square
+from starfray.d20.initiative import join_battle, move_beside
+from starfray.d20.state import MAX_MOUNTS, MAX_WING, Battle, Ship
+from starfray.d20.vocabulary import Event, Goal, Roll
+from starfray.d20.weapons import attack_roll
+
+AID_DC = 10
+
+
+@rule
+def fit_out(battle: Battle, ship: Ship, members: int) -> None:
+    """Make a slot's ship as new. It carries no craft until they are put aboard."""
+    design = ship.design
+    ship.in_play, ship.members, ship.space = True, members, design.space
+    for member in range(MAX_WING):
+        ship.hit_points[member] = full_hit_points(battle, ship) if member < members else 0
+    ship.crew, ship.passengers = design.crew, design.passengers
+    ship.chaff, ship.decoys, ship.mines = design.chaff, design.decoys, design.mines
+    for system in range(SYSTEMS):
+        ship.working[system], ship.damaged[system] = design.systems[system], False
+    for index in range(MAX_MOUNTS):
+        mount = ship.mounts[index]
+        mount.working, mount.missiles = design.mounts[index].count, design.mounts[index].missiles
+        mount.damaged = 0
+    ship.flat_footed = True
+    ship.on_autopilot = ship.leaderless = ship.scarred = ship.sails_wrecked = ship.delayed = False
+    ship.begun = ship.feinted = NOBODY
+    ship.speed_lost = 0
+    fill(ship.conditions, 0)
+    reset(ship.turn)
+    reset(ship.stance)
+
+
+@rule
+def free_berth(battle: Battle, carrier: int) -> int:
+    """A slot for the carrier's craft that none of them is flying in, or NOBODY."""
+    for slot in side_slots(battle, battle.ships[carrier].side):
+        if battle.ships[slot].carrier == carrier and not battle.ships[slot].in_play:
+            return slot
+    return NOBODY
+
+
+@rule
+def launch(battle: Battle, slot: int) -> None:
+    """Craft come out in wings, on the side of the carrier that faces the enemy."""
+    carrier = battle.ships[slot]
+    toward = middle(battle.ships[nearest_enemy(battle, slot)])
+    left = min(carrier.design.launch_rate, carrier.craft)
+    while left > 0 and free_berth(battle, slot) != NOBODY:
+        berth = free_berth(battle, slot)
+        wing, members = battle.ships[berth], min(left, MAX_WING)
+        fit_out(battle, wing, members)
+        wing.x, wing.y = nearest_square(carrier, toward)
+        carrier.craft -= members
+        left -= members
+        emit(battle, Event.LAUNCHES, slot, berth, members)
+        join_battle(battle, berth)
+
+
+@rule
+def is_convoy(battle: Battle, slot: int) -> bool:
+    return battle.goal == Goal.CONVOY and slot == battle.first_slot[Side.RED]
+
+
+@rule
+def _fit_for_a_wing(battle: Battle, slot: int) -> bool:
+    ship = battle.ships[slot]
+    if not ship.in_play or ship.design.type != Type.ULTRALIGHT or is_convoy(battle, slot):
+        return False
+    whole = ship.hit_points[0] > 0 and not ship.scarred and not ship.sails_wrecked
+    return whole and ship.holders == 0 and ship.holding == NOBODY
+
+
+@rule
+def can_join(battle: Battle, slot: int, other: int) -> bool:
+    ship, host = battle.ships[slot], battle.ships[other]
+    if other == slot or (ship.x, ship.y, ship.design.model) != (host.x, host.y, host.design.model):
+        return False
+    fits = ship.members + host.members <= MAX_WING
+    return fits and _fit_for_a_wing(battle, slot) and _fit_for_a_wing(battle, other)
+
+
+@rule
+def join(battle: Battle, slot: int, other: int) -> None:
+    """The wing goes on with its commander's stores and place in the order."""
+    ship, host = battle.ships[slot], battle.ships[other]
+    emit(battle, Event.JOINS, slot, other)
+    for member in range(ship.members):
+        host.hit_points[host.members] = ship.hit_points[member]
+        host.members += 1
+    take_out(battle, slot)
+
+
+@rule
+def spare_slot(battle: Battle, slot: int) -> int:
+    """An empty slot of the wing's design, in which one of its craft could fly alone."""
+    wing = battle.ships[slot]
+    if wing.members > 1:
+        for other in side_slots(battle, wing.side):
+            spare = battle.ships[other]
+            if not spare.in_play and spare.design.model == wing.design.model:
+                return other
+    return NOBODY
+
+
+@rule
+def detach(battle: Battle, slot: int, member: int) -> int:
+    """Give one craft a slot of its own, and return it."""
+    other = spare_slot(battle, slot)
+    wing, craft = battle.ships[slot], battle.ships[other]
+    fit_out(battle, craft, 1)
+    craft.x, craft.y, craft.hit_points[0] = wing.x, wing.y, wing.hit_points[member]
+    craft.acted, craft.flat_footed = wing.acted, wing.flat_footed
+    craft.chaff, craft.decoys, craft.sails_wrecked = wing.chaff, wing.decoys, wing.sails_wrecked
+    for index in range(MAX_MOUNTS):
+        copy_record(craft.mounts[index], wing.mounts[index])
+    drop_member(wing, member)
+    move_beside(battle, other, slot, True)
+    emit(battle, Event.DETACHES, slot, other)
+    return other
+
+
+@rule
+def _wingmen_free(ship: Ship) -> int:
+    """How many wingmen can aid the commander now. They do so once a turn."""
+    free = 0 if ship.turn.wing_aided else ship.members - 1
+    ship.turn.wing_aided = True
+    return free
+
+
+@rule
+def aid_attack(battle: Battle, slot: int, bonus: int) -> int:
+    """Each wingman attacks Defense 10, for +2 to the commander's attack rolls."""
+    gained = 0
+    for _ in range(_wingmen_free(battle.ships[slot])):
+        if attack_roll(battle, Roll.AID, slot, bonus, AID_DC):
+            gained += AID_BONUS
+    return gained
+
+
+@rule
+def aid_piloting(battle: Battle, slot: int) -> int:
+    gained = 0
+    for _ in range(_wingmen_free(battle.ships[slot])):
+        if check(battle, slot, Roll.AID, AID_DC):
+            gained += AID_BONUS
+    return gained
