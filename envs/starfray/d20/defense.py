@@ -54,7 +54,7 @@ def defense(battle: Battle, slot: int, caught_out: bool = False) -> int:
         total += DEXTERITY[quality] + ship.stance.dodge
     if ship.conditions[Condition.ENTANGLED]:
         total -= 2
-    return total - 4 if is_immobilized(battle, slot) else total
+    return total - 4 if is_pinned(battle, slot) and is_immobilized(battle, slot) else total
 
 
 @rule
@@ -80,8 +80,10 @@ def guarded_defense(battle: Battle, slot: int, attacker: int, member: int, cover
 @rule
 def _lines_blocked(ship: Ship, target: Body, body: Body) -> int:
     """The lines of sight that a body blocks, as bits."""
-    aside = body.x > max(ship.x + ship.space, target.x + target.space)
-    aside |= body.x + body.space < min(ship.x, target.x)
+    aside = body.x >= max(ship.x + ship.space, target.x + target.space)
+    aside |= body.y >= max(ship.y + ship.space, target.y + target.space)
+    aside |= body.x + body.space <= min(ship.x, target.x)
+    aside |= body.y + body.space <= min(ship.y, target.y)
     if aside or distance(ship, body) == 0 or distance(target, body) == 0:
         return 0
     eye = middle(ship)
@@ -112,8 +114,6 @@ def in_sight(battle: Battle, ship: Ship, target: Body) -> bool:
 @rule
 def cover(battle: Battle, ship: Ship, target: Body) -> int:
     """The target's bonus for solid hazards, and mediumweight or larger ships, in the way."""
-    if battle.hazard_count == 0 and len(all_slots(battle)) == 2 and battle.mine_count == 0:
-        return 0
     blocked = _hidden_by_hazards(battle, ship, target)
     for index in all_slots(battle):
         other = battle.ships[index]

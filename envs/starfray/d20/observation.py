@@ -6,16 +6,16 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import red_lead
 from starfray.core.records import Record, many, part, seen
-from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
+from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side, side_slots
 from starfray.d20 import odds
 from starfray.d20.actions import Order
 from starfray.d20.crew import (
+    FAR,
     can_act,
     full_hit_points,
     handicap,
     in_fight,
     is_blinded,
-    nearest_enemy,
     skill,
     speed,
 )
@@ -122,6 +122,7 @@ class Own(Record):
 
 class View(Record):
     decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
+    ended: float = seen("1 if the battle is over.")
     lead: float = seen("This side's share of its starting strength, less the enemy's.", 0.25)
     leading: float = seen("1 if that is above 0, and -1 if it is below.")
     rounds_left: float = seen("Rounds after this one, before the limit.", 30)
@@ -149,14 +150,15 @@ def observe(battle: Battle, slot: int, view: View) -> None:
     if not ship.in_play:
         return
     _see_own(battle, slot, view.own)
-    focus = battle.task.other
-    if focus == NOBODY or battle.ships[focus].side == ship.side or not battle.ships[focus].in_play:
-        focus = nearest_enemy(battle, slot)
-    if focus != NOBODY:
-        _see_focus(battle, slot, focus, view)
+    focus, least = NOBODY, FAR
     for other in enemy_slots(battle, slot):
         if battle.ships[other].in_play:
-            _see_enemy(battle, ship, other, view.enemy[number_in_side(battle, other)])
+            apart = _see_enemy(battle, ship, other, view.enemy[number_in_side(battle, other)])
+            rank = -1 if other == battle.task.other else apart
+            if rank < least and in_fight(battle.ships[other]):
+                focus, least = other, rank
+    if focus != NOBODY:
+        _see_focus(battle, slot, focus, view)
     for other in side_slots(battle, ship.side):
         if other != slot and battle.ships[other].in_play:
             _see_ship(battle, ship, other, view.ally[ally_number(battle, slot, other)])
@@ -169,6 +171,8 @@ def _see_situation(battle: Battle, slot: int, view: View) -> None:
     task, red = battle.task, battle.ships[slot].side == Side.RED
     if task.decision != NOBODY:
         view.decision[task.decision] = 1
+    else:
+        view.ended = 1
     lead = red_lead(battle) if red else 0.0 - red_lead(battle)
     view.lead, view.leading = lead, 1 if lead > 0 else -1 if lead < 0 else 0
     view.rounds_left = battle.round_limit - battle.round
@@ -223,11 +227,12 @@ def _see_ship(battle: Battle, ship: Ship, slot: int, contact: Ally) -> int:
 
 
 @rule
-def _see_enemy(battle: Battle, ship: Ship, slot: int, contact: Enemy) -> None:
+def _see_enemy(battle: Battle, ship: Ship, slot: int, contact: Enemy) -> int:
     other = battle.ships[slot]
-    contact.distance = _see_ship(battle, ship, slot, contact)
+    contact.distance = apart = _see_ship(battle, ship, slot, contact)
     contact.defense, contact.hardness = defense(battle, slot), other.design.hardness
     contact.point_defense, contact.miss_chance = _on_guard(other), screening(other.working)
+    return apart
 
 
 @rule
@@ -267,19 +272,16 @@ def _see_own(battle: Battle, slot: int, own: Own) -> None:
 @rule
 def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
     ship, target, focus = battle.ships[slot], battle.ships[other], view.focus
-    apart, pace, own_defense = (
-        _see_spot(ship, target, focus),
-        speed(battle, other),
-        view.own.defense,
-    )
+    contact = view.enemy[number_in_side(battle, other)]
+    focus.ahead, focus.right, focus.health = contact.ahead, contact.right, contact.health
+    apart, pace, own_defense = int(contact.distance), speed(battle, other), view.own.defense
     focus.distance, focus.adjacent, focus.speed = apart, apart <= 1, pace
     focus.in_increment, focus.within_its_move = apart < shortest_increment(ship), apart <= pace
-    focus.health = _health(battle, target, 0)
     for member in range(1, target.members):
         focus.members[member - 1] = _health(battle, target, member)
     focus.gunnery = gunnery(target) - own_defense
     left, own_left = max(target.hit_points[0], 1), max(ship.hit_points[0], 1)
-    focus.ram_chance = odds.chance_to_ram(ship, defense(battle, other))
+    focus.ram_chance = odds.chance_to_ram(ship, int(contact.defense))
     focus.ram_harm = odds.mean_collision(target, ship) / left
     focus.ram_cost = odds.mean_collision(ship, target) / own_left
     if not target.took_opportunity:
@@ -293,15 +295,19 @@ def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
 @rule
 def _see_weapons(battle: Battle, slot: int, other: int, apart: int, view: View) -> None:
     ship, target = battle.ships[slot], battle.ships[other]
-    against = guarded_defense(battle, other, slot, 0, cover(battle, ship, target))
-    bonus = gunnery(ship) + edge(battle, slot, other)
+    against, bonus = int(view.enemy[number_in_side(battle, other)].defense), gunnery(ship)
+    alone = len(all_slots(battle)) == 2 and battle.hazard_count == 0 and target.members == 1
+    if not alone or ship.feinted == other or target.decoy:  # or else none of this can count
+        against = guarded_defense(battle, other, slot, 0, cover(battle, ship, target))
+        bonus += edge(battle, slot, other)
     clear = 1 - concealment(battle, slot, other) * 0.01
     for index in range(ship.design.mount_count):
-        if loaded_guns(ship, index) > 0:
+        guns = loaded_guns(ship, index)
+        if guns > 0:
             gun, increment = view.weapon[index], INCREMENT[ship.design.mounts[index].weapon]
-            total = bonus + odds.shot_bonus(ship, index, target, apart)
+            total = bonus + odds.shot_bonus(ship, index, guns, target, apart)
             gun.chance = clear * chance_to_hit(total, against)
-            gun.damage = odds.mean_past_hardness(ship, index, target)
+            gun.damage = odds.mean_past_hardness(ship, index, guns, target)
             gun.increments = apart / increment if increment else -1
 
 

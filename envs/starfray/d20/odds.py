@@ -19,26 +19,27 @@ from starfray.d20.weapons import (
 
 
 @rule
-def shot_bonus(ship: Ship, index: int, target: Ship, apart: int) -> int:
-    """A whole mount's bonus beyond `gunnery`, leaving out what other ships add."""
+def shot_bonus(ship: Ship, index: int, guns: int, target: Ship, apart: int) -> int:
+    """A shot's bonus beyond `gunnery`, leaving out what other ships add."""
     weapon = ship.design.mounts[index].weapon
-    own = weapon_bonus(ship, index, loaded_guns(ship, index), apart)
-    return own + field_penalty(weapon, target.working)
+    return weapon_bonus(ship, index, guns, apart) + field_penalty(weapon, target.working)
 
 
 @rule
-def mean_past_hardness(ship: Ship, index: int, target: Ship) -> float:
+def mean_past_hardness(ship: Ship, index: int, guns: int, target: Ship) -> float:
     """The average roll less hardness: at least 1, since high rolls get through."""
     weapon = ship.design.mounts[index].weapon
-    dice = damage_dice(ship, index, loaded_guns(ship, index))
+    dice = damage_dice(ship, index, guns)
     return max(dice * (SIDES[weapon] + 1) * 0.5 - hardness(target, DAMAGE[weapon]), 1.0)
 
 
 @rule
 def shot_worth(battle: Battle, slot: int, index: int, other: int, apart: int) -> float:
     ship, target = battle.ships[slot], battle.ships[other]
-    bonus = gunnery(ship) + shot_bonus(ship, index, target, apart)
-    return chance_to_hit(bonus, defense(battle, other)) * mean_past_hardness(ship, index, target)
+    guns = loaded_guns(ship, index)
+    bonus = gunnery(ship) + shot_bonus(ship, index, guns, target, apart)
+    damage = mean_past_hardness(ship, index, guns, target)
+    return chance_to_hit(bonus, defense(battle, other)) * damage
 
 
 @rule

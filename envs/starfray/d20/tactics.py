@@ -115,7 +115,7 @@ def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
     chance = odds.chance_to_ram(ship, defense(battle, other))
     harm, cost = odds.mean_collision(target, ship), odds.mean_collision(ship, target)
     toll = odds.point_defense_toll(target, ship, defense(battle, slot))
-    if chance == 0 or harm == 0:
+    if chance == 0 or harm == 0 or ship.carrier != NOBODY:
         return False
     rams = target.hit_points[0] // harm + 1
     if rams * (cost + toll / chance) + cost // 4 < ship.hit_points[0]:
@@ -176,6 +176,15 @@ def _run_for_the_edge(battle: Battle, slot: int, other: int) -> int:
 
 
 @rule
+def _keeps_its_distance(battle: Battle, style: int, slot: int, other: int) -> bool:
+    """The tactician does so when two collisions would wreck it, unless it is a carrier's craft."""
+    ship = battle.ships[slot]
+    frail = 2 * odds.mean_collision(ship, battle.ships[other]) > ship.hit_points[0]
+    wary = style == Tactic.TACTICIAN and frail and ship.carrier == NOBODY
+    return wary or style == Tactic.SKIRMISHER
+
+
+@rule
 def _before_firing(battle: Battle, style: int, slot: int, other: int) -> int:
     """Get into place, and use the attack action on something better than guns if there is."""
     ship, target = battle.ships[slot], battle.ships[other]
@@ -193,7 +202,7 @@ def _before_firing(battle: Battle, style: int, slot: int, other: int) -> int:
         return _either(battle, Order.SCAN)
     if hunting or mining or style == Tactic.RAMMER:
         return _either(battle, Order.CLOSE) if apart > 1 else NOBODY
-    if ship.turn.moves_left == 1 and style != Tactic.GUNNER:
+    if ship.turn.moves_left == 1 and _keeps_its_distance(battle, style, slot, other):
         return NOBODY
     gain = _volley_worth(battle, slot, other, 1) - _volley_worth(battle, slot, other, apart)
     return _either(battle, Order.ENGAGE) if gain > 0 else NOBODY
@@ -211,8 +220,7 @@ def _after_firing(battle: Battle, style: int, slot: int, other: int) -> int:
     if rams and apart <= speed(battle, slot) and is_legal(battle, Order.RAM):
         return Order.RAM
     missing = full_hit_points(battle, ship) - ship.hit_points[0]
-    frail = odds.mean_collision(ship, target) * 2 > ship.hit_points[0]
-    shy = style == Tactic.SKIRMISHER or (style == Tactic.TACTICIAN and frail and not rams)
+    shy = not rams and _keeps_its_distance(battle, style, slot, other)
     if shy and apart <= speed(battle, other) and not is_threatened(battle, slot):
         return _either(battle, Order.OPEN, Order.DAMAGE_CONTROL)
     if missing > 0 and is_legal(battle, Order.DAMAGE_CONTROL):

@@ -4,10 +4,9 @@ from typing import Any
 
 from starfray.core.compiler import rule
 from starfray.core.dice import roll
-from starfray.core.names import NOBODY
 from starfray.core.sides import side_slots
 from starfray.d20.actions import FIRST_MOUNT, ORDER_OF, Order
-from starfray.d20.crew import can_act, handicap
+from starfray.d20.crew import FAR, can_act, handicap
 from starfray.d20.defense import aid_bonus
 from starfray.d20.equipment import (
     DAMAGE,
@@ -198,17 +197,14 @@ def attack_roll(battle: Battle, purpose: int, slot: int, bonus: int, defense: in
 
 @rule
 def chance_to_hit(bonus: int, defense: int) -> float:
-    return min(max(21 + bonus - defense, 1), 19) / 20
+    return min(max(21 + bonus - defense, 1), 19) * 0.05
 
 
 @rule
 def best_weapon_bonus(ship: Ship, apart: int) -> int:
     """For aiding another, which fires nothing: the bonus of the weapon that reaches best."""
-    best, reaching = NOBODY, shots_reaching(ship, apart)
-    most = 0
+    most, reaching = -FAR, shots_reaching(ship, apart)
     for index in range(ship.design.mount_count):
         if reaching >> Order.FIRE + index & 1:
-            bonus = weapon_bonus(ship, index, loaded_guns(ship, index), apart)
-            if best == NOBODY or bonus > most:
-                best, most = index, bonus
+            most = max(most, weapon_bonus(ship, index, loaded_guns(ship, index), apart))
     return most
