@@ -1,0 +1,170 @@
+"""Grapplers, tractor beams, wings and carriers."""
+
+import pytest
+
+from starfray import Battle
+from tests.d20.table import PD, at, boat, cruiser, do, hp, hull, position, rolls, sheet, shot, square
+from tests.support import kinds, legal, play, seen
+
+GRAPPLER, TRACTOR = hull(grapplers=True), hull(tractor_beam=True)
+CARRIER = cruiser(bay={"craft": boat(), "capacity": 10, "launch_rate": 8})
+
+
+def members(battle, key):
+    return sheet(battle, key)["hit_points"]
+
+
+def berth():
+    return {"ship": boat(), "carrier": "red_0"}
+
+
+@pytest.mark.parametrize(
+    ("target", "dc"), [(hull(), 7 + 5), (boat(), 11 + 10), (boat(size="huge", weapons=[]), 13 + 15)]
+)
+def test_grapplers_need_a_pilot_check(target, dc):
+    battle = position(at(5, 10, GRAPPLER | {"crew_quality": "ace"}), at(6, 10, target))
+    if dc > 13:
+        assert "fails" in kinds(play(battle.copy(), "grapple", dc - 13))
+    assert "seizes" in kinds(play(battle, "grapple", max(dc - 12, 1)))
+    assert square(battle, "red_0") == (6, 10)
+    assert "grapple" not in legal(position(at(4, 10, GRAPPLER), at(6)))
+
+
+def test_grappled_ships_neither_move_nor_attack_each_other():
+    battle = position(at(5, 10, GRAPPLER), at(6))
+    play(battle, "grapple", 8)
+    assert legal(battle) == {"pass", "release"}
+    assert (seen(battle, "own.defense"), seen(battle, "enemy_0.defense")) == (5, 5)
+    assert "move" in legal(do(battle.copy(), "release"))
+    assert "escape" in legal(do(battle, "pass")) and not {"fire_0", "move"} & legal(battle)
+
+
+def test_seizing_provokes():
+    guard = at(6, 10, hull(defenses=PD))
+    assert do(position(at(5, 10, TRACTOR), guard), "tractor").decision == "opportunity"
+
+
+def test_a_hold_can_be_an_attack_of_opportunity():
+    battle = do(position(at(5), at(6, 10, TRACTOR | {"defenses": PD})), "open")
+    play(battle, "tractor", 10)
+    assert square(battle, "red_0") == (6, 10) and "move" not in legal(battle)
+
+
+def test_a_tractor_beam_pins_equals():
+    battle = position(at(5, 10, TRACTOR), at(6))
+    assert "miss" in kinds(play(battle.copy(), "tractor", 9))
+    play(battle, "tractor", 10)
+    assert square(battle, "blue_0") == (5, 10) and "move" not in legal(battle)
+    assert (seen(battle, "own.defense"), seen(battle, "enemy_0.defense")) == (1, 1)
+
+
+def test_a_larger_holder_tows_and_a_smaller_is_pulled_in():
+    battle = position(at(5, 10, TRACTOR), at(6, 10, boat()))
+    play(battle, "tractor", 14)
+    do(battle, "move", "run_right")
+    assert square(battle, "red_0") == square(battle, "blue_0") == (5, 16)
+    assert seen(battle, "own.defense") == 7
+    small = position(at(5, 10, boat(tractor_beam=True)), at(6))
+    play(small, "tractor", 7)
+    assert square(small, "red_0") == (6, 10) and "move" not in legal(small)
+
+
+def test_one_escape_roll_must_beat_every_holder():
+    holder = {"holding": "red_0", "hold": "tractor_beam"}
+    holders = [at(5, 10, TRACTOR, **holder), at(5, 10, boat(tractor_beam=True), **holder)]
+    battle = position(at(5, holders=2), holders)
+    failed = battle.copy()
+    events = play(failed, "escape", 10, 9, 15)
+    assert [roll.values["modifier"] for roll in rolls(events, "grapple")] == [23, 23, 19]
+    assert sheet(failed, "red_0")["holders"] == 2 and "escape" not in legal(failed)
+    play(battle, "escape", 10, 9, 13)
+    assert "move" in legal(battle)
+
+
+def test_a_hold_ends_with_its_holder():
+    holder = at(5, 10, TRACTOR, holding="red_0", hold="tractor_beam", hit_points=[5])
+    battle = do(position(at(5, holders=1), [holder, at(30)]), "fire_0")
+    assert "releases" in kinds(play(battle, "target_enemy_0", 15))
+
+
+def test_wingmen_aid_the_commanders_attack():
+    events = play(position(at(5, 10, boat(wing=4)), at(9)), "fire_0", 10, 9, 15, 1)
+    assert rolls(events, "attack")[0].values["modifier"] == 4
+
+
+def test_wingmen_aid_the_commanders_pilot_check():
+    events = play(position(at(5, 10, boat(wing=3)), at(9)), "ram", 6, 5, 1)
+    assert rolls(events, "pilot")[0].values["modifier"] == 4 + 2
+
+
+def test_wingmen_cover_only_the_commander():
+    battle = do(position(at(5), at(9, 10, boat(wing=4))), "fire_0")
+    assert (shot(battle, "member_0")[1], shot(battle, "member_2")[1]) == (14, 11)
+
+
+def test_a_lost_commander_is_replaced_on_the_wings_turn():
+    wing = at(9, 10, boat(wing=3), hit_points=[25, 150, 140])
+    battle = do(position(at(5), wing), "fire_0")
+    play(battle, "member_0", 19)
+    assert members(battle, "blue_0") == [150, 140] and sheet(battle, "blue_0")["leaderless"]
+    assert shot(do(battle, "pass", "pass"), "fire_0", "member_0")[1] == 12
+
+
+def test_the_commander_divides_point_defense_damage():
+    battle = do(position(at(8, 10, boat(wing=2)), at(9, 10, hull(defenses=PD))), "open")
+    play(battle, "point_defense", 19)  # 130, less the hardness of both
+    assert members(do(battle.copy(), "pass"), "red_0") == [115, 115]
+    assert members(do(battle, "member_1"), "red_0") == [160, 70]
+
+
+def test_ultralights_of_one_design_join_and_part():
+    assert "join" not in legal(position([at(5, 10, boat()), at(5, 10, boat(crew=2))], at(9)))
+    assert "join" not in legal(position([at(5, 10, boat()), at(6, 10, boat())], at(9)))
+    battle = do(position([at(5, 10, boat(), hit_points=[99]), at(5, 10, boat())], at(9)), "join")
+    assert (battle.ship, members(battle, "red_1")) == ("red_1", [160, 99])
+    do(battle, "detach")
+    assert (members(battle, "red_0"), members(battle, "red_1")) == ([99], [160])
+    assert do(battle, "pass").ship == "blue_0"
+
+
+def test_a_held_craft_leaves_its_wing():
+    empty = at(0, 0, boat(), in_play=False, members=0)
+    blue = [at(6, 10, boat(wing=3)), empty]
+    battle = do(position(at(5, 10, TRACTOR), blue, order=["red_0", "blue_0"]), "tractor")
+    play(battle, "member_1", 19)
+    assert (sheet(battle, "red_0")["holding"], sheet(battle, "blue_0")["members"]) == ("blue_1", 2)
+    assert square(battle, "blue_0") == (6, 10)
+
+
+def test_a_wing_takes_only_normal_criticals():
+    battle = do(position(at(5), at(9, 10, boat(wing=2)), {"critical_table": True}), "fire_0")
+    play(battle, "member_0", 20, 20)
+    assert hp(battle, "blue_0") == 160 - 70
+
+
+def test_launched_craft_roll_initiative_and_join_the_order():
+    red = [at(5, 10, CARRIER, initiative=15), berth(), berth(), berth()]
+    battle = position(red, at(30, initiative=5))
+    play(battle, "launch", 20, 8)
+    assert battle.to_dict()["order"] == ["red_1", "red_0", "red_2", "blue_0"]
+    assert (sheet(battle, "red_1")["members"], sheet(battle, "red_0")["craft"]) == (4, 2)
+    assert sheet(battle, "red_1")["flat_footed"] and square(battle, "red_1") == (6, 10)
+    assert do(battle, "pass").ship == "red_2"
+
+
+def test_a_lost_wings_slot_takes_more_craft():
+    battle = position([at(5, 10, CARRIER), berth()], at(30))
+    play(battle, "launch", 1)
+    assert "launch" not in legal(battle)
+    lost = battle.to_dict()
+    lost["ships"]["red_1"] |= {"in_play": False, "members": 0}
+    assert "launch" in legal(Battle.from_dict(lost | {"order": ["red_0", "blue_0"]}))
+
+
+def test_the_printed_carriers():
+    for key, wings, launched, left in (("fleet_carrier", 4, 4, 12), ("star_carrier", 7, 8, 64)):
+        battle = Battle("d20", red=[key], blue=["launch"], dice=[20, 1])
+        battle.apply("launch")
+        flying = sum(sheet(battle, f"red_{k}")["members"] for k in range(1, wings + 1))
+        assert (len(battle.ships), flying) == (wings + 2, launched)
+        assert (sheet(battle, "red_0")["craft"], seen(battle, "lead")) == (left, 0)

@@ -1,0 +1,82 @@
+"""The rules against exact odds, and the scripted tactics against random play."""
+
+import numpy as np
+import pytest
+from icepool import Die, d
+
+from starfray import Batch
+from starfray.core import loops
+from starfray.engine import Engine
+from starfray.setups import Setup, plan_of
+from tests.d20.table import RULESET, at, position
+from tests.support import seen
+
+TRIALS = 8000
+
+# Attacker, target, squares between, weapon; then, worked out from the printed figures: the bonus,
+# Defense, lowest threat, damage, hardness, and the chances in percent that each hit is foiled.
+CASES = [
+    ("launch", "courier", 3, 0, 1, 11, 20, 6 @ d(8), 20, []),
+    ("fighter", "fighter", 7, 0, 6 - 2, 19, 20, 15 @ d(8), 20, []),
+    ("fighter", "assault_fighter", 2, 0, 6, 19, 20, 15 @ d(8), 40, [20]),
+    ("corvette", "escort", 20, 1, -3 - 4, 7, 19, 9 @ d(12), 30, [20]),
+    ("destroyer", "bulk_freighter", 9, 1, -1, 7, 19, 24 @ d(8), 20, [20, 20]),
+    ("strike_cruiser", "battle_cruiser", 12, 0, 4 - 2 - 4, 11, 19, 10 @ d(8), 30, []),
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case[0]}-{case[1]}")
+def test_exact_odds(case):
+    attacker, target, apart, weapon, bonus, defense, threat, damage, hardness, foils = case
+
+    def is_hit(natural):
+        return natural == 20 or (natural > 1 and natural + bonus >= defense)
+
+    def multiplier(natural):
+        if not is_hit(natural):
+            return 0
+        return d(20).map(lambda again: 1 + is_hit(again)) if natural >= threat else 1
+
+    times = d(20).map(multiplier)
+    for percent in foils:
+        times = times * Die({0: percent, 1: 100 - percent})
+    exact = (times * damage - hardness).map(lambda points: max(points, 0))
+
+    space = position(at(0, 10, attacker), at(30)).state.ships[0].space
+    blue = at(space - 1 + apart, 10, target)
+    battle = position(at(0, 10, attacker), blue, {"average_damage": False})
+    full = battle.state.ships[1].hit_points[0]
+    landing = sum(map(is_hit, range(1, 21)))
+    rolled = 0
+    for natural in range(1, 21):
+        twin = battle.copy()
+        twin.apply(f"fire_{weapon}", dice=[natural, *[100] * len(foils) * is_hit(natural), *[1] * 40])
+        rolled += any(event.kind == "damaged" for event in twin.events(latest=True))
+    assert rolled == landing
+    if not foils:
+        assert seen(battle, f"weapon_{weapon}.chance") == landing / 20
+
+    batch = Batch.from_battles([battle] * TRIALS, seed=0)
+    batch.step(np.full(TRIALS, RULESET.action(f"fire_{weapon}")))
+    dealt = np.where(batch.done, full, full - batch.engine.battles["ships"]["hit_points"][:, 1, 0])
+    capped = exact.map(lambda points: min(points, full))
+    assert abs(dealt.mean() - float(capped.mean())) < 4 * capped.sd() / TRIALS**0.5
+
+
+def score(red, blue, battles, **setup):
+    engine = Engine(RULESET, plan_of([Setup(RULESET, **setup)]), battles)
+    engine.seed(0)
+    engine.status["pilot"] = red, blue
+    engine.command(loops.BEGIN)
+    return (np.sign(engine.status["reward"][:, 0]) / 2 + 0.5).mean()
+
+
+def test_scripted_beats_random_and_every_other_tactic():
+    assert score(0, loops.RANDOM, 1000, red=["any"]) >= 0.85
+    for other in list(RULESET.tactics)[1:]:
+        assert score(0, other, 1000, red=["any"]) > 0.55
+
+
+def test_both_sides_can_win_the_one_sided_scenarios():
+    for scenario in ("ambush", "convoy"):
+        assert 0.15 < score(0, 0, 300, scenario=scenario) < 0.85
