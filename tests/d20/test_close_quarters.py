@@ -3,7 +3,20 @@
 import pytest
 
 from starfray import Battle
-from tests.d20.table import PD, at, boat, cruiser, do, hp, hull, position, rolls, sheet, shot, square
+from tests.d20.table import (
+    PD,
+    at,
+    boat,
+    cruiser,
+    do,
+    hp,
+    hull,
+    position,
+    rolls,
+    sheet,
+    shot,
+    square,
+)
 from tests.support import kinds, legal, play, seen
 
 GRAPPLER, TRACTOR = hull(grapplers=True), hull(tractor_beam=True)

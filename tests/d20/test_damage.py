@@ -71,7 +71,10 @@ def test_normal_and_severe_criticals():
 @pytest.mark.parametrize(("crew", "penalty"), [(20, 0), (19, -2), (15, -2), (14, -4)])
 def test_casualties(crew, penalty):
     battle = critical(50, 10, 4, target=hull(passengers=9), crew=crew)
-    assert (sheet(battle, "blue_0")["crew"], sheet(battle, "blue_0")["passengers"]) == (crew - 10, 5)
+    assert (sheet(battle, "blue_0")["crew"], sheet(battle, "blue_0")["passengers"]) == (
+        crew - 10,
+        5,
+    )
     assert shot(do(battle, "pass"))[0] == -3 + penalty
     assert seen(battle, "own.skill") == 4 + penalty
 
@@ -142,6 +145,14 @@ def test_a_disabled_ship_is_helpless_and_has_one_action():
     assert (moved.ship, hp(moved, "blue_0")) == ("red_0", 0)
     play(battle, "fire_0", 1)
     assert (do(battle, "pass").ending, hp(battle, "blue_0")) == ("strain", -1)
+
+
+def test_mining_and_aiding_strain_a_disabled_ship():
+    layer = at(9, 10, cruiser(minelayer={"warhead": "fusion", "mines": 1}), hit_points=[0])
+    battle = do(position(at(5), [layer, at(20)]), "pass")
+    assert hp(do(battle.copy(), "lay_mine", "pass", "pass"), "blue_0") == -1
+    play(battle, "aid_attack", 1)
+    assert hp(do(battle, "pass"), "blue_0") == -1
 
 
 def test_a_ship_disabled_in_its_turn_loses_the_rest_of_it():

@@ -120,6 +120,8 @@ def test_a_shift_is_safe_and_excludes_other_movement():
     assert "step_ahead" not in legal(battle)
     do(battle, "step_back")
     assert "fire_0" in legal(battle) and not {"shift", "move", "surge"} & legal(battle)
+    readied = {name for name in legal(battle) if name.startswith("ready")}
+    assert readied == {"ready_attack_on_attack", "ready_attack_on_move"}
     assert "shift" not in legal(do(position(at(5), at(30)), "close"))
 
 
@@ -175,6 +177,18 @@ def test_closing_steers_round_hazards():
     assert (hp(battle, "red_0"), square(battle, "red_0")[0] > 7) == (800, True)
 
 
+def test_a_broad_ship_steers_round_a_broad_hazard():
+    rock = hazard("asteroid", 7, size="colossal")
+    battle = do(position(at(5, 10, cruiser()), at(30), hazards=[rock]), "close", "close")
+    assert (hp(battle, "red_0"), square(battle, "red_0")[0] > 8) == (4000, True)
+
+
+def test_closing_stops_short_of_a_hazard_that_it_cannot_pass():
+    wall = [hazard("asteroid", 6, y, size="colossal") for y in range(4, 16, 2)]
+    battle = do(position(at(5), at(30), hazards=wall), "close")
+    assert (hp(battle, "red_0"), square(battle, "red_0")[0]) == (800, 5)
+
+
 def test_a_mine_arms_when_its_layer_is_clear():
     battle = do(position(at(10, 10, layer()), at(12)), "lay_mine", "pass")
     assert (battle.state.mines[0].x, sheet(battle, "red_0")["mines"]) == (11, 7)
@@ -203,6 +217,13 @@ def test_mines_in_a_square_go_off_together_and_four_is_the_most():
     full = position(at(10, 10, layer()), at(30)).to_dict() | {"mines": [quiet] * 4, "mine_count": 4}
     squares = legal(do(Battle.from_dict(full), "lay_mine"))
     assert "step_back" in squares and "step_ahead_left" not in squares
+
+
+def test_a_side_has_at_most_six_mines_out():
+    for out in (5, 6):
+        field = [(20, row) for row in range(out)]
+        battle = do(position(at(5), at(30, 10, layer()), mines=field), "pass")
+        assert ("lay_mine" in legal(battle)) == (out == 5)
 
 
 def test_mines_overlook_stealth_half_the_time():

@@ -50,7 +50,9 @@ def test_exact_odds(case):
     rolled = 0
     for natural in range(1, 21):
         twin = battle.copy()
-        twin.apply(f"fire_{weapon}", dice=[natural, *[100] * len(foils) * is_hit(natural), *[1] * 40])
+        twin.apply(
+            f"fire_{weapon}", dice=[natural, *[100] * len(foils) * is_hit(natural), *[1] * 40]
+        )
         rolled += any(event.kind == "damaged" for event in twin.events(latest=True))
     assert rolled == landing
     if not foils:
@@ -63,10 +65,10 @@ def test_exact_odds(case):
     assert abs(dealt.mean() - float(capped.mean())) < 4 * capped.sd() / TRIALS**0.5
 
 
-def score(red, blue, battles, **setup):
+def score(red_pilot, blue_pilot, battles, **setup):
     engine = Engine(RULESET, plan_of([Setup(RULESET, **setup)]), battles)
     engine.seed(0)
-    engine.status["pilot"] = red, blue
+    engine.status["pilot"] = red_pilot, blue_pilot
     engine.command(loops.BEGIN)
     return (np.sign(engine.status["reward"][:, 0]) / 2 + 0.5).mean()
 

@@ -48,9 +48,8 @@ def test_the_printed_figures(key):
 @pytest.mark.parametrize("key", PRINTED)
 def test_the_printed_attack_lines(key):
     for line in PRINTED[key]["attacks"]:
-        battle = position(at(5, 10, key), at(12, 10, BIG_TARGET), {"average_damage": False})
-        if RULESET.roster[key].type.key != "superheavy":
-            battle = position(at(8, 10, key), at(12, 10, BIG_TARGET), {"average_damage": False})
+        x = 5 if RULESET.roster[key].type.key == "superheavy" else 8
+        battle = position(at(x, 10, key), at(12, 10, BIG_TARGET), {"average_damage": False})
         for weapon, bonus, damage, threat in line:
             unlinked = key == "frigate" and damage in ("16d8", "10d8")
             action = f"fire_one_{weapon}" if unlinked else f"fire_{weapon}"
@@ -92,6 +91,25 @@ def test_crew_quality(quality, attack, defense, skill):
     battle = position(at(5, 10, figures), at(7, 10, figures))
     assert shot(battle) == (attack, defense)
     assert seen(battle, "own.skill") == skill
+
+
+def test_crews_without_their_feats():
+    for quality, attack, defense in (("trained", -7, 5), ("ace", -1, 11), ("untrained", -9, 2)):
+        figures = hull(crew_quality=quality, starship_gunnery=False, starship_operation=False)
+        assert shot(position(at(5, 10, figures), at(7, 10, figures))) == (attack, defense)
+
+
+def test_the_crew_changes_the_purchase_dc():
+    qualities = ("untrained", "trained", " Expert", "ace")
+    frigate = RULESET.roster["frigate"]  # 60, with its expert crew
+    assert [d20.purchase_dc(frigate, quality) for quality in qualities] == [52, 56, 60, 64]
+    with pytest.raises(StarfrayError, match="no purchase_dc"):
+        d20.purchase_dc(d20.Ship(**hull()), "ace")
+
+
+def test_a_lasting_repair_is_dc_30():
+    ace = RULESET.roster["fighter"]
+    assert [d20.repair_system(ace, dice=[face]) for face in (17, 18)] == [False, True]
 
 
 def test_crew_improvement():
@@ -163,7 +181,7 @@ def test_what_each_class_of_sensors_reveals():
         return d20.scan_report(d20.Ship(**hull(sensor_class=sensor_class)), target)
 
     assert report(1) == {"type": "superheavy"}
-    assert report(2) == report(3)
+    assert report(2) == report(3) and report(2)["subtype"] == "dreadnought"
     assert (report(2)["weapons"], report(2)["armor"]) == ([], None)
     assert set(report(2)["defenses"]) == {"magnetic_field", "point_defense"}
     assert (len(report(4)["weapons"]), report(4)["aboard"]) == (3, 3600)

@@ -7,6 +7,8 @@ from starfray.d20.downtime import (
     crew_quality,
     evacuation_rounds,
     explosion_damage,
+    purchase_dc,
+    repair_system,
     scan_dc,
     scan_report,
 )
@@ -27,6 +29,8 @@ __all__ = [
     "crew_quality",
     "evacuation_rounds",
     "explosion_damage",
+    "purchase_dc",
+    "repair_system",
     "scan_dc",
     "scan_report",
 ]

@@ -90,7 +90,7 @@ class Order(Orders):
         "Free, once a turn; engaged, or its bonus is more than the pilot's class bonus.",
     )
     DELAY = "Delay until the next ship has acted", "Before acting, with a ship still to act."
-    READY = "Ready {}", "Attack action, which ends the turn.", Readied
+    READY = "Ready {}", "Attack action, which ends the turn; no move after a shift.", Readied
     JOIN = "Join an ally's wing", "With the attack unspent; sharing a square with its own design."
     DETACH = "Detach a wingman", "Free, once a turn; a slot of the wing's design is empty."
     SELF_DESTRUCT = "Self-destruct", "Attack action; the system works."

@@ -108,7 +108,7 @@ def skill(ship: Ship) -> int:
 @rule
 def check(battle: Battle, slot: int, purpose: int, dc: int, bonus: int = 0) -> bool:
     """A skill check, in which a natural 1 or 20 is nothing special."""
-    return roll(battle, purpose, slot, 1, 20, skill(battle.ships[slot]) + bonus) >= dc
+    return bool(roll(battle, purpose, slot, 1, 20, skill(battle.ships[slot]) + bonus) >= dc)
 
 
 @rule

@@ -184,6 +184,6 @@ def jury_rig(battle: Battle, slot: int, order: int, choice: int) -> None:
     else:
         if choice == System.ENGINES:
             ship.speed_lost = max(ship.speed_lost - ENGINE_HIT, 0)
-        mended = choice != System.ENGINES or ship.speed_lost == 0
+        mended = bool(choice != System.ENGINES or ship.speed_lost == 0)
         ship.working[choice], ship.damaged[choice] = mended, not mended
         emit(battle, Event.JURY_RIGS, slot, NOBODY, choice)

@@ -7,7 +7,6 @@ from starfray.core.dice import roll
 from starfray.core.sides import all_slots, enemy_slots, number_in_side, side_slots
 from starfray.d20.crew import is_blinded, is_immobilized, is_piloted, is_pinned
 from starfray.d20.equipment import (
-    CLASS_BONUS,
     DEXTERITY,
     SIZE_MODIFIER,
     Obstacle,
@@ -47,7 +46,7 @@ def defense(battle: Battle, slot: int, caught_out: bool = False) -> int:
         return 5 + size
     total = 10 + size
     if is_piloted(ship):
-        total += CLASS_BONUS[quality]
+        total += ship.design.class_bonus
     elif ship.working[System.AUTOPILOT]:
         total += ship.design.autopilot_bonus
     if adds_dexterity(battle, slot) and not caught_out:

@@ -1,12 +1,12 @@
-"""Rules that decide no battle: a crew's improvement and escape, and what scans reveal."""
+"""Rules that decide no battle: a crew's improvement, price and escape, repairs and scans."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
-from starfray.d20.equipment import Quality, System, Type
+from starfray.d20.equipment import PURCHASE_MODIFIER, SKILL, Quality, System, Type
 from starfray.d20.ships import Ship
-from starfray.errors import within
+from starfray.errors import StarfrayError, within
 from starfray.table import Cup
 
 # The least months of duty, and battles survived.
@@ -15,6 +15,7 @@ SERVICE = {Quality.TRAINED: (6, 0), Quality.EXPERT: (12, 4), Quality.ACE: (36, 1
 UNTRAINED_EVACUATION = ((1, 3), (1, 6), (2, 6), (3, 6), (4, 6))
 TRAINED_EVACUATION = {Type.MEDIUMWEIGHT: (1, 4), Type.HEAVY: (2, 4), Type.SUPERHEAVY: (3, 4)}
 MAX_SERVICE = 10_000
+REPAIR_DC = 30
 
 
 def crew_quality(months: int, battles: int) -> str:
@@ -23,6 +24,20 @@ def crew_quality(months: int, battles: int) -> str:
     within("battles", battles, 0, MAX_SERVICE)
     earned = (key for key, least in SERVICE.items() if months >= least[0] and battles >= least[1])
     return max(earned, default=Quality.UNTRAINED).key
+
+
+def purchase_dc(ship: Ship, crew_quality: str) -> int:
+    """The ship's base purchase DC with a crew of this quality in place of its own."""
+    if ship.purchase_dc is None:
+        raise StarfrayError(f"{ship.name} has no purchase_dc.")
+    hired = PURCHASE_MODIFIER[Quality.named(crew_quality)]
+    return ship.purchase_dc - PURCHASE_MODIFIER[ship.crew_quality] + hired
+
+
+def repair_system(ship: Ship, seed: int | None = None, dice: Iterable[int] | None = None) -> bool:
+    """Whether ten hours' work mends a damaged system or weapon for good."""
+    (face,) = Cup(seed, dice).roll(1, 20, "the crew makes repairs")
+    return bool(face + SKILL[ship.crew_quality] >= REPAIR_DC)
 
 
 def evacuation_rounds(
@@ -60,7 +75,7 @@ def scan_report(scanner: Ship, target: Ship) -> dict[str, object]:
     visible = {System.MAGNETIC_FIELD, System.POINT_DEFENSE}
     visible |= {System.PARTICLE_FIELD} if grade >= 2 else set()
     report |= {
-        "name": target.name,
+        "subtype": target.subtype or target.name.lower(),
         "weapons": [
             str(mount) if grade >= 2 or mount.arrangement.key == "battery" else mount.weapon.text
             for mount in weapons

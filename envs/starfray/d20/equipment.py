@@ -51,9 +51,10 @@ class Quality(Names):
 
 
 SKILL = column((0, 4, 8, 12))
-CLASS_BONUS = column((1, 3, 5, 7))
+CLASS_BONUS = (1, 3, 5, 7)
 DEXTERITY = column((0, 2, 4, 6))
-GUNNERY = column((-4, 2, 4, 8))
+GUNNERY = (-4, 2, 4, 8)
+PURCHASE_MODIFIER = (-4, 0, 4, 8)
 
 
 class System(Names):

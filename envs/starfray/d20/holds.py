@@ -10,7 +10,7 @@ from starfray.d20.attacks import lands
 from starfray.d20.crew import beats, can_act, check, is_piloted, skill, speed
 from starfray.d20.damage import drop_broken_holds, release
 from starfray.d20.defense import concealment, guarded_defense
-from starfray.d20.equipment import CLASS_BONUS, GRAPPLE_MODIFIER, GRAPPLER_DC
+from starfray.d20.equipment import GRAPPLE_MODIFIER, GRAPPLER_DC
 from starfray.d20.grid import distance, draw_into
 from starfray.d20.hazards import trip_mines
 from starfray.d20.state import Battle, Ship
@@ -82,7 +82,7 @@ def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> No
 @rule
 def grapple_modifier(ship: Ship) -> int:
     design = ship.design
-    return skill(ship) + GRAPPLE_MODIFIER[design.size] + CLASS_BONUS[design.crew_quality]
+    return skill(ship) + GRAPPLE_MODIFIER[design.size] + design.class_bonus
 
 
 @rule

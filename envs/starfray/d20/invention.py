@@ -116,6 +116,8 @@ def invent_ship(generator: np.random.Generator, wild: bool) -> dict[str, Any]:
         "crew": yard.figure(1, 4 ** (yard.type + 1), 1, state.MAX_PEOPLE),
         "crew_quality": yard.pick(list(Quality)[not wild :]),
         "improved_initiative": yard.maybe(0.1),
+        "starship_gunnery": not yard.maybe(0),
+        "starship_operation": not yard.maybe(0),
         "passengers": yard.figure(0, 50, 0, state.MAX_PEOPLE),
         "engines": [yard.pick([engine for engine in Engine if engine.least_size <= yard.size])],
         "sensor_class": yard.figure(2, 6, 1, 9),

@@ -34,6 +34,7 @@ from starfray.d20.weapons import shortest_increment
 from starfray.d20.wings import aid_piloting
 
 SURGE_SPEED, WITHDRAW_SPEED = 4, 2  # times tactical speed
+SWERVES = ((1, 1), (1, -1), (0, 1), (0, -1))  # onward and to the right, in order of preference
 RAM_DC = 5  # added to the target's Defense
 
 
@@ -146,14 +147,17 @@ def set_course(battle: Battle, order: int, other: int) -> None:
 
 @rule
 def _swerve(battle: Battle, ship: Ship, dx: int, dy: int) -> tuple[int, int]:
-    """Turn by 45 degrees, right or else left, if that keeps clear of hazards and mines."""
-    if is_dangerous(battle, ship, ship.x + dx, ship.y + dy):
-        for turn in (1, -1):
-            across, down = sign(dx - turn * dy), sign(dy + turn * dx)
-            clear = not is_dangerous(battle, ship, ship.x + across, ship.y + down)
-            if clear and _can_go(battle, ship, across, down):
-                return across, down
-    return dx, dy
+    """Turn by up to 90 degrees to keep clear of hazards and mines, or else stop short of them."""
+    if not is_dangerous(battle, ship, ship.x + dx, ship.y + dy):
+        return dx, dy
+    flight = battle.flight
+    for onward, aside in SWERVES:
+        across, down = sign(onward * dx - aside * dy), sign(onward * dy + aside * dx)
+        doubling_back = across == -flight.dx and down == -flight.dy
+        clear = not is_dangerous(battle, ship, ship.x + across, ship.y + down)
+        if clear and not doubling_back and _can_go(battle, ship, across, down):
+            return across, down
+    return (dx, dy) if is_dangerous(battle, ship, ship.x, ship.y) else (0, 0)
 
 
 @rule
@@ -197,6 +201,7 @@ def _step(battle: Battle, slot: int, dx: int, dy: int) -> None:
     flight.squares_left -= squares(dx, dy, flight.diagonals)
     flight.diagonals += dx != 0 and dy != 0
     flight.travelled += 1
+    flight.dx, flight.dy = dx, dy
     if flight.leg == Leg.STEP:
         flight.leg = NOBODY
     _relocate(battle, ship, ship.x + dx, ship.y + dy)

@@ -10,7 +10,7 @@ from starfray.d20.crew import has_ally, is_piloted, speed
 from starfray.d20.criticals import offer_jury_rigs
 from starfray.d20.damage import needs_repair
 from starfray.d20.defense import adds_dexterity
-from starfray.d20.equipment import CLASS_BONUS, System, Type
+from starfray.d20.equipment import System, Type
 from starfray.d20.grid import DIRECTIONS
 from starfray.d20.hazards import free_mine
 from starfray.d20.holds import holds_ready
@@ -115,7 +115,8 @@ def _offer_attack_actions(battle: Battle, slot: int, has_shot: bool) -> None:
     if ship.working[System.SELF_DESTRUCT]:
         offer_giving_up(battle, Order.SELF_DESTRUCT)
     if not ship.turn.reaction:
-        for readied in range(READIED):
+        # A shift rules out any other movement in the round.
+        for readied in range(Readied.MOVE_ON_ATTACK if ship.turn.shifted else READIED):
             offer(battle, Order.READY + readied)
 
 
@@ -141,7 +142,7 @@ def _offer_free_actions(battle: Battle, slot: int) -> None:
         offer(battle, Order.DELAY)
     if ship.holding != NOBODY:
         offer(battle, Order.RELEASE)
-    can_help = design.autopilot_bonus > CLASS_BONUS[design.crew_quality]
+    can_help = design.autopilot_bonus > design.class_bonus
     if (
         (ship.on_autopilot or can_help)
         and ship.working[System.AUTOPILOT]

@@ -27,15 +27,17 @@ from starfray.d20.equipment import (
 )
 from starfray.d20.invention import invent_ship
 from starfray.errors import StarfrayError, unknown
-from starfray.files.specs import ShipSpec, Spec, Whole, by_name
+from starfray.files.specs import Name, ShipSpec, Spec, Whole, by_name
 
 BASE_SPEED = 6
 MAX_BATTERY = 5
 IMPROVED = 2  # what an improved autopilot or targeting system adds
+NONPROFICIENT = -4
 FORTIFICATION = {"none": 0, "light": 25, "medium": 75, "heavy": 100}
 EXTRA_REPAIR_DICE = {"standard": 0, "improved": 1, "advanced": 2}
 FIELDS = {System.MAGNETIC_FIELD, System.PARTICLE_FIELD}
 MINE_DEFENSES = FIELDS | {System.STEALTH_SCREEN, System.DISPLACER, System.CLOAKING_SCREEN}
+NO_PART_OF_A_DESIGN = {"wing", "summary", "purchase_dc"}
 KEY_OF = {
     System.AUTOPILOT: "autopilot",
     System.DAMAGE_CONTROL: "damage_control",
@@ -118,6 +120,8 @@ class Bay(Spec):
 
 class Ship(ShipSpec):
     type: Annotated[Type, by_name(Type)]
+    subtype: Name | None = Field(None, description="Its purpose. Left out, its name.")
+    purchase_dc: Whole | None = Field(None, ge=0, le=200, description="With the crew given here.")
     size: Annotated[Size, by_name(Size)] = Field(Size.COLOSSAL, description="Huge or larger.")
     hit_dice: Whole = Field(ge=1, le=state.MAX_HIT_DICE, description="Each gives 20 hit points.")
     space: Whole | None = Field(
@@ -127,6 +131,10 @@ class Ship(ShipSpec):
     crew: Whole = Field(1, ge=1, le=state.MAX_PEOPLE)
     crew_quality: Annotated[Quality, by_name(Quality)] = Quality.TRAINED
     improved_initiative: bool = Field(False, description="The pilot's feat, for +4.")
+    starship_gunnery: bool = Field(True, description="The gunners' feat. Without it, -4.")
+    starship_operation: bool = Field(
+        True, description="The pilot's feat. Without it, half the class bonus."
+    )
     passengers: Whole = Field(0, ge=0, le=state.MAX_PEOPLE)
     engines: tuple[Annotated[Engine, by_name(Engine)], ...] = Field(
         (Engine.THRUSTERS,), min_length=1, max_length=3, description="The fastest counts."
@@ -208,6 +216,16 @@ class Ship(ShipSpec):
         sensors = 2 if self.sensor_class in (3, 5, 7, 9) else 0
         return int(tables.DEXTERITY[self.crew_quality]) + sensors + 4 * self.improved_initiative
 
+    @property
+    def gunner_bonus(self) -> int:
+        """An untrained crew's figure is the nonproficient penalty already."""
+        excused = self.starship_gunnery or self.crew_quality == Quality.UNTRAINED
+        return tables.GUNNERY[self.crew_quality] + (0 if excused else NONPROFICIENT)
+
+    @property
+    def class_bonus(self) -> int:
+        return tables.CLASS_BONUS[self.crew_quality] // (1 if self.starship_operation else 2)
+
     def _equipment_bonus(self, grade: str) -> int:
         standard = tables.SYSTEM_BONUS[self.size]
         return {"none": 0, "standard": standard, "improved": standard + IMPROVED}[grade]
@@ -232,10 +250,10 @@ class Ship(ShipSpec):
             "Type": self.type.text,
             "Crew": quality.text,
             "Hit points": self.hit_dice * state.HIT_POINTS_PER_DIE,
-            "Defense": int(10 + size + tables.CLASS_BONUS[quality] + tables.DEXTERITY[quality]),
+            "Defense": int(10 + size + self.class_bonus + tables.DEXTERITY[quality]),
             "Hardness": self.armor.hardness,
             "Speed": self.tactical_speed,
-            "Attack": f"{tables.GUNNERY[quality] + size + self._equipment_bonus(self.targeting):+}",
+            "Attack": f"{self.gunner_bonus + size + self._equipment_bonus(self.targeting):+}",
             "Weapons": ", ".join(map(str, self.weapons)),
         }
 
@@ -274,6 +292,7 @@ class Ship(ShipSpec):
             setattr(design, key, getattr(self, key))
         design.space = self.space or tables.FIGHTING_SPACE[self.type]
         design.speed, design.initiative = self.tactical_speed, self.initiative
+        design.gunner_bonus, design.class_bonus = self.gunner_bonus, self.class_bonus
         design.sails_only = set(self.engines) == {Engine.PHOTON_SAILS}
         design.hardness = self.armor.hardness
         design.ballistic_hardness = self.armor.ballistic_hardness
@@ -293,4 +312,4 @@ class Ship(ShipSpec):
         if self.bay and self.carried:
             design.craft, design.launch_rate = self.bay.capacity, self.bay.launch_rate
             design.craft_hit_dice = self.carried.hit_dice
-        design.model = zlib.crc32(self.model_dump_json(exclude={"wing", "summary"}).encode()) >> 1
+        design.model = zlib.crc32(self.model_dump_json(exclude=NO_PART_OF_A_DESIGN).encode()) >> 1

@@ -61,6 +61,8 @@ class ShipDesign(Design):
     space: int = number(1, MAX_SPACE, default=1)
     speed: int = number(0, MAX_SPEED)
     crew_quality: int = named(Quality)
+    gunner_bonus: int = number(-4, 8)
+    class_bonus: int = number(0, 7)  # the pilot's, to Defense
     hardness: int = number(0, 50)
     ballistic_hardness: int = number(0, 50)
     initiative: int = number(0, 12)

@@ -34,6 +34,7 @@ DECOY_HIT_POINTS = 10
 @rule
 def aid_another(battle: Battle, slot: int, other: int, aid: int) -> None:
     ship = battle.ships[slot]
+    ship.turn.strained = True
     bonus = gunnery(ship) + best_weapon_bonus(ship, distance(ship, battle.ships[other]))
     if attack_roll(battle, Roll.AID, slot, bonus, AID_DC):
         ask(battle, Decision.ALLY, slot, Station.CAPTAIN, other, aid)

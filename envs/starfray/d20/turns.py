@@ -275,6 +275,7 @@ def _take_other_action(battle: Battle, slot: int, order: int) -> None:
         ship.turn.strained = True
         escape(battle, slot)
     elif order == Order.LAY_MINE:
+        ship.turn.strained = True
         ask(battle, Decision.SQUARE, slot, Station.GUNNER)
     elif order == Order.DECOY:
         support.launch_decoy(battle, slot)

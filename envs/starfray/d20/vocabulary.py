@@ -172,7 +172,7 @@ class Event(Events):
     BREAKING_APART = "{ship} is breaking apart, at {left} hit points."
     DESTROYED = "{ship} is destroyed."
     CRAFT_LOST = "{ship} loses a craft, and has {left} in the wing."
-    OBJECT_HIT = "It takes {damage} damage, and has {left} hit points."
+    OBJECT_HIT = "The object takes {damage} damage, and has {left} hit points."
     DECOY_LOST = "The decoy of {ship} is destroyed."
     REPAIRS = "{ship} restores {points} hit points, and has {left}."
     JURY_RIGS = "{ship} jury-rigs its {system}.", SYSTEM

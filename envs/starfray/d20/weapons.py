@@ -11,7 +11,6 @@ from starfray.d20.defense import aid_bonus
 from starfray.d20.equipment import (
     DAMAGE,
     DICE,
-    GUNNERY,
     INCREMENT,
     SHOT,
     SIZE_MODIFIER,
@@ -133,7 +132,7 @@ def targeting(ship: Ship) -> int:
 def gunnery(ship: Ship) -> int:
     """The ship's attack bonus with any weapon, against any target."""
     design = ship.design
-    bonus = GUNNERY[design.crew_quality] + SIZE_MODIFIER[design.size] + targeting(ship)
+    bonus = design.gunner_bonus + SIZE_MODIFIER[design.size] + targeting(ship)
     if ship.conditions[Condition.ENTANGLED]:
         bonus -= 2
     return bonus + handicap(ship) + (FIGHTING_DEFENSIVELY if ship.stance.defensive else 0)
