@@ -5,6 +5,7 @@ written only if it is missing, and a new format gets a new folder.
 """
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -47,6 +48,7 @@ def store_run(folder: Path) -> None:
     from starfray_agents.training.trainer import train
 
     train(Recipe(ruleset="trek", steps=1, rows=64, layers=[4]), folder)
+    shutil.rmtree(folder / "tensorboard")  # Starfray never reads it, and it names the machine
 
 
 if __name__ == "__main__":

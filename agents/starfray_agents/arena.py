@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Any
 
 import numpy as np
 
 import starfray
-from starfray.adapters.versus import consult, pilot_of
+from starfray.adapters.versus import orders_from, pilot_of
 from starfray.core import loops
 from starfray.definition import Ruleset
 from starfray.engine import Engine, seed_words
@@ -75,7 +76,9 @@ class Tally:
         }
 
 
-def play_out(engine: Engine, captains: Sequence[Any], seat: np.ndarray, progress: Progress) -> None:
+def play_out(
+    engine: Engine, captains: Sequence[Any], seat: np.ndarray, progress: Progress | None = None
+) -> None:
     """Play one battle in each row, with the first captain on the side that `seat` gives."""
     status, rows = engine.status, np.arange(engine.n)
     seats = seat, 1 - seat
@@ -84,30 +87,34 @@ def play_out(engine: Engine, captains: Sequence[Any], seat: np.ndarray, progress
     engine.command(loops.BEGIN)
     while True:
         playing = rows[~status["done"][rows]]
-        progress(len(rows) - len(playing))
+        if progress:
+            progress(len(rows) - len(playing))
         if len(rows := playing) == 0:
             return
         engine.actions[:] = loops.HOLD
         for captain, sides in zip(captains, seats, strict=True):
             theirs = rows[status["side"][rows] == sides[rows]]
             if len(theirs):
-                consult(engine, captain, theirs)
+                engine.actions[theirs] = orders_from(captain, engine, theirs)
         engine.step()
 
 
-def _contest(
+def contest(
     setups: Sequence[Setup],
     captains: Sequence[Any],
     battles: int,
     seed: int | None,
-    swap_seats: bool,
-    progress: Progress | None,
+    swap_seats: bool = True,
+    progress: Progress | None = None,
 ) -> tuple[Tally, list[Tally]]:
     """The first captain's results: in all, and in each set-up."""
     ruleset, plan = setups[0].ruleset, plan_of(setups)
     battles = within("The number of battles", battles, 1, MAX_BATTLES)
     seeds = np.random.default_rng(seed_words(seed, 2)).bit_generator.random_raw
-    flying = [c if callable(c) else load_captain(ruleset.name, c, seeds()) for c in captains]
+    flying = [
+        load_captain(ruleset.name, c, seeds()) if isinstance(c, str | PathLike) else c
+        for c in captains
+    ]
     overall, each = Tally(ruleset), [Tally(ruleset) for _ in setups]
     for first in range(0, battles, ROWS):
         numbers = np.arange(first, min(first + ROWS, battles))
@@ -115,7 +122,7 @@ def _contest(
         engine = Engine(ruleset, plan, len(numbers))
         engine.seed(seeds())
         engine.status["setup"] = which = which % len(setups)
-        play_out(engine, flying, seat, progress or (lambda ended: None))
+        play_out(engine, flying, seat, progress)
         rewards = engine.status["reward"][np.arange(engine.n), seat]
         overall.add(rewards, engine.status)
         for index, tally in enumerate(each):
@@ -135,7 +142,7 @@ def duel(
 ) -> Tally:
     """Red's results. `setup` is `scenario`, `red`, `blue` and `rules`, as for `Battle`."""
     setups = [Setup(starfray.ruleset(ruleset), **setup)]
-    return _contest(setups, (red_captain, blue_captain), battles, seed, False, progress)[0]
+    return contest(setups, (red_captain, blue_captain), battles, seed, False, progress)[0]
 
 
 def evaluate(
@@ -151,6 +158,6 @@ def evaluate(
     """Mirror duels over the armed roster, from both seats: the results in all, and by ship."""
     found = starfray.ruleset(ruleset)
     setups = [Setup(found, "duel", ship, ship, rules) for ship in found.armed_roster]
-    overall, each = _contest(setups, (captain, against), battles, seed, True, progress)
+    overall, each = contest(setups, (captain, against), battles, seed, True, progress)
     by_ship = zip(found.armed_roster, each, strict=True)
     return overall, {ship: tally for ship, tally in by_ship if tally.battles}

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import starfray
-from starfray.battle import Battle, side_number
-from starfray.core import hooks, loops
-from starfray.core.records import as_array
+from starfray.battle import Battle
+from starfray.core import loops
+from starfray.core.names import tidy_key
 from starfray.definition import Ruleset
-from starfray.engine import Engine, pilot_named, seed_words
-from starfray.errors import StarfrayError
+from starfray.engine import Engine, pilot_named, pilot_names, seed_words
+from starfray.errors import StarfrayError, unknown, within
 from starfray.files.reading import FilePath
-from starfray.setups import plan_from
+from starfray_agents.playouts import Playouts
+from starfray_agents.search import MAX_PLAYOUTS, MOST_AT_ONCE, Search
 
-PLAYOUTS = 200  # behind a scripted captain's chance of winning
-HIDDEN_DRAWS = 20
+PLAYOUTS = 200  # behind the chances that a captain with no network states, and plain `search`
+SHIPPED = Path(__file__).parent / "aces"
+LEVELS = ("cadet", "officer", "ace")
 
 
 @dataclass(frozen=True)
@@ -99,25 +102,52 @@ class ScriptedCaptain(Captain):
         return action
 
     def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
-        side = side_number(str(battle.side))
-        guesses = [
-            battle.copy(int(seed)) for seed in self.generator.integers(1 << 63, size=HIDDEN_DRAWS)
-        ]
-        for guess in guesses:
-            hooks.redraw_hidden(guess.state, side)
-        positions = as_array([guess.state for guess in guesses])
-        engine = Engine(self.ruleset, plan_from(self.ruleset, positions), PLAYOUTS)
-        engine.seed(int(self.generator.integers(1 << 63)))
-        engine.command(loops.BEGIN)
-        choices = np.bincount(engine.choose(self.pilot), minlength=len(self.ruleset.actions))
-        engine.status["pilot"] = self.pilot
-        engine.command(loops.BEGIN)
-        results = np.sign(engine.status["reward"][:, side])
-        return choices / PLAYOUTS, np.array([np.mean(results == sign) for sign in (1, 0, -1)])
+        playouts, which = Playouts(self.ruleset, battle.engine.battles), np.zeros(PLAYOUTS, int)
+        luck = self.generator.bit_generator.random_raw(PLAYOUTS)
+        choices = playouts.choices(which, luck, np.full(PLAYOUTS, self.pilot))
+        preferences = np.bincount(choices, minlength=len(self.ruleset.actions)) / PLAYOUTS
+        return preferences, _chances(playouts.rewards(which, luck, choices, self.pilot))
+
+
+class SearchCaptain(Captain):
+    """Plays each decision out `playouts` times, with `scripted` flying the rest of the battle."""
+
+    def __init__(self, ruleset: Ruleset, playouts: int, seed: int | None) -> None:
+        self.playouts = within("The number of playouts", playouts, 1, MAX_PLAYOUTS)
+        super().__init__(ruleset, f"search:{playouts}", seed)
+
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        """An action for each of these rows."""
+        parts = np.array_split(rows, 1 + len(rows) * self.playouts // (MOST_AT_ONCE + 1))
+        return np.concatenate([self._search(engine, part).best for part in parts if len(part)])
+
+    def _search(self, engine: Engine, rows: np.ndarray) -> Search:
+        positions, masks = engine.battles[rows], engine.mask[rows]
+        return Search(self.ruleset, positions, masks, self.playouts, self.generator)
+
+    def _act(self, battle: Battle) -> int:
+        return int(self.command(battle.engine, np.arange(1))[0])
+
+    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
+        """An order's preference goes by how long it stayed in the running."""
+        search = self._search(battle.engine, np.arange(1))
+        effort, best = search.counts[0].astype(float), search.best[0]
+        effort[best] = 2 * effort[best] + 1
+        luck = self.generator.bit_generator.random_raw(PLAYOUTS)
+        rewards = search.playouts.rewards(np.zeros(PLAYOUTS, int), luck, np.full(PLAYOUTS, best))
+        return effort / effort.sum(), _chances(rewards)
+
+
+def _chances(rewards: np.ndarray) -> np.ndarray:
+    return np.array([np.mean(np.sign(rewards) == sign) for sign in (1, 0, -1)])
 
 
 class NetworkCaptain(Captain):
-    """A captain file. It samples its orders at `temperature`, and 0 makes it greedy."""
+    """A captain file. It samples its orders at `temperature`, and 0 makes it greedy.
+
+    With a `tolerance` it is weaker on purpose: orders whose logits are within so much of the best
+    all look alike to it, and it never takes one that is worse.
+    """
 
     def __init__(
         self, ruleset: Ruleset, path: FilePath, seed: int | None, temperature: float | None
@@ -127,12 +157,16 @@ class NetworkCaptain(Captain):
         super().__init__(ruleset, os.fspath(path), seed)
         self.file = CaptainFile(path, ruleset)
         self.manifest = self.file.manifest
+        self.tolerance = 0.0
         self.temperature = self.file.temperature if temperature is None else temperature
         if not 0 <= self.temperature < np.inf:
             raise StarfrayError(f"temperature must be 0 or more, not {self.temperature}.")
 
     def __call__(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         logits = self.file.run("logits", observations, masks)
+        if self.tolerance:
+            good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
+            return sample(np.zeros_like(logits), good_enough, 1, self.generator)
         return sample(logits, np.asarray(masks, bool), self.temperature, self.generator)
 
     def _act(self, battle: Battle) -> int:
@@ -154,17 +188,46 @@ def sample(
     return scores.argmax(axis=1)
 
 
+def is_captain_file(name: str) -> bool:
+    return name.lower().endswith(".onnx") or os.sep in name
+
+
 def load_captain(
     ruleset: str,
     captain: Any = "scripted",
     seed: int | None = None,
     temperature: float | None = None,
 ) -> Captain:
-    """`random`, `scripted`, `scripted:NAME`, or the path of a captain file."""
+    """A captain by its name, such as `ace`, `scripted:NAME` or `search:200`, or from its file."""
     found = starfray.ruleset(ruleset)
     if isinstance(captain, Captain):
         return captain
     name = os.fspath(captain)
-    if name.lower().endswith(".onnx") or os.sep in name:
+    if is_captain_file(name):
         return NetworkCaptain(found, name, seed, temperature)
-    return ScriptedCaptain(found, name, seed)
+    kind, colon, playouts = (tidy_key(part) for part in name.partition(":"))
+    if kind == "search":
+        if colon and not (playouts.isdecimal() and len(playouts) < 20):
+            raise StarfrayError(f"search:N takes a number of playouts, not {playouts!r}.")
+        return SearchCaptain(found, int(playouts or PLAYOUTS), seed)
+    if kind in LEVELS and not colon:
+        return _shipped(found, kind, seed, temperature)
+    try:
+        return ScriptedCaptain(found, name, seed)
+    except StarfrayError:
+        known = [*LEVELS, *pilot_names(found), f"search:{PLAYOUTS}"]
+        raise unknown("captain", name, known) from None
+
+
+def ace_file(ruleset: Ruleset) -> Path:
+    return SHIPPED / f"{ruleset.name}-v{ruleset.version}.onnx"
+
+
+def _shipped(ruleset: Ruleset, level: str, seed: int | None, temperature: float | None) -> Captain:
+    if not ace_file(ruleset).exists():
+        raise StarfrayError(f"No {level} ships for {ruleset.id}. `starfray train` makes a captain.")
+    captain = NetworkCaptain(ruleset, ace_file(ruleset), seed, temperature)
+    captain.name = level
+    if level != "ace":
+        captain.tolerance = captain.manifest["tolerances"][level]
+    return captain

@@ -11,6 +11,7 @@ import starfray
 from starfray.engine import MAX_SEED
 from starfray.files.reading import is_path, read_table
 from starfray.files.specs import Berths, Spec, Whole
+from starfray_agents.captains import is_captain_file
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Width = Annotated[Whole, Field(ge=1, le=4096)]
@@ -29,10 +30,16 @@ class Recipe(Spec):
     red: Berths | None = Field(None, description="Red's ships, in place of the scenario's.")
     blue: Berths | None = Field(None, description="Blue's ships, in place of the scenario's.")
     rules: dict[str, Any] = Field({}, description="House rules.")
-    duel_share: Share = Field(0.9, description="The share of the mix that is duels.")
+    duel_share: Share = Field(0.85, description="The share of the mix that is duels.")
+    mirror_share: Share = Field(0.75, description="The share of those that are between twins.")
+    invented_share: Share = Field(0.25, description="The share of the duels with generated ships.")
+
     scripted_share: Share = Field(
         0.4, description="The share of rows in which a scripted tactic flies one side."
     )
+    snapshot_share: Share = Field(0.15, description="The share in which a past snapshot does.")
+    rival: str | None = Field(None, description="A frozen captain that does so in every row.")
+    imitation: Share = Field(0, description="The share of the budget spent copying `scripted`.")
     shaping: float = Field(
         1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
     )
@@ -43,8 +50,8 @@ class Recipe(Spec):
     rows: Whole = Field(1024, ge=2, le=1 << 16, description="Battles played at once.")
     rollout: Whole = Field(32, ge=1, le=4096, description="Steps between updates.")
     minibatch: Whole = Field(2048, ge=2, description="It must divide `rows` times `rollout`.")
-    epochs: Whole = Field(2, ge=1, le=100, description="Passes over each rollout.")
-    learning_rate: float = Field(2e-3, gt=0, le=1, description="At the start. It falls to 0.")
+    epochs: Whole = Field(1, ge=1, le=100, description="Passes over each rollout.")
+    learning_rate: float = Field(5e-3, gt=0, le=1, description="At the start. It falls to 0.")
     entropy: float = Field(0.02, ge=0, le=10, description="The entropy bonus. It falls to 0.")
     gamma: Share = Field(0.999, description="The discount for each decision.")
     gae_lambda: Share = Field(0.9, description="The decay of generalised advantage estimation.")
@@ -61,6 +68,17 @@ class Recipe(Spec):
         if decisions > 1 << 22 or decisions % self.minibatch:
             raise ValueError("rows times rollout must be a multiple of minibatch, up to 4,194,304")
         return self
+
+    @model_validator(mode="after")
+    def _has_rows_for_its_league(self) -> Self:
+        if self.scripted_share + self.snapshot_share > 1:
+            raise ValueError("scripted_share and snapshot_share must add up to 1 at most")
+        return self
+
+    @property
+    def specialised(self) -> bool:
+        """Whether it names one set-up, in place of the mix."""
+        return bool(self.scenario or self.red or self.blue)
 
     @classmethod
     def find(cls, ruleset_or_file: str, **changes: Any) -> Self:
@@ -93,4 +111,6 @@ def _rooted(table: dict[str, Any], folder: Path) -> dict[str, Any]:
             return [rooted(item) for item in value]
         return str(folder / Path(value).expanduser()) if is_path(value) else value
 
+    if is_captain_file(rival := table["rival"] or ""):
+        table = table | {"rival": str(folder / Path(rival).expanduser())}
     return table | {key: rooted(table[key]) for key in ("scenario", "red", "blue")}

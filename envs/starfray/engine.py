@@ -117,6 +117,10 @@ class Engine:
         self.obs[:] = shown
         return seen
 
+    def guess(self, count: int) -> None:
+        """Fill the first rows from their set-ups' positions, with hidden state drawn anew."""
+        self._loop(loops.guess_rows, self._rows_and_plan)(self._rows_and_plan, 0, count)
+
     def first_illegal(self) -> int:
         """The first row whose mask forbids its action, or a negative number."""
         return self._loop(loops.find_illegal, self._rows)(self._rows, 0, self.n)

@@ -109,3 +109,19 @@ def test_scripted_beats_random_and_is_the_best_tactic(name, ruleset):
     assert len(ruleset.tactics) >= 3
     for tactic in list(ruleset.tactics)[1:]:
         assert evaluate(name, "scripted", tactic.key, 2000, seed=0)[0].score > 0.5, tactic.key
+
+
+def test_exploit_trains_against_a_captain_and_scores_it(starfray):
+    result = starfray("exploit trek random --steps 1 -n 200 --json")
+    assert result["score"] + result["frozen_score"] == 1
+    assert (result["battles"], result["captain"]) == (200, "runs/trek-exploit/captain.onnx")
+    assert "holds a run already" in starfray("exploit trek random --steps 1", 2)
+    assert "no run against scripted" in starfray("exploit trek scripted --resume", 2)
+
+
+@pytest.mark.parametrize(
+    ("captain", "message"),
+    [("ase", "'ace'"), ("search:many", "number of playouts"), ("search:0", "1 to 1,000,000")],
+)
+def test_a_captains_name_is_checked(starfray, captain, message):
+    assert message in starfray(f"eval trek {captain}", 2)

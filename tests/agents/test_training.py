@@ -17,6 +17,8 @@ from starfray_agents.captains import sample
 from starfray_agents.recipe import Recipe
 from starfray_agents.training import selfplay
 from starfray_agents.training.export import load_policy
+from starfray_agents.training.network import MaskedChoice
+from starfray_agents.training.optimiser import Muon
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 
@@ -38,24 +40,47 @@ def test_a_short_run_learns_to_beat_random(run):
     assert evaluate("trek", run.captain, "random", 1000, seed=0)[0].interval[0] > 0.7
 
 
-def test_the_buffer_credits_each_side_with_its_own_result():
+def returns(own, gae_lambda):
     """Red moves twice, and then blue wins with its move. A new battle follows."""
-    model = selfplay.build_model(
-        TINY.changed(rows=2, rollout=4, minibatch=2, gamma=1, gae_lambda=1), 0
-    )
-    buffer = model.rollout_buffer
-    buffer.reset()
-    buffer.signs[:, 0] = [1, -1, -1, 1]
+    recipe = TINY.changed(rows=2, rollout=4, minibatch=2, gamma=1, gae_lambda=gae_lambda)
+    buffer = selfplay.build_model(recipe, 0).rollout_buffer
+    buffer.signs[:, 0], buffer.own[:, 0] = [1, -1, -1, 1], own
     buffer.rewards[:, 0], buffer.episode_starts[:, 0] = [0, 0, 1, 0], [1, 0, 0, 1]
     buffer.values[:, 0] = [0.3, -0.2, 0.6, 0.1]
     buffer.compute_returns_and_advantage(torch.tensor([0.5, 0]), np.zeros(2, bool))
-    assert buffer.returns[:, 0] == pytest.approx([-1, -1, 1, 0.5])
+    return buffer.returns[:, 0]
+
+
+def test_the_buffer_credits_each_side_with_its_own_result():
+    assert returns(True, gae_lambda=1) == pytest.approx([-1, -1, 1, 0.5])
+    assert returns(True, gae_lambda=0) == pytest.approx([-0.2, -0.6, 1, 0.5])
+
+
+def test_an_opponents_move_passes_its_reward_back_and_not_its_value():
+    assert returns([True, True, False, True], gae_lambda=0)[:2] == pytest.approx([-0.2, -1])
+
+
+def test_muon_steps_a_hidden_layer_evenly_in_every_direction():
+    torch.manual_seed(0)
+    layers = [torch.nn.Linear(*shape) for shape in ((40, 8), (8, 3), (8, 1))]
+    parameters = [weights for layer in layers for weights in layer.parameters()]
+    before = [weights.detach().clone() for weights in parameters]
+    for weights in parameters:
+        weights.grad = torch.randn_like(weights)
+    layers[0].weight.grad *= torch.linspace(1, 10, 8)[:, None]
+    Muon(parameters, lr=0.1).step()
+    hidden, *others = (old - new.detach() for old, new in zip(before, parameters, strict=True))
+    stretches = torch.linalg.svdvals(hidden)
+    assert stretches.max() < 2 * stretches.min()
+    assert (hidden * layers[0].weight.grad).sum() > 0
+    for step, weights in zip(others, parameters[1:], strict=True):  # Adam's first step
+        assert torch.allclose(step, 0.1 * weights.grad.sign(), atol=1e-3)
 
 
 def test_the_quick_distribution_is_the_stock_one():
     torch.manual_seed(0)
     logits, masks = torch.randn(1, 9).repeat(20_000, 1), np.tile(np.arange(9) % 3 == 1, (20_000, 1))
-    ours, stock = selfplay._MaskedChoice(9), MaskableCategoricalDistribution(9)
+    ours, stock = MaskedChoice(9), MaskableCategoricalDistribution(9)
     for each in (ours, stock):
         each.proba_distribution(logits).apply_masking(masks)
     drawn = ours.sample()
@@ -75,14 +100,15 @@ def test_a_seed_fixes_a_run(tmp_path):
 
 
 def test_a_run_is_resumed_and_never_overwritten_unasked(tmp_path):
-    train(TINY, tmp_path)
+    first = train(TINY, tmp_path).steps
     before = weights(tmp_path)
     with pytest.raises(StarfrayError, match="holds a run already"):
         train(TINY.changed(seed=5), tmp_path)
-    assert train(TINY.changed(seed=5), tmp_path, resume=True).steps == 2048
+    assert train(TINY.changed(seed=5), tmp_path, resume=True).steps == first
     assert torch.equal(weights(tmp_path), before)
-    assert train(TINY.changed(steps=4096), tmp_path, resume=True).steps == 4096
-    assert [path.name for path in tmp_path.glob("*.pt")] == ["checkpoint-4096.pt"]
+    last = train(TINY.changed(steps=4096), tmp_path, resume=True).steps
+    assert 4096 <= last < 4096 + TINY.rows * TINY.rollout
+    assert [path.name for path in tmp_path.glob("*.pt")] == [f"checkpoint-{last}.pt"]
 
 
 @pytest.mark.parametrize("rows", [1, 300])

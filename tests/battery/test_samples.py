@@ -33,4 +33,4 @@ def test_a_stored_run_resumes_and_its_captain_flies(tmp_path):
 
     run, battle = Run(shutil.copytree(STORED / "run", tmp_path / "run")), Battle("trek", seed=0)
     assert load_captain("trek", run.captain).act(battle) in battle.legal_actions()
-    assert train(run.checkpoint().recipe.changed(steps=4096), run.folder, resume=True).steps == 4096
+    assert train(run.checkpoint().recipe.changed(steps=4096), run.folder, resume=True).steps >= 4096

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from starfray.errors import StarfrayError
-from starfray_agents.cli import battles, bench, captains
+from starfray_agents.cli import battles, bench, captains, training
 
 app = typer.Typer(
     help="Tabletop starship combat: play it, train captains for it, and measure them.",
@@ -20,9 +20,10 @@ app = typer.Typer(
 app.command()(battles.ships)
 app.command()(battles.duel)
 app.command()(battles.replay)
-app.command()(captains.train)
-app.command()(captains.export)
+app.command()(training.train)
+app.command()(training.export)
 app.command("eval")(captains.evaluate)
+app.command()(training.exploit)
 app.command()(bench.bench)
 
 

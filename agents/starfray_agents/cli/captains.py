@@ -1,9 +1,7 @@
-"""The commands that train, export and measure captains."""
+"""The command that scores captains."""
 
 from __future__ import annotations
 
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,80 +9,6 @@ import typer
 from starfray.errors import StarfrayError
 from starfray_agents.cli import common
 from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
-
-
-def train(
-    what: Annotated[str, typer.Argument(metavar="RULESET|CONFIG", help="A name or a recipe file.")],
-    out: Annotated[
-        Path | None, typer.Option(help="The run's folder.", show_default="runs/RULESET")
-    ] = None,
-    steps: Annotated[int | None, typer.Option(help="Stop after so many decisions in all.")] = None,
-    minutes: Annotated[float | None, typer.Option(help="Stop after so long in all.")] = None,
-    seed: Annotated[int | None, typer.Option(help="With --steps, it fixes the run.")] = None,
-    device: Annotated[str, typer.Option(help="A torch device, such as cuda.")] = "cpu",
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint.")] = False,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a run in --out.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Train a captain by self-play, and leave it as captain.onnx in the run's folder.
-
-    Example: starfray train trek --out runs/trek --minutes 5
-    """
-    from starfray_agents.recipe import Recipe
-
-    recipe = Recipe.find(what, steps=steps, minutes=minutes, seed=seed)
-    out = out or Path("runs", recipe.ruleset)
-
-    from starfray_agents.training import trainer
-    from starfray_agents.training.runs import Run
-
-    if resume:
-        saved = Run(out).checkpoint().recipe
-        if saved.ruleset != recipe.ruleset:
-            raise StarfrayError(f"{out} holds a run for {saved.ruleset}, not {recipe.ruleset}.")
-        recipe = saved.changed(steps=steps, minutes=minutes, seed=seed)
-    with common.progress_bar() as bar:
-        task, tenths_told = bar.add_task("Starting", total=1), 0
-
-        def report(progress: float, done: int, score: float | None) -> None:
-            nonlocal tenths_told
-            line = f"{done:,} decisions" + (
-                "" if score is None else f", {score:.2f} against scripted"
-            )
-            bar.update(task, completed=progress, description=line)
-            if bar.disable and int(progress * 10) > tenths_told:
-                tenths_told = int(progress * 10)
-                print(f"{progress:4.0%}  {line}", file=sys.stderr)
-
-        last = trainer.train(
-            recipe, out, device=device, resume=resume, overwrite=overwrite, report=report
-        )
-    captain = str(Run(out).captain)
-    if as_json:
-        common.print_json({"steps": last.steps, "seconds": last.seconds, "captain": captain})
-    else:
-        print(f"Trained on {last.steps:,} decisions in {last.seconds:.0f} seconds: {captain}")
-
-
-def export(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The .onnx file to write.")],
-    as_json: AsJson = False,
-) -> None:
-    """Write a run's latest checkpoint as a captain file.
-
-    Example: starfray export runs/trek captain.onnx
-    """
-    if file.suffix.lower() != ".onnx":
-        raise StarfrayError(f"A captain file's name ends in .onnx, and {file} does not.")
-
-    from starfray_agents.training.export import export
-
-    export(folder, file)
-    if as_json:
-        common.print_json({"captain": str(file)})
-    else:
-        print(f"Wrote {file}")
 
 
 def evaluate(

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from starfray_agents.arena import Progress as Advance
     from starfray_agents.arena import Tally
 
-CAPTAINS = "random, scripted, scripted:NAME or a .onnx file"
+CAPTAINS = "ace, officer, cadet, scripted, scripted:NAME, search:N, random or a .onnx file"
 
 RulesetName = Annotated[str, typer.Argument(metavar="RULESET", help="Such as trek.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]

@@ -9,5 +9,10 @@ class MissingExtra(StarfrayError, ImportError):
     """A part of Starfray was asked for whose packages are not installed."""
 
 
-if not all(map(find_spec, ("torch", "stable_baselines3", "sb3_contrib", "onnx"))):
+if not all(
+    map(
+        find_spec,
+        ("torch", "stable_baselines3", "sb3_contrib", "onnx", "tensorboard", "matplotlib"),
+    )
+):
     raise MissingExtra("This needs the train extra. In a clone of Starfray: pip install '.[train]'")

@@ -1,131 +1,142 @@
-"""One MaskablePPO that flies both sides, and so learns from every decision in every battle."""
+"""One MaskablePPO that flies both sides, and so learns from every decision that it makes."""
 
 from __future__ import annotations
 
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import torch
-from gymnasium import spaces
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
-from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
-from torch import Tensor, nn
+from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
+from torch import Tensor
 
-import starfray
 from starfray.batch import Batch
-from starfray.setups import Setup
+from starfray_agents.curriculum import curriculum, deal_rows
 from starfray_agents.recipe import Recipe
-from starfray_agents.training.vec_env import SelfPlayVecEnv
+from starfray_agents.training.league import League
+from starfray_agents.training.network import Policy, policy_options
+from starfray_agents.training.vec_env import NativeVecEnv, Step
 
-OUT_OF_REACH = -1e9  # the logit of an illegal action
-VALUE_WIDTH = 64
-SETUPS = 256  # about as many as the mix is cut into
+DOUBT = 0.25  # the entropy bonus while imitating, which leaves PPO something to explore
+
+
+class SelfPlayVecEnv(NativeVecEnv):
+    """Each step is one decision in every row, by either side, and pays the side that made it.
+
+    It needs `SelfPlayBuffer`, which reads what the last step left in the attributes below.
+    """
+
+    def __init__(self, recipe: Recipe, seed: int) -> None:
+        mix = curriculum(recipe)
+        self.batch = Batch.from_setups(list(mix), recipe.rows, seed=seed)
+        super().__init__(self.batch.engine)
+        self.engine.status["setup"] = deal_rows(mix, recipe.rows)
+        self.league = League(recipe, self.engine, seed)
+        self.imitating = False
+        self.same_side = np.ones(recipe.rows, bool)  # whether the next decision is the last actor's
+        self.own = np.ones(recipe.rows, bool)  # whether the learner acted, and not an opponent
+        self.lesson = np.zeros(recipe.rows, np.int64)  # while imitating, what `scripted` would do
+        self._rows = np.arange(recipe.rows)
+        self._no_infos: list[dict[str, Any]] = [{} for _ in self._rows]
+
+    def reset(self) -> np.ndarray:
+        self.batch.reset(self._take_seed())
+        return self.batch.obs.copy()
+
+    def step_wait(self) -> Step:
+        batch, actor, actions = self.batch, self.batch.side.copy(), self._actions.copy()
+        if self.imitating:
+            self.lesson = batch.scripted_actions()
+        self.own = ~self.league.take_over(actions)
+        batch.step(actions)
+        self.league.keep_score()
+        self.same_side = batch.side == actor
+        rewards = batch.reward[self._rows, actor].astype(np.float32)
+        return batch.obs.copy(), rewards, batch.done.copy(), self._no_infos
 
 
 class SelfPlayBuffer(MaskableRolloutBuffer):
-    """Values are the decider's, so a value and its advantage change sign with the side."""
+    """Values are the decider's, so a value and its advantage change sign with the side.
+
+    An opponent's decisions only pass their rewards back: nothing is learned from them.
+    """
 
     def __init__(self, *args: Any, env: SelfPlayVecEnv, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        super().reset()
         self.env = env
+        self.action_masks = self.action_masks.astype(bool)
         self.signs = np.ones((self.buffer_size, self.n_envs), np.float32)
+        self.own = np.ones(self.signs.shape, bool)
 
-    def add(self, *args: Any, **kwargs: Any) -> None:
-        self.signs[self.pos] = np.where(self.env.same_side, 1, -1)
-        super().add(*args, **kwargs)
+    def reset(self) -> None:
+        """The arrays are kept, since mapping new ones costs as much as filling them."""
+        self.pos, self.full = 0, False
+
+    def add(self, observations: Any, actions: Any, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        env = self.env
+        self.signs[self.pos], self.own[self.pos] = np.where(env.same_side, 1, -1), env.own
+        super().add(observations, env.lesson if env.imitating else actions, *args, **kwargs)
 
     def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
-        next_value, ended = last_values.cpu().numpy().flatten(), dones.astype(np.float32)
-        advantage = np.zeros(self.n_envs, np.float32)
+        later, ended = last_values.cpu().numpy().flatten(), dones.astype(np.float32)
+        self.returns = np.empty_like(self.values)
         for step in reversed(range(self.buffer_size)):
             carried = self.gamma * self.signs[step] * (1 - ended)
-            surprise = self.rewards[step] + carried * next_value - self.values[step]
-            advantage = self.advantages[step] = surprise + carried * self.gae_lambda * advantage
-            next_value, ended = self.values[step], self.episode_starts[step]
-        self.returns = self.advantages + self.values
+            worth = self.returns[step] = self.rewards[step] + carried * later
+            trust_in_value = (1 - self.gae_lambda) * self.own[step]
+            later = worth + trust_in_value * (self.values[step] - worth)
+            ended = self.episode_starts[step]
+        self.advantages = self.returns - self.values
+
+    def get(self, batch_size: int | None = None) -> Iterator[MaskableRolloutBufferSamples]:  # type: ignore[override]
+        own = np.random.permutation(np.flatnonzero(self.own))
+        columns = (
+            *(self.observations, self.actions, self.values, self.log_probs),
+            *(self.advantages, self.returns, self.action_masks),
+        )
+        flat = [torch.from_numpy(column).flatten(0, 1) for column in columns]
+        for part in np.array_split(own, max(round(len(own) / (batch_size or len(own))), 1)):
+            chosen = torch.from_numpy(part)
+            yield MaskableRolloutBufferSamples(
+                *(c.index_select(0, chosen).to(self.device) for c in flat)
+            )
 
 
-class Trunk(BaseFeaturesExtractor):
-    """The layers that the policy and the value share."""
+class SelfPlayPPO(MaskablePPO):
+    """Counts only the learner's own decisions, and can start by imitating `scripted`."""
 
-    def __init__(self, space: spaces.Box, layers: list[int]) -> None:
-        super().__init__(space, layers[-1])
-        shapes = pairwise([space.shape[0], *layers])
-        self.layers = nn.Sequential(*(m for s in shapes for m in (nn.Linear(*s), nn.ReLU())))
+    env: SelfPlayVecEnv
+    policy: Policy
+    batch_size: int
+    rollout_buffer: SelfPlayBuffer
 
-    def forward(self, observations: Tensor) -> Tensor:
-        return self.layers(observations)
+    def train(self) -> None:
+        own = int(self.rollout_buffer.own.sum())
+        self.num_timesteps -= self.rollout_buffer.own.size - own
+        if self.env.imitating:
+            self._imitate()
+        elif own > 1:  # advantages cannot be normalised over less
+            super().train()
 
-
-class _MaskedChoice(MaskableCategoricalDistribution):
-    """The stock distribution, less its second normalisation and its checks of our own masks."""
-
-    def proba_distribution(self, action_logits: Tensor) -> _MaskedChoice:
-        self.logits = action_logits
-        return self
-
-    def apply_masking(self, masks: Any) -> None:
-        legal = torch.as_tensor(masks, device=self.logits.device).bool()
-        self.log_chances = torch.where(legal, self.logits, OUT_OF_REACH).log_softmax(dim=1)
-
-    def log_prob(self, actions: Tensor) -> Tensor:
-        return self.log_chances.gather(1, actions.long().unsqueeze(1)).squeeze(1)
-
-    def entropy(self) -> Tensor:
-        return -(self.log_chances.softmax(dim=1) * self.log_chances).sum(dim=1)
-
-    def sample(self) -> Tensor:
-        running = self.log_chances.softmax(dim=1).cumsum(dim=1)
-        # A point in (0, total] falls in a step of the running sum, and illegal actions make none.
-        point = (1 - torch.rand_like(running[:, -1:])) * running[:, -1:]
-        return torch.searchsorted(running, point).squeeze(1)
-
-    def mode(self) -> Tensor:
-        return self.log_chances.argmax(dim=1)
+    def _imitate(self) -> None:
+        """The learner flies, so that it is corrected in the positions that its own errors reach."""
+        self._update_learning_rate(self.policy.optimizer)
+        for part in self.rollout_buffer.get(self.batch_size // 2):
+            values, likelihood, entropy = self.policy.evaluate_actions(
+                part.observations, part.actions.flatten(), part.action_masks
+            )
+            assert entropy is not None
+            misjudged = (values.flatten() - part.returns).square()
+            self.policy.optimizer.zero_grad()
+            (misjudged - likelihood - DOUBT * entropy).mean().backward()
+            self.policy.optimizer.step()
 
 
-class Policy(MaskableActorCriticPolicy):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.action_dist = _MaskedChoice(len(self.action_net.state_dict()["bias"]))
-
-
-def training_setups(recipe: Recipe) -> list[Setup]:
-    """The recipe's one set-up, or its mix: mirror duels, drawn duels and the other scenarios."""
-    ruleset = starfray.ruleset(recipe.ruleset)
-    if recipe.scenario or recipe.red or recipe.blue:
-        return [Setup(ruleset, recipe.scenario or "duel", recipe.red, recipe.blue, recipe.rules)]
-    mirror = ruleset.scenario("duel").model_copy(update={"mirror": True})
-    duels = [Setup(ruleset, mirror, list(mirror.red), rules=recipe.rules)] * 3
-    duels.append(Setup(ruleset, "duel", rules=recipe.rules))
-    others = [Setup(ruleset, key, rules=recipe.rules) for key in ruleset.scenarios if key != "duel"]
-    duel_count = round(SETUPS * recipe.duel_share) if others else SETUPS
-    mix = [duels[k % len(duels)] for k in range(duel_count)]
-    return mix + [others[k % len(others)] for k in range(SETUPS - duel_count)]
-
-
-def training_batch(recipe: Recipe, seed: int) -> Batch:
-    """Self-play rows, and a share in which a tactic flies one side: half of those, `scripted`."""
-    generator = np.random.default_rng(seed)
-    mix = training_setups(recipe)
-    distinct = list(dict.fromkeys(mix))
-    batch = Batch.from_setups(distinct, recipe.rows, seed=seed)
-    status = batch.engine.status
-    status["setup"] = generator.choice([distinct.index(setup) for setup in mix], recipe.rows)
-    rows = np.flatnonzero(generator.random(recipe.rows) < recipe.scripted_share)
-    tactics = generator.integers(len(batch.ruleset.tactics), size=len(rows))
-    status["pilot"][rows, rows % 2] = tactics * generator.integers(2, size=len(rows))
-    batch.reset(seed)
-    return batch
-
-
-def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> MaskablePPO:
-    env = SelfPlayVecEnv(training_batch(recipe, seed))
-    return MaskablePPO(
+def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> SelfPlayPPO:
+    env = SelfPlayVecEnv(recipe, seed)
+    return SelfPlayPPO(
         Policy,
         env,
         learning_rate=recipe.learning_rate,
@@ -141,12 +152,3 @@ def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> MaskablePPO:
         seed=seed,
         device=device,
     )
-
-
-def policy_options(recipe: Recipe) -> dict[str, Any]:
-    return {
-        "features_extractor_class": Trunk,
-        "features_extractor_kwargs": {"layers": recipe.layers},
-        "net_arch": {"pi": [], "vf": [VALUE_WIDTH]},
-        "activation_fn": nn.ReLU,
-    }

@@ -4,38 +4,46 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import torch
 from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from starfray.errors import StarfrayError
-from starfray.files.reading import FilePath
+from starfray.files.reading import FilePath, write_whole
+from starfray_agents.arena import contest
+from starfray_agents.captains import sample
+from starfray_agents.curriculum import yardstick
 from starfray_agents.recipe import Recipe
+from starfray_agents.training import curve
 from starfray_agents.training.export import export
 from starfray_agents.training.runs import Checkpoint, Run
-from starfray_agents.training.selfplay import build_model
+from starfray_agents.training.selfplay import SelfPlayPPO, build_model
 
 SECONDS_BETWEEN_CHECKPOINTS = 30
-SCORE_MEMORY = 0.999  # of the running score, for each battle that ends
+REVIEWS = 25  # in a run, at most. Each scores the learner and enrols it in the league
+REVIEW_BATTLES = 400
+LEAST_STEPS_BETWEEN_REVIEWS = 400_000  # which keeps them to a small share of the time
 FOREVER = 1 << 62
 
-Report = Callable[[float, int, float | None], None]  # progress, steps, score against `scripted`
+Report = Callable[[float, int, float | None], None]  # progress, steps, and the latest score
 
 
 class _Coach(BaseCallback):
-    """Winds the schedules down, keeps score, saves checkpoints and calls time."""
+    """Winds the schedules down, reviews the learner, saves checkpoints and calls time."""
 
-    model: Any
+    model: SelfPlayPPO
 
-    def __init__(self, recipe: Recipe, run: Run, spent: float, report: Report | None) -> None:
+    def __init__(self, recipe: Recipe, run: Run, start: Checkpoint, report: Report | None) -> None:
         super().__init__()
         self.recipe, self.run, self.report = recipe, run, report
-        self.began = time.monotonic() - spent
-        self.saved_at = spent
-        self.progress = self.points = self.battles = 0.0
-        self.steps = 0  # that have been learned from
+        self.yardstick = yardstick(recipe)
+        self.steps, self.curve, self.saved_at = start.steps, list(start.curve), start.seconds
+        self.began = time.monotonic() - start.seconds
+        self.cpu_began = time.process_time() - start.cpu_seconds
+        self.progress = 0.0
 
     @property
     def seconds(self) -> float:
@@ -43,37 +51,67 @@ class _Coach(BaseCallback):
 
     def save(self) -> Checkpoint:
         self.saved_at = self.seconds
-        return self.run.save(self.recipe, self.steps, self.seconds, self.model.policy)
+        checkpoint = Checkpoint.of(
+            self.recipe,
+            steps=self.steps,
+            seconds=round(self.seconds, 1),
+            cpu_seconds=round(time.process_time() - self.cpu_began, 1),
+            curve=self.curve,
+        )
+        self.run.save(checkpoint, self.model)
+        return checkpoint
 
     def _on_training_start(self) -> None:
-        self.steps = self.model.num_timesteps
-        self.status = self.model.env.engine.status
-        self.versus_scripted = np.flatnonzero((self.status["pilot"] == 0).any(axis=1))
         self.save()
+        self.model.set_logger(Logger(None, [TensorBoardOutputFormat(str(self.run.logs))]))
 
     def _on_rollout_start(self) -> None:
-        recipe, self.steps = self.recipe, self.model.num_timesteps
-        self.progress = recipe.progress(self.steps, self.seconds)
-        left = 1 - self.progress
-        self.model.lr_schedule = lambda _: recipe.learning_rate * left
-        self.model.ent_coef = recipe.entropy * left
-        self.status["shaping"] = recipe.shaping * left
+        self.steps = self.model.num_timesteps
+        self.progress = self.recipe.progress(self.steps, self.seconds)
+        self._wind_down()
+        if self._review_is_due():
+            self._review()
+        self.model.logger.dump(self.steps)
         if self.seconds - self.saved_at > SECONDS_BETWEEN_CHECKPOINTS:
             self.save()
         if self.report:
-            score = self.points / self.battles if self.battles else None
-            self.report(self.progress, self.steps, score)
+            self.report(self.progress, self.steps, self.curve[-1].score if self.curve else None)
 
     def _on_step(self) -> bool:
-        rows = self.versus_scripted[self.status["done"][self.versus_scripted]]
-        winner, scripts_side = (
-            self.status["winner"][rows],
-            self.status["pilot"][rows].argmax(axis=1),
-        )
-        fading = SCORE_MEMORY ** len(rows)
-        self.points = self.points * fading + np.where(winner < 0, 0.5, winner != scripts_side).sum()
-        self.battles = self.battles * fading + len(rows)
         return self.progress < 1
+
+    def _wind_down(self) -> None:
+        recipe, model, left = self.recipe, self.model, 1 - self.progress
+        model.lr_schedule = lambda _: recipe.learning_rate * left
+        model.ent_coef = recipe.entropy * left
+        model.env.engine.status["shaping"] = recipe.shaping * left
+        model.env.imitating = self.progress < recipe.imitation
+
+    def _review_is_due(self) -> bool:
+        last = self.curve[-1] if self.curve else curve.Point(steps=0, seconds=0, score=0)
+        if self.progress == 1:
+            return self.steps > last.steps
+        gained = self.progress - self.recipe.progress(last.steps, last.seconds)
+        return gained >= 1 / REVIEWS and self.steps - last.steps >= LEAST_STEPS_BETWEEN_REVIEWS
+
+    def _review(self) -> None:
+        recipe, model = self.recipe, self.model
+        actor, generator = model.policy.actor(), np.random.default_rng([recipe.seed, self.steps])
+
+        @torch.no_grad()
+        def learner(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+            logits = actor(torch.from_numpy(observations).to(model.device)).cpu().numpy()
+            return sample(logits, masks, recipe.temperature, generator)
+
+        captains, seed = (learner, recipe.rival or "scripted"), int(generator.integers(1 << 63))
+        score = contest([self.yardstick], captains, REVIEW_BATTLES, seed)[0].score
+        self.curve.append(
+            curve.Point(steps=self.steps, seconds=round(self.seconds, 1), score=score)
+        )
+        model.logger.record("review/score", score)
+        model.env.league.enrol(actor, self.steps)
+        opponent = Path(captains[1]).name
+        write_whole(self.run.picture, curve.picture(self.curve, recipe.ruleset, opponent))
 
 
 def train(
@@ -87,18 +125,24 @@ def train(
 ) -> Checkpoint:
     """Train by self-play, and leave a checkpoint and `captain.onnx` in `folder`."""
     run = Run(folder)
-    earlier = run.checkpoint() if resume else None
+    start = run.checkpoint() if resume else Checkpoint.of(recipe)
     if run.exists() and not (resume or overwrite):
         raise StarfrayError(f"{folder} holds a run already. Give --resume, or --overwrite.")
     _check_device(device)
     torch.set_num_threads(1)  # a second thread is slower at these sizes, and varies the result
-    seeds = np.random.SeedSequence([recipe.seed, earlier.steps if earlier else 0])
+    seeds = np.random.SeedSequence([recipe.seed, start.steps])
     model = build_model(recipe, int(seeds.generate_state(1)[0]), device)
-    if earlier:
-        run.restore(earlier, model.policy)
-        model.num_timesteps = earlier.steps
-    coach = _Coach(recipe, run, earlier.seconds if earlier else 0.0, report)
-    model.learn(FOREVER, coach, log_interval=FOREVER, reset_num_timesteps=False)
+    if resume:
+        model.env.league.snapshots = run.restore(start, model.policy)
+        model.num_timesteps = start.steps
+    else:
+        run.clear()
+    coach = _Coach(recipe, run, start, report)
+    model.set_logger(Logger(None, []))  # or stable-baselines3 makes a folder of its own for one
+    try:
+        model.learn(FOREVER, coach, log_interval=FOREVER, reset_num_timesteps=False)
+    finally:
+        model.logger.close()
     checkpoint = coach.save()
     export(run.folder, run.captain)
     return checkpoint

@@ -1,4 +1,4 @@
-"""stable-baselines3 vector environments that step all their rows in one compiled call."""
+"""A stable-baselines3 vector environment that steps all its rows in one compiled call."""
 
 from __future__ import annotations
 
@@ -11,13 +11,12 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from starfray.adapters.common import observation_space
 from starfray.adapters.versus import Versus
-from starfray.batch import Batch
 from starfray.engine import Engine
 
 Step = tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]
 
 
-class _Native(VecEnv):
+class NativeVecEnv(VecEnv):
     """The part of the interface that assumes a separate environment behind each row."""
 
     render_mode = None
@@ -58,7 +57,7 @@ class _Native(VecEnv):
         pass
 
 
-class VersusVecEnv(_Native):
+class VersusVecEnv(NativeVecEnv):
     """The learner flies one side of each row. It reports episodes as `VecMonitor` would."""
 
     def __init__(self, versus: Versus) -> None:
@@ -98,31 +97,6 @@ class VersusVecEnv(_Native):
     def _restart(self, rows: np.ndarray) -> None:
         self._returns[rows] = self._lengths[rows] = 0
         self.versus.restart(rows)
-
-
-class SelfPlayVecEnv(_Native):
-    """The learner makes every decision that no compiled pilot does, for either side.
-
-    A reward is that of the side that acted. It needs `SelfPlayBuffer`, which reads `same_side`.
-    """
-
-    def __init__(self, batch: Batch) -> None:
-        self.batch = batch
-        self.same_side = np.ones(batch.n, bool)  # whether the next decision is the last actor's
-        self._rows = np.arange(batch.n)
-        self._no_infos: list[dict[str, Any]] = [{} for _ in self._rows]
-        super().__init__(batch.engine)
-
-    def reset(self) -> np.ndarray:
-        self.batch.reset(self._take_seed())
-        return self.batch.obs.copy()
-
-    def step_wait(self) -> Step:
-        batch, actor = self.batch, self.batch.side.copy()
-        batch.step(self._actions)
-        self.same_side = batch.side == actor
-        rewards = batch.reward[self._rows, actor].astype(np.float32)
-        return batch.obs.copy(), rewards, batch.done.copy(), self._no_infos
 
 
 def make_vec_env(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -17,27 +17,29 @@ from starfray.engine import Engine, pilot_named
 from starfray.errors import StarfrayError
 from starfray.setups import Setup, plan_of
 
-Policy = Callable[[np.ndarray, np.ndarray], Any]  # observations, masks -> actions
-
 
 def pilot_of(ruleset: Ruleset, captain: Any) -> int:
     """The compiled pilot that `captain` is, or CALLER if it has to be called from Python."""
     if isinstance(captain, str):
         return pilot_named(ruleset, captain)
-    if not callable(captain):
+    if not (callable(captain) or hasattr(captain, "command")):
         raise StarfrayError(f"An opponent is a tactic's name or a callable, not {captain!r}.")
     if getattr(captain, "ruleset", ruleset) is not ruleset:
         raise StarfrayError(f"That captain flies {captain.ruleset}, not {ruleset}.")
     return getattr(captain, "pilot", loops.CALLER)
 
 
-def consult(engine: Engine, policy: Policy, rows: np.ndarray) -> None:
-    """Put the policy's actions for these rows into the engine, if all are legal."""
-    actions = checked_actions(policy(engine.obs[rows], engine.mask[rows]), len(rows))
+def orders_from(policy: Any, engine: Engine, rows: np.ndarray) -> np.ndarray:
+    """The policy's actions for these rows, all legal. One that has `command` reads the battles."""
+    if hasattr(policy, "command"):
+        given = policy.command(engine, rows)
+    else:
+        given = policy(engine.obs[rows], engine.mask[rows])
+    actions = checked_actions(given, len(rows))
     for index in np.flatnonzero(~are_legal(engine.mask, rows, actions))[:1]:
         named = engine.ruleset.action_name(int(actions[index]))
         raise StarfrayError(f"{policy!r} chose the illegal action {named}.")
-    engine.actions[rows] = actions
+    return actions
 
 
 def are_legal(mask: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
@@ -138,6 +140,6 @@ class Versus:
             if len(rows) == 0:
                 return
             engine.actions[:] = loops.HOLD
-            consult(engine, self.policy, rows)
+            engine.actions[rows] = orders_from(self.policy, engine, rows)
             engine.step()
             rewards[rows] += engine.status["reward"][rows, self.learner[rows]]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from starfray.core import hooks
 from starfray.core.compiler import rule
 from starfray.core.dice import advanced, below
-from starfray.core.machine import prefetch, reset, scale_and_clip, spread_bits
+from starfray.core.machine import copy_record, prefetch, reset, scale_and_clip, spread_bits
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import count_legal, is_legal, nth_legal, safe_action
 from starfray.core.outcomes import is_over, red_lead
@@ -214,6 +214,20 @@ def choose_rows(arguments: tuple[Rows], first: int, last: int) -> int:
             rows.actions[row] = 0
         elif rows.actions[row] != CALLER:
             rows.actions[row] = _choose(rows.battles[row], rows.status[row], rows.actions[row])
+    return 0
+
+
+@rule
+def guess_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
+    """Put into each row a position that its decider cannot tell from the row's opening."""
+    rows, plan = arguments
+    for row in range(first, last):
+        battle, status = rows.battles[row], rows.status[row]
+        dice = battle.dice
+        copy_record(battle, plan.openings[status.setup])
+        battle.dice, battle.table = dice, 0
+        status.side = battle.ships[battle.task.ship].side
+        hooks.redraw_hidden(battle, status.side)
     return 0
 
 

@@ -127,6 +127,10 @@ class ShipSpec(Spec):
         """A new armed ship like the roster's or, if `wild`, any ship out to the stated limits."""
         raise NotImplementedError
 
+    @classmethod
+    def can_invent(cls) -> bool:
+        return any("invent" in vars(base) for base in cls.__mro__[: cls.__mro__.index(ShipSpec)])
+
     def write(self, design: Any) -> None:
         """Fill the ruleset's design record."""
         design.name = self.name.encode()

@@ -1,0 +1,87 @@
+"""The policy and value network."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Any
+
+import torch
+from gymnasium import spaces
+from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from torch import Tensor, nn
+
+import starfray
+from starfray.adapters.common import observation_space
+from starfray_agents.recipe import Recipe
+from starfray_agents.training.optimiser import Muon
+
+OUT_OF_REACH = -1e9  # the logit of an illegal action
+VALUE_WIDTH = 64
+
+
+class Trunk(BaseFeaturesExtractor):
+    """The layers that the policy and the value share."""
+
+    def __init__(self, space: spaces.Box, layers: list[int]) -> None:
+        super().__init__(space, layers[-1])
+        shapes = pairwise([space.shape[0], *layers])
+        self.layers = nn.Sequential(*(m for s in shapes for m in (nn.Linear(*s), nn.ReLU(True))))
+
+    def forward(self, observations: Tensor) -> Tensor:
+        return self.layers(observations)
+
+
+class MaskedChoice(MaskableCategoricalDistribution):
+    """The stock distribution, less its second normalisation and its checks of our own masks."""
+
+    def proba_distribution(self, action_logits: Tensor) -> MaskedChoice:
+        self.logits = action_logits
+        return self
+
+    def apply_masking(self, masks: Any) -> None:
+        legal = torch.as_tensor(masks, device=self.logits.device).bool()
+        self.log_chances = torch.where(legal, self.logits, OUT_OF_REACH).log_softmax(dim=1)
+
+    def log_prob(self, actions: Tensor) -> Tensor:
+        return self.log_chances.gather(1, actions.long().unsqueeze(1)).squeeze(1)
+
+    def entropy(self) -> Tensor:
+        return -(self.log_chances.softmax(dim=1) * self.log_chances).sum(dim=1)
+
+    def sample(self) -> Tensor:
+        running = self.log_chances.softmax(dim=1).cumsum(dim=1)
+        # A point in (0, total] falls in a step of the running sum, and illegal actions make none.
+        point = (1 - torch.rand_like(running[:, -1:])) * running[:, -1:]
+        return torch.searchsorted(running, point).squeeze(1)
+
+    def mode(self) -> Tensor:
+        return self.log_chances.argmax(dim=1)
+
+
+class Policy(MaskableActorCriticPolicy):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.action_dist = MaskedChoice(len(self.action_net.state_dict()["bias"]))
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> Policy:
+        """An untrained network of the recipe's shape."""
+        ruleset = starfray.ruleset(recipe.ruleset)
+        shapes = observation_space(ruleset), spaces.Discrete(len(ruleset.actions))
+        return cls(*shapes, lambda _: 0.0, **policy_options(recipe))
+
+    def actor(self) -> nn.Sequential:
+        """The layers that lead from an observation to the logits, unmasked."""
+        return nn.Sequential(self.features_extractor, self.action_net)
+
+
+def policy_options(recipe: Recipe) -> dict[str, Any]:
+    return {
+        "features_extractor_class": Trunk,
+        "features_extractor_kwargs": {"layers": recipe.layers},
+        "net_arch": {"pi": [], "vf": [VALUE_WIDTH]},
+        "activation_fn": nn.ReLU,
+        "optimizer_class": Muon,
+    }

@@ -1,0 +1,67 @@
+"""The head that states a captain's chances, fitted to battles that it plays against itself."""
+
+from __future__ import annotations
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+import starfray
+from starfray.engine import Engine
+from starfray.setups import plan_of
+from starfray_agents.arena import play_out
+from starfray_agents.captains import sample
+from starfray_agents.curriculum import curriculum, deal_rows
+from starfray_agents.recipe import Recipe
+from starfray_agents.training.network import Policy
+
+WIN, DRAW, LOSS = range(3)
+KEPT_SHARE = 0.1  # of the positions, since neighbouring ones say much the same
+
+
+class _Diarist:
+    """Flies both sides, and keeps the value's features of some positions."""
+
+    def __init__(self, policy: Policy, temperature: float) -> None:
+        self.policy, self.temperature = policy, temperature
+        self.generator = np.random.default_rng(0)
+        self.entries: list[tuple[Tensor, np.ndarray, np.ndarray]] = []  # features, rows, sides
+
+    @torch.no_grad()
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        shared = self.policy.features_extractor(torch.from_numpy(engine.obs[rows]))
+        kept = self.generator.random(len(rows)) < KEPT_SHARE
+        features = self.policy.mlp_extractor.value_net(shared[kept])
+        self.entries.append((features, rows[kept], engine.status["side"][rows[kept]]))
+        logits = self.policy.action_net(shared).numpy()
+        return sample(logits, engine.mask[rows], self.temperature, self.generator)
+
+
+def outcome_head(recipe: Recipe, policy: Policy, battles: int) -> nn.Linear:
+    mix, diarist = curriculum(recipe), _Diarist(policy, recipe.temperature)
+    engine = Engine(starfray.ruleset(recipe.ruleset), plan_of(list(mix)), battles)
+    engine.seed(0)
+    engine.status["setup"] = deal_rows(mix, battles)
+    play_out(engine, (diarist, diarist), np.zeros(battles, np.int64))
+    features, rows, sides = zip(*diarist.entries, strict=True)
+    fared = np.sign(engine.status["reward"][np.concatenate(rows), np.concatenate(sides)])
+    return _fit(torch.cat(features), torch.from_numpy(DRAW - fared).long())
+
+
+def _fit(features: Tensor, outcomes: Tensor) -> nn.Linear:
+    """Logistic regression, held back a little so that an outcome never seen keeps some chance."""
+    head = nn.Linear(features.shape[1], LOSS + 1)
+    for parameter in head.parameters():
+        nn.init.zeros_(parameter)
+    optimiser = torch.optim.LBFGS(head.parameters(), max_iter=100, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimiser.zero_grad()
+        total = nn.functional.cross_entropy(head(features), outcomes, reduction="sum")
+        total = total + head.weight.square().sum() + head.bias.square().sum()
+        mean = total / max(len(outcomes), 1)
+        mean.backward()
+        return mean
+
+    optimiser.step(loss)
+    return head
