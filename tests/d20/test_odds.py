@@ -8,8 +8,8 @@ from starfray import Batch
 from starfray.core import loops
 from starfray.engine import Engine
 from starfray.setups import Setup, plan_of
-from tests.d20.table import RULESET, at, position
-from tests.support import seen
+from tests.d20.table import RULESET, at, cruiser, position
+from tests.support import legal, seen
 
 TRIALS = 8000
 
@@ -77,6 +77,14 @@ def test_scripted_beats_random_and_every_other_tactic():
     assert score(0, loops.RANDOM, 1000, red=["any"]) >= 0.85
     for other in list(RULESET.tactics)[1:]:
         assert score(0, other, 1000, red=["any"]) > 0.55
+
+
+def test_a_grappled_tactician_escapes_rather_than_fire_at_a_mine():
+    layer = cruiser(grapplers=True, minelayer={"warhead": "fusion", "mines": 8})
+    holder = at(5, 10, layer, holding="red_0", hold="grapplers")
+    battle = position(at(5, holders=1), holder, mines=[(20, 10)])
+    assert "fire_0" in legal(battle)
+    assert battle.scripted_action() == RULESET.action("escape")
 
 
 def test_both_sides_can_win_the_one_sided_scenarios():

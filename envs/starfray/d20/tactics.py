@@ -8,10 +8,11 @@ from starfray.core.sides import enemy_slots, number_in_side, opposing
 from starfray.d20 import odds
 from starfray.d20.actions import Order
 from starfray.d20.crew import full_hit_points, in_fight, speed
-from starfray.d20.defense import defense
+from starfray.d20.defense import defense, in_sight
 from starfray.d20.equipment import MINE_DICE, SHOT, SYSTEMS, Shot, System
 from starfray.d20.grid import DX, DY, distance, forward
 from starfray.d20.hazards import is_dangerous
+from starfray.d20.holds import are_latched
 from starfray.d20.movement import SURGE_SPEED
 from starfray.d20.opportunity import is_threatened
 from starfray.d20.options import repairs_for_free
@@ -86,7 +87,20 @@ def _quarry(battle: Battle, slot: int, on_offer: bool) -> int:
 
 
 @rule
+def _has_a_mark(battle: Battle, slot: int) -> bool:
+    """A shot may be legal with only mines, hazards or wrecks to fire at."""
+    for other in enemy_slots(battle, slot):
+        target = battle.ships[other]
+        exposed = in_fight(target) and not are_latched(battle, slot, other)
+        if exposed and in_sight(battle, battle.ships[slot], target):
+            return True
+    return False
+
+
+@rule
 def _best_shot(battle: Battle, slot: int, other: int) -> int:
+    if not _has_a_mark(battle, slot):
+        return NOBODY
     ship = battle.ships[slot]
     apart, best, most = distance(ship, battle.ships[other]), NOBODY, 0.0
     for index in range(ship.design.mount_count):
