@@ -63,5 +63,6 @@ def scenarios(name: str) -> tuple[str, ...]:
 
 
 register("trek", "starfray.trek:RULESET")
+register("drifters", "starfray.drifters:RULESET")
 register("d6", "starfray.d6:RULESET")
 register("d20", "starfray.d20:RULESET")

@@ -1,0 +1,51 @@
+"""Void Drifters: narrative dice and a crew at stations, with chases, boarding and carried craft."""
+
+from starfray.definition import Ruleset
+from starfray.drifters import (
+    agenda,
+    checks,
+    events,
+    flow,
+    hidden,
+    observation,
+    rounds,
+    tactics,
+    view,
+)
+from starfray.drifters import vocabulary as words
+from starfray.drifters.actions import Order
+from starfray.drifters.scenarios import Dice, HouseRules, Scenario
+from starfray.drifters.ships import Bay, Crew, Ship, Weapon
+from starfray.drifters.state import Battle
+
+__all__ = ["RULESET", "Bay", "Crew", "Dice", "HouseRules", "Scenario", "Ship", "Weapon"]
+
+RULESET = Ruleset(
+    name="drifters",
+    title="Void Drifters",
+    battle=Battle,
+    view=observation.View,
+    steps=agenda.Step,
+    decisions=agenda.Decision,
+    stations=words.Station,
+    orders=Order,
+    rolls=events.Roll,
+    events=events.Event,
+    endings=words.Ending,
+    tactics=words.Tactic,
+    prepare=rounds.prepare,
+    perform=flow.perform,
+    offer_orders=flow.offer_orders,
+    obey=flow.obey,
+    observe=observation.observe,
+    strength=rounds.strength,
+    tactic=tactics.tactic,
+    redraw_hidden=hidden.redraw_hidden,
+    ship_spec=Ship,
+    scenario_spec=Scenario,
+    house_rules=HouseRules,
+    check=checks.check,
+    draw=view.draw,
+    show_dice=view.show_dice,
+    describe=view.describe,
+)

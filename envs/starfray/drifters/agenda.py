@@ -1,0 +1,46 @@
+"""The steps and decisions that can wait on a Void Drifters battle's agenda."""
+
+from starfray.core.names import Names
+
+
+class Step(Names):
+    OPEN = "open the battle"
+    ROUND = "begin a round"
+    NEXT_SLOT = "fill the next Initiative slot"
+    NEXT_POST = "hear from the next station"
+    DECLARED = "note an order"
+    NEXT_ORDER = "carry out the next order"
+    CONCLUDE = "apply a check and its spends"
+    SPEND = "spend by the default priorities"
+    SHOT = "roll an attack"
+    LAND = "resolve the hits"
+    END_ROUND = "end the round"
+    STRAY_FIRE = "take fire from the enemy line"
+    COOL = "dissipate Heat"
+    TRACK = "attack with ordnance that is still tracking"
+    UPKEEP = "apply ongoing effects"
+    DEPART = "leave the fight"
+
+
+class Decision(Names):
+    ORDER = "declare an order"
+    TARGET = "name the order's target"
+    DETAIL = "complete the order"
+    DONOR = "name the system that the power comes from"
+    SHUT_DOWN = "shut a system down for lack of Power"
+    HANGAR = "launch or recover craft"
+    BOONS = "spend Boons and Breakthroughs"
+    BANES = "spend the enemy's Banes and Calamities"
+    INTERCEPT = "answer incoming ordnance"
+    PINPOINT = "name the system that the hit marks"
+    EXTRA_MOVE = "make an extra Advance or Break"
+    SHIFT = "move a ship one band"
+    SLEW = "turn the enemy, which has missed its position"
+    SECOND_HAZARD = "stop a second ongoing effect"
+    SECOND_CRAFT = "launch a second craft"
+    REACTION = "fire on the ship that is leaving"
+    PURSUIT = "pursue, or let it go"
+    OFFSET = "plan an offset exit"
+    NEXT_SHIP = "choose the ship for this slot"
+    NEXT_ACTOR = "choose who acts in this slot"
+    KNOCK_OUT = "choose the line ship that is knocked out"

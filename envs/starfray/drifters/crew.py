@@ -1,0 +1,176 @@
+"""The people aboard: who is where, what they roll, and their Wounds."""
+
+from starfray.core.compiler import rule
+from starfray.core.names import NOBODY
+from starfray.core.sides import all_slots
+from starfray.drifters.events import Event
+from starfray.drifters.state import MAX_STRAIN, Battle, Person, Ship
+from starfray.drifters.systems import tell
+from starfray.drifters.vocabulary import Characteristic, Post, Skill, Station, Zone
+
+PUSH = 2  # Strain for a second Maneuver, an Override or a failed spacewalk
+
+_AGILITY, _INTELLECT = int(Characteristic.AGILITY), int(Characteristic.INTELLECT)
+CHARACTERISTIC_OF = (
+    *(_AGILITY, _AGILITY, _INTELLECT, _INTELLECT, _INTELLECT, _INTELLECT),
+    *map(int, (Characteristic.CHARISMA, Characteristic.SAVVY, Characteristic.WILLPOWER)),
+    *(_AGILITY, _AGILITY),
+)
+_SEATS = (
+    (Station.COMMAND, Skill.LEADERSHIP),
+    (Station.HELM, Skill.PILOT),
+    (Station.ENGINEERING, Skill.CRAFT),
+    (Station.SENSORS, Skill.ELECTRONICS),
+    (Station.ASTROGATION, Skill.ASTROGATION),
+    (Station.MEDICAL, Skill.MEDICINE),
+    *[(Station.GUNNERY, Skill.GUNNERY)] * (len(Post) - Post.MOUNT_0),
+)
+STATION_AT = tuple(int(station) for station, _ in _SEATS)
+SKILL_AT = tuple(int(skill) for _, skill in _SEATS)
+
+
+@rule
+def is_up(ship: Ship, person: int) -> bool:
+    member = ship.crew[person]
+    return member.aboard != NOBODY and member.wounds < ship.design.crew[person].wound_points
+
+
+@rule
+def holder(ship: Ship, post: int) -> int:
+    """Who sits at this post. Anyone who goes down or leaves has given theirs up."""
+    for person in range(ship.design.crew_count):
+        if ship.crew[person].post == post:
+            return person
+    return NOBODY
+
+
+@rule
+def zone_of(post: int) -> int:
+    if post == NOBODY:
+        return Zone.HATCH
+    return Zone.ENGINEERING if post == Post.ENGINEERING else Zone.BRIDGE
+
+
+@rule
+def seat(member: Person, post: int) -> None:
+    member.post, member.zone = post, zone_of(post)
+    member.in_cover = member.exposed = member.waiting = False
+
+
+@rule
+def aptitude(ship: Ship, person: int, skill: int) -> int:
+    """A rank of pools, in which a Mastery Die is worth four thirds of an Ability Die."""
+    character = ship.design.crew[person]
+    ranks, gift = character.skills[skill], character.characteristics[CHARACTERISTIC_OF[skill]]
+    return 3 * max(ranks, gift) + min(ranks, gift)
+
+
+@rule
+def commander(ship: Ship, slot: int) -> int:
+    """The captain or, failing that, the best leader aboard."""
+    best = holder(ship, Post.CAPTAIN)
+    if best != NOBODY:
+        return best
+    most = -1
+    for person in range(ship.design.crew_count):
+        rank = aptitude(ship, person, Skill.LEADERSHIP)
+        if is_up(ship, person) and ship.crew[person].aboard == slot and rank > most:
+            best, most = person, rank
+    return best
+
+
+@rule
+def is_short_handed(ship: Ship, slot: int) -> bool:
+    missing = ship.design.minimum_crew
+    for person in range(ship.design.crew_count):
+        missing -= is_up(ship, person) and ship.crew[person].aboard == slot
+        if missing <= 0:
+            return False
+    return missing > 0
+
+
+@rule
+def can_push(member: Person) -> bool:
+    return member.strain + PUSH <= MAX_STRAIN
+
+
+@rule
+def push(battle: Battle, slot: int, person: int) -> None:
+    member = battle.ships[slot].crew[person]
+    member.strain = min(member.strain + PUSH, MAX_STRAIN)
+    tell(battle, Event.STRAIN, slot, NOBODY, person, member.strain)
+
+
+@rule
+def can_maneuver(member: Person) -> bool:
+    """A second Maneuver takes the place of the Action, or costs Strain."""
+    spent = member.this_round
+    return spent.maneuvers == 0 or (spent.maneuvers == 1 and (not spent.acted or can_push(member)))
+
+
+@rule
+def can_act(member: Person) -> bool:
+    return not member.this_round.acted and (member.this_round.maneuvers < 2 or can_push(member))
+
+
+@rule
+def use_maneuver(battle: Battle, slot: int, person: int) -> None:
+    spent = battle.ships[slot].crew[person].this_round
+    spent.maneuvers += 1
+    if spent.maneuvers == 2 and spent.acted:
+        push(battle, slot, person)
+
+
+@rule
+def use_action(battle: Battle, slot: int, person: int) -> None:
+    spent = battle.ships[slot].crew[person].this_round
+    spent.acted = True
+    if spent.maneuvers == 2:
+        push(battle, slot, person)
+
+
+@rule
+def wound(battle: Battle, slot: int, person: int, wounds: int) -> None:
+    ship = battle.ships[slot]
+    if wounds <= 0 or not is_up(ship, person):
+        return
+    member = ship.crew[person]
+    member.wounds = min(member.wounds + wounds, ship.design.crew[person].wound_points)
+    tell(battle, Event.WOUNDS, slot, NOBODY, person, wounds, member.wounds)
+    if not is_up(ship, person):
+        member.post, member.waiting = NOBODY, False
+        tell(battle, Event.DOWN, slot, NOBODY, person)
+
+
+@rule
+def lose(member: Person) -> None:
+    member.aboard, member.post, member.waiting = NOBODY, NOBODY, False
+
+
+@rule
+def wound_all_in(battle: Battle, slot: int, zone: int, wounds: int) -> None:
+    """Everyone in one zone of this ship or, for NOBODY, anywhere aboard."""
+    for owner in all_slots(battle):
+        for person in range(battle.ships[owner].design.crew_count):
+            member = battle.ships[owner].crew[person]
+            if member.aboard == slot and zone in (NOBODY, member.zone):
+                wound(battle, owner, person, wounds)
+
+
+@rule
+def headcount(battle: Battle, slot: int, side: int, zone: int) -> int:
+    """A side's conscious people in one zone of this ship or, for NOBODY, anywhere aboard."""
+    found = 0
+    for owner in range(battle.first_slot[side], battle.first_slot[side + 1]):
+        ship = battle.ships[owner]
+        for person in range(ship.design.crew_count):
+            member = ship.crew[person]
+            found += member.aboard == slot and zone in (NOBODY, member.zone) and is_up(ship, person)
+    return found
+
+
+@rule
+def is_boarded(battle: Battle, slot: int) -> bool:
+    if not battle.boarding_begun:
+        return False
+    return headcount(battle, slot, 1 - battle.ships[slot].side, NOBODY) > 0

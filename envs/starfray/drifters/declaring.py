@@ -1,0 +1,359 @@
+"""Declaring a ship's turn, post by post, before any of it resolves."""
+
+from starfray.core.agenda import ask, then
+from starfray.core.compiler import rule
+from starfray.core.machine import copy_record, reset
+from starfray.core.names import NOBODY
+from starfray.core.orders import offer
+from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side
+from starfray.drifters.actions import ACTION, AIMED, DETAIL, MANEUVER, PHASE, PRICE, Order
+from starfray.drifters.agenda import Decision, Step
+from starfray.drifters.crew import (
+    SKILL_AT,
+    STATION_AT,
+    aptitude,
+    can_act,
+    can_maneuver,
+    holder,
+    is_boarded,
+    is_up,
+    use_action,
+    use_maneuver,
+)
+from starfray.drifters.designs import MAX_MOUNTS
+from starfray.drifters.events import Event
+from starfray.drifters.gunnery import mount_of
+from starfray.drifters.helm import OVERBURN_HEAT, destination, room_to_move
+from starfray.drifters.locks import has_lock
+from starfray.drifters.space import FACINGS, bring_to, glide, is_engaged, nearest_to
+from starfray.drifters.state import Battle, Ship
+from starfray.drifters.systems import (
+    WEAPON_TYPES,
+    bands_at,
+    ecm_load,
+    is_guided,
+    is_loaded,
+    overburn_speed,
+    screen_grade,
+    speed,
+    standing_load,
+    tell,
+)
+from starfray.drifters.targets import (
+    affordable,
+    can_hit,
+    detail_count,
+    is_detail,
+    is_target,
+    planned_capacity,
+)
+from starfray.drifters.vocabulary import Donor, Facing, Grade, Post, Station, System, Tag
+
+_GUNS = range(Post.MOUNT_0, Post.MOUNT_0 + MAX_MOUNTS)
+# Each post is called twice. Its holder answers the first call, and a stand-in the second. Gunners
+# follow those who can widen their choices, and have the first pick of the stand-ins.
+_CALLS = (
+    (Post.HELM, False),
+    (Post.HELM, True),
+    *((post, False) for post in (Post.ENGINEERING, Post.SENSORS, *_GUNS)),
+    *((post, True) for post in (*_GUNS, Post.ENGINEERING, Post.SENSORS)),
+    *((post, empty) for post in (Post.ASTROGATION, Post.MEDICAL) for empty in (False, True)),
+    (Post.CAPTAIN, False),
+)
+CALLED_POST = tuple(int(post) for post, _ in _CALLS)
+CALLS_STAND_IN = tuple(empty for _, empty in _CALLS)
+CALLS = len(_CALLS)
+DONORS = len(Donor)
+
+
+@rule
+def survey(battle: Battle, slot: int) -> None:
+    """Note what the ship will be able to do from where its orders so far should leave it."""
+    ship, turn = battle.ships[slot], battle.turn
+    turn.can_fire = False
+    for mount in range(ship.design.mount_count):
+        bears = False
+        if is_loaded(ship, mount) and not ship.mounts[mount].fired:
+            for other in enemy_slots(battle, slot):
+                bears = bears or can_hit(battle, slot, mount, other)
+        turn.bears[mount] = bears
+        turn.can_fire = turn.can_fire or bears
+    turn.on_alert = is_engaged(battle, slot, turn.pose) or is_boarded(battle, slot)
+
+
+@rule
+def _stand_in(battle: Battle, slot: int, post: int) -> int:
+    """The ablest person who is free to act at an empty post."""
+    ship, best, most = battle.ships[slot], NOBODY, -1
+    for person in range(ship.design.crew_count):
+        member = ship.crew[person]
+        if member.this_round.doubled or member.has_slot or member.aboard != slot:
+            continue
+        if member.post in (NOBODY, Post.CAPTAIN) and not can_act(member):
+            continue
+        if post >= Post.MOUNT_0 and (member.post >= Post.MOUNT_0 or member.this_round.fired):
+            continue
+        rank = 2 * aptitude(ship, person, SKILL_AT[post]) + (member.post == NOBODY)
+        if rank > most and is_up(ship, person):
+            best, most = person, rank
+    return best
+
+
+@rule
+def _is_worth_a_call(battle: Battle, ship: Ship, post: int, empty: bool) -> bool:
+    """A quick test that spares most posts with nothing to declare a look at their orders."""
+    if post >= Post.MOUNT_0:
+        return post - Post.MOUNT_0 < ship.design.mount_count
+    if post == Post.ASTROGATION:
+        return battle.terms.seam or (battle.turn.on_alert and not empty)
+    if post == Post.MEDICAL and empty:
+        for person in range(ship.design.crew_count):
+            if ship.crew[person].wounds > 0:
+                return True
+        return False
+    return True
+
+
+@rule
+def call_next_post(battle: Battle, slot: int, first: int) -> None:
+    ship, turn = battle.ships[slot], battle.turn
+    if not ship.in_play:
+        return
+    for call in range(first, CALLS):
+        post, empty = CALLED_POST[call], CALLS_STAND_IN[call]
+        if not _is_worth_a_call(battle, ship, post, empty):
+            continue
+        person = holder(ship, post)
+        if empty:
+            person = _stand_in(battle, slot, post) if person == NOBODY else NOBODY
+        if person != NOBODY:
+            turn.person, turn.post = person, post
+            turn.spoken = turn.auto_fire = turn.overcharge = False
+            ask(battle, Decision.ORDER, slot, STATION_AT[post])
+            then(battle, Step.NEXT_POST, slot, NOBODY, call + 1)
+            return
+    turn.person = turn.post = NOBODY
+    if ship.design.bay_count > 0:
+        ask(battle, Decision.HANGAR, slot, Station.COMMAND)
+    if _is_overdrawn(battle, ship):
+        ask(battle, Decision.SHUT_DOWN, slot, Station.ENGINEERING)
+
+
+@rule
+def begin_order(battle: Battle, slot: int, order: int, choice: int) -> None:
+    declared, turn, station = battle.order, battle.turn, battle.task.station
+    if order in (Order.AUTO_FIRE, Order.OVERCHARGE):
+        turn.auto_fire = turn.auto_fire or order == Order.AUTO_FIRE
+        turn.overcharge = turn.overcharge or order == Order.OVERCHARGE
+        ask(battle, Decision.ORDER, slot, station)
+        return
+    reset(declared)
+    declared.order, declared.person, declared.post = order, turn.person, turn.post
+    declared.choice = choice + 1 if order in (Order.ADVANCE, Order.BREAK) else choice
+    if order in (Order.CHANGE_FACING, Order.HARD_TURN):
+        declared.target = nearest_to(battle, slot, turn.pose)
+    if AIMED[order]:
+        ask(battle, Decision.TARGET, slot, station)
+    if DETAIL[order] != NOBODY:
+        declared.choice = NOBODY
+        ask(battle, Decision.DETAIL, slot, station)
+    if Order.BOOST_WEAPONS <= order <= Order.BOOST_SENSORS:
+        ask(battle, Decision.DONOR, slot, station)
+    then(battle, Step.DECLARED, slot, NOBODY, station)
+
+
+@rule
+def offer_ship(battle: Battle, slot: int, other: int) -> None:
+    if other == slot:
+        offer(battle, Order.THIS_SHIP)
+    elif battle.ships[other].side == battle.ships[slot].side:
+        offer(battle, Order.ALLY + ally_number(battle, slot, other))
+    else:
+        offer(battle, Order.ENEMY + number_in_side(battle, other))
+
+
+@rule
+def offer_targets(battle: Battle, slot: int) -> None:
+    declared = battle.order
+    moving = declared.order in (Order.ADVANCE, Order.BREAK)
+    for other in all_slots(battle):
+        if is_target(battle, slot, declared.order, declared.post, other):
+            advancing = declared.order == Order.ADVANCE
+            room = room_to_move(battle.turn.pose, battle.ships[other], advancing)
+            if not moving or room >= declared.choice:
+                offer_ship(battle, slot, other)
+
+
+@rule
+def offer_details(battle: Battle, slot: int) -> None:
+    order = battle.order.order
+    if AIMED[order] and battle.order.target == NOBODY:
+        return
+    for choice in range(detail_count(order)):
+        if is_detail(battle, slot, order, battle.order.target, choice):
+            offer(battle, DETAIL[order] + choice)
+
+
+@rule
+def offer_donors(battle: Battle) -> None:
+    order = battle.order.order
+    boosted = (
+        order == Order.BOOST_DRIVES,
+        order == Order.BOOST_WEAPONS,
+        order == Order.BOOST_SENSORS,
+    )
+    for donor in range(DONORS):
+        if not boosted[donor]:
+            offer(battle, Order.DRAW_FROM + donor)
+
+
+@rule
+def is_complete(battle: Battle) -> bool:
+    declared = battle.order
+    lacks_target = AIMED[declared.order] != 0 and declared.target == NOBODY
+    return not lacks_target and declared.choice != NOBODY
+
+
+@rule
+def pay_for_order(battle: Battle, slot: int) -> None:
+    declared, ship = battle.order, battle.ships[slot]
+    if declared.order == Order.TAKE_STATION:
+        use_action(battle, slot, declared.choice)
+        ship.crew[declared.choice].this_round.doubled = True
+    elif PRICE[declared.order] == MANEUVER:
+        use_maneuver(battle, slot, declared.person)
+    elif PRICE[declared.order] == ACTION:
+        member = ship.crew[declared.person]
+        if member.post in (declared.post, NOBODY, Post.CAPTAIN):
+            use_action(battle, slot, declared.person)
+        if member.post != declared.post:
+            member.this_round.doubled = True
+
+
+@rule
+def note_order(battle: Battle, slot: int, station: int) -> None:
+    """Add the order to the turn. An Action ends a post's declaration, unless more may follow."""
+    declared, order = battle.order, battle.order.order
+    if not is_complete(battle):
+        return
+    pay_for_order(battle, slot)
+    battle.turn.spoken = battle.turn.spoken or PRICE[order] in (ACTION, MANEUVER)
+    if order == Order.FIRE_FIXED or Order.FIRE <= order <= Order.COORDINATE_FIRE:
+        _claim_gun(battle, slot)
+    else:
+        _look_ahead(battle, slot)
+    _file_order(battle)
+    if order in (Order.LAUNCH, Order.RECOVER):
+        battle.turn.bays_used[battle.ships[declared.target].design.home_bay] = True
+        ask(battle, Decision.HANGAR, slot, station)
+    elif _leaves_more_to_say(order):
+        ask(battle, Decision.ORDER, slot, station)
+
+
+@rule
+def _leaves_more_to_say(order: int) -> bool:
+    if PRICE[order] == ACTION:
+        return order in (Order.OVERBURN, Order.OVERRIDE)
+    return order not in (Order.DIRECT_FOCUS, Order.TAKE_STATION)
+
+
+@rule
+def _file_order(battle: Battle) -> None:
+    """`battle.orders` runs from the last to resolve to the first."""
+    place = battle.turn.order_count
+    battle.turn.order_count += 1
+    phase = PHASE[battle.order.order]
+    while place > 0 and PHASE[battle.orders[place - 1].order] <= phase:
+        copy_record(battle.orders[place], battle.orders[place - 1])
+        place -= 1
+    copy_record(battle.orders[place], battle.order)
+
+
+@rule
+def _claim_gun(battle: Battle, slot: int) -> None:
+    ship, declared, turn = battle.ships[slot], battle.order, battle.turn
+    mount, member = mount_of(declared), ship.crew[declared.person]
+    weapon = ship.design.mounts[mount]
+    harassing = declared.order in (Order.SUPPRESS, Order.COORDINATE_FIRE)
+    declared.linked = 0 if harassing else affordable(battle, ship, mount)
+    declared.auto_fire = turn.auto_fire and weapon.tags[Tag.AUTO_FIRE] != 0
+    declared.overcharge = turn.overcharge
+    if turn.unloaded_mount != mount:
+        turn.gun_load += weapon.power * (1 + declared.linked)
+    turn.claimed[mount] = member.this_round.fired = True
+    if is_guided(weapon) and can_maneuver(member):
+        locked = has_lock(ship, mount, declared.target) and turn.pose.place == ship.pose.place
+        if not locked:
+            declared.takes_lock = True
+            use_maneuver(battle, slot, declared.person)
+
+
+@rule
+def _look_ahead(battle: Battle, slot: int) -> None:
+    ship, turn, pose = battle.ships[slot], battle.turn, battle.turn.pose
+    order, other, choice = battle.order.order, battle.order.target, battle.order.choice
+    if order in (Order.ADVANCE, Order.BREAK):
+        glide(
+            battle,
+            slot,
+            pose,
+            destination(battle, slot, pose, other, choice, order == Order.ADVANCE),
+        )
+        turn.moved_against = other
+        if order == Order.BREAK:
+            bring_to(battle, pose, other, Facing.AFT)
+    elif order in (Order.CHANGE_FACING, Order.HARD_TURN):
+        bring_to(battle, pose, other, choice)
+    elif order == Order.TAKE_POSITION and choice < FACINGS:
+        pose.bearings[other] = choice
+    elif order in (Order.CLIMB, Order.DIVE):
+        pose.elevation += 1 if order == Order.CLIMB else -1
+    elif order == Order.EVADE:
+        turn.may_turn = True
+    elif order in (Order.CHASE, Order.OVERBURN, Order.BOOST_DRIVES):
+        turn.heat += OVERBURN_HEAT * (order == Order.OVERBURN)
+        if ship.chase.against != NOBODY:
+            turn.slack = 1
+        else:
+            turn.slack += bands_at(speed(ship) + overburn_speed(ship) * (order == Order.OVERBURN))
+    elif order == Order.OVERLOAD:
+        turn.overloading = True
+    elif order == Order.REROUTE_POWER:
+        turn.unloaded_mount = choice - System.MOUNT_0
+    if battle.order.post == Post.HELM:
+        turn.pilot = battle.order.person
+    if order <= Order.CHASE or order == Order.BOOST_DRIVES:
+        survey(battle, slot)
+
+
+@rule
+def _is_overdrawn(battle: Battle, ship: Ship) -> bool:
+    load = standing_load(ship)
+    return load > 0 and load + battle.turn.gun_load > planned_capacity(battle, ship)
+
+
+@rule
+def offer_shutdowns(battle: Battle, slot: int) -> None:
+    """The sensors stand for the ghost that they hold up."""
+    ship = battle.ships[slot]
+    for kind in range(WEAPON_TYPES):
+        if screen_grade(ship, kind) != Grade.NONE:
+            offer(battle, Order.SYSTEM + System.KINETIC_SCREEN + kind)
+    if ecm_load(ship) > 0:
+        offer(battle, Order.SYSTEM + System.ECM)
+    if ship.ghost:
+        offer(battle, Order.SYSTEM + System.SENSORS)
+
+
+@rule
+def shut_down(battle: Battle, slot: int, system: int) -> None:
+    ship = battle.ships[slot]
+    if system == System.SENSORS:
+        ship.ghost = False
+    elif system == System.ECM:
+        ship.stance.ecm_off = True
+    else:
+        ship.stance.screens_off[system - System.KINETIC_SCREEN] = True
+    tell(battle, Event.SHUTS_DOWN, slot, NOBODY, system)
+    if _is_overdrawn(battle, ship):
+        ask(battle, Decision.SHUT_DOWN, slot, Station.ENGINEERING)

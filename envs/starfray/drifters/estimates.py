@@ -1,0 +1,43 @@
+"""Rules of thumb about firepower, for observations and tactics. They use only open figures."""
+
+from starfray.core.compiler import rule
+from starfray.drifters.designs import Weapon
+from starfray.drifters.space import covers
+from starfray.drifters.state import Ship
+from starfray.drifters.systems import armor
+from starfray.drifters.vocabulary import Band, Tag
+
+ANY_FACING = -1
+# About what a trained gunner manages at each band.
+HIT_CHANCE = (0.8, 0.8, 0.7, 0.55, 0.45, 0.35)
+EXTRA_SUCCESSES = 1
+
+
+@rule
+def weight_of(weapon: Weapon, target: Ship) -> float:
+    """The damage that a round of this weapon's fire should do if it hits."""
+    if weapon.tags[Tag.TRACTOR]:
+        return 0.0
+    stopped = max(armor(target) - weapon.pierce, 0) + target.design.screens[weapon.type]
+    if weapon.tags[Tag.ION] or weapon.tags[Tag.ARMOR_BYPASS]:
+        stopped = 0 if weapon.tags[Tag.ARMOR_BYPASS] else armor(target) // 2
+    damage = weapon.damage + EXTRA_SUCCESSES + 2 * weapon.tags[Tag.CLOSE_RANGE] - stopped
+    return max(damage, 0.25) * weapon.salvo / (1 + weapon.slow_firing / 2)
+
+
+@rule
+def is_spent(ship: Ship, mount: int) -> bool:
+    """Known only to the ship's own side."""
+    return ship.design.mounts[mount].ammo > 0 and ship.mounts[mount].ammo == 0
+
+
+@rule
+def firepower(ship: Ship, target: Ship, gap: int, facing: int, own: bool) -> float:
+    """The damage a round at one band, into one facing or any."""
+    total = 0.0
+    for mount in range(ship.design.mount_count):
+        weapon = ship.design.mounts[mount]
+        bears = facing == ANY_FACING or covers(weapon, facing)
+        if bears and weapon.min_range <= gap <= weapon.max_range:
+            total += 0.0 if own and is_spent(ship, mount) else weight_of(weapon, target)
+    return total * HIT_CHANCE[min(gap, Band.EXTREME)]

@@ -1,0 +1,195 @@
+"""What a Void Drifters battle reports: the purposes of its rolls, and its events."""
+
+from starfray.core.events import Events
+from starfray.core.names import Names
+from starfray.drifters import vocabulary as words
+from starfray.drifters.vocabulary import GRID, Band, Facing, Hazard, Model, Post, System, Zone
+
+
+class Roll(Names):
+    INITIATIVE = "Initiative"
+    PERSONAL_INITIATIVE = "Initiative for one of its people"
+    HARD_TURN = "for a Hard Turn"
+    EVADE = "for an Evasive Maneuver"
+    TAKE_POSITION = "to Take Position"
+    OVERBURN = "to Overburn"
+    SUSTAIN = "to keep its engine whole"
+    DISENGAGE = "to Disengage"
+    FOLLOW = "to pick up the trail"
+    REGAIN_CONTROL = "to Regain Control"
+    AVOID_COLLISION = "to avoid a collision"
+    APPROACH = "for a Planetary Approach"
+    RAM = "to ram"
+    PULL_FREE = "to pull free"
+    DOCK = "to lock a docking collar"
+    TEAR_FREE = "to tear the collar free"
+    CHASE = "a chase check"
+    LOCK = "for a gunner's lock"
+    ATTACK = "to hit"
+    REACQUIRE = "to reacquire its target"
+    COORDINATE_FIRE = "to Coordinate Fire"
+    SUPPRESS = "for Suppressing Fire"
+    HOLD_NERVE = "to fly through the fire"
+    POINT_DEFENSE = "for point defense"
+    CHAFF = "for chaff"
+    VOLATILE = "a Volatile check"
+    CRITICAL = "on the Critical Hit table"
+    COMPARTMENT = "for the compartment being fought over"
+    AMMUNITION = "for its unstable ammunition"
+    REPAIR = "for an Emergency Repair"
+    REPAIR_CRITICAL = "to repair a Critical Hit"
+    BOOST = "to Boost Power"
+    REROUTE = "to Reroute Systems"
+    DAMAGE_CONTROL = "for Damage Control"
+    MANAGE_HEAT = "to Manage Heat"
+    REROUTE_COOLING = "to Reroute Cooling"
+    SCAN = "for an Active Scan"
+    DETECT = "to detect a hidden ship"
+    TARGET_LOCK = "for a Target Lock"
+    JAM = "to Jam"
+    COUNTER_JAM = "to Counter-Jam"
+    BREAK_LOCK = "to Break Lock"
+    RELAY = "to Relay Contact"
+    GHOST = "for a Sensor Ghost"
+    PLOT = "to Plot Course"
+    EXIT = "for its exit from Slipstream"
+    TREAT = "for Emergency Treatment"
+    TRIAGE = "for Triage"
+    LAUNCH = "to launch"
+    RECOVER = "to be recovered"
+    SPACEWALK = "for a spacewalk"
+    FORCE_DOOR = "to force a way through"
+    SHOOT = "for a sidearm"
+    SECURITY = "for its internal security"
+    BATTLE_CHECK = "its side's Battle Check"
+    STRAY_FIRE = "for the fire of the enemy line"
+    RALLY = "to hold its side's line"
+
+
+class Extra(Names):
+    NONE = ""
+    BREAKTHROUGH = ", and a Breakthrough"
+    CALAMITY = ", and a Calamity"
+    BOTH = ", a Breakthrough and a Calamity"
+
+
+class Level(Names):
+    BELOW = "Below"
+    LEVEL = "Level with"
+    ABOVE = "Above"
+
+
+class Grid(Names):
+    GRID = "the grid"
+
+
+def _system(number: int) -> Names:
+    return Grid.GRID if number == GRID else System.at(number)
+
+
+BAND, FACING, SYSTEM = {"band": Band.at}, {"facing": Facing.at}, {"system": _system}
+WEAPON, HAZARD, ZONE = {"weapon": Model.at}, {"hazard": Hazard.at}, {"zone": Zone.at}
+FUNCTION, CRITICAL = {"function": words.Function.at}, {"critical": words.Critical.at}
+POST = {"post": Post.at}
+
+
+class Event(Events):
+    RESULT = "Net Successes {successes}, net Boons {boons}{extra}.", {"extra": Extra.at}
+    TURN = "{ship} takes its turn."
+    ORDER_LOST = "{ship} can no longer carry out the order from {post}.", POST
+    TAKES_STATION = "Crew member {person} of {ship} takes {post}.", POST
+    STRAIN = "Crew member {person} of {ship} is at {strain} Strain."
+    FOCUS = "The captain of {ship} directs crew member {person}."
+    OVERRIDE = "The captain of {ship} overrides the result, and the check is rolled again."
+    REDIRECTS = "{ship} keeps an AI channel for {package}.", {"package": words.Package.at}
+    SHUTS_DOWN = "{ship} takes the power from {system}.", SYSTEM
+    MOVES = "{ship} moves to {band} range of {other}.", BAND
+    TURNS = "{ship} turns, with {other} in its {facing} arc.", FACING
+    ELEVATION = "{ship} is now {level} the plane of the fight.", {"level": Level.at}
+    CONCEALS = "{ship} hides its new facing."
+    EVADES = "{ship} evades, which adds {dice} Bane Dice to attacks on it."
+    FLANKS = "{ship} moves into the {facing} arc of {other}.", FACING
+    DENIES = "{ship} stays clear of the {facing} guns of {other}.", FACING
+    OVERBURNS = "{ship} Overburns, for {speed} more Speed."
+    DISENGAGES = "{ship} will leave the fight at the end of the round."
+    DRIFTS = "{ship} is in Uncontrolled Drift."
+    SLIDES = "{ship} slides one band."
+    REGAINS_CONTROL = "{ship} is under control again."
+    ALTITUDE = "{ship} comes down to altitude {altitude}."
+    CRASHES = "{ship} crashes."
+    COLLIDES = "{ship} collides with {other}."
+    RAMS = "{ship} rams {other}."
+    ENTANGLED = "{ship} and {other} are locked together."
+    DOCKS = "{ship} locks a collar on {other}."
+    UNDOCKS = "{ship} and {other} come apart."
+    PURSUES = "{ship} gives chase to {other}."
+    TALLY = "The chase stands at {runner} for {ship} and {pursuer} for {other}, at {band}.", BAND
+    CATCHES = "{ship} catches {other}."
+    LOCKS = "{ship} has a lock on {other}."
+    LOCK_BROKEN = "{ship} breaks the lock of {other}."
+    FIRES = "{ship} fires its {weapon} at {other}, at {band} range.", WEAPON | BAND
+    TRACKS = "A shot from the {weapon} of {ship} comes round again at {other}.", WEAPON
+    MISSES = "{ship} misses."
+    INTERCEPTS = "{ship} stops {count} of the incoming hits."
+    NO_DAMAGE = "The hit does {ship} no harm."
+    HULL_DAMAGE = "{ship} suffers {damage} Hull Damage ({total} of {points})."
+    SYSTEM_DAMAGE = "{ship} suffers {damage} System Damage ({total} of {points})."
+    MARKED = "The damage to {ship} falls on {system}.", SYSTEM
+    CRITICAL_HIT = "{ship} suffers a Critical Hit."
+    CRITICAL_EFFECT = "Aboard {ship} it is {critical}.", CRITICAL
+    OUT_OF_CONTROL = "{ship} is out of control."
+    HEAT = "{ship} is at Heat {heat}."
+    JAMS_WEAPON = "The {weapon} of {ship} jams.", WEAPON
+    RUNS_DRY = "The {weapon} of {ship} runs dry.", WEAPON
+    RELOADS = "{ship} works on its {weapon}.", WEAPON
+    SETBACK = "{ship} adds a Bane Die to its next roll of this kind."
+    OPENING = "{ship} makes an opening against {other}."
+    SUPPRESSES = "{ship} denies {other} its {move}.", {"move": words.Move.at}
+    HOLDS = "{ship} holds {other} in a tractor."
+    HAZARD_STARTS = "{ship} has {hazard} aboard.", HAZARD
+    HAZARD_REDUCED = "{ship} reduces {hazard}.", HAZARD
+    HAZARD_ENDS = "{ship} is rid of {hazard}.", HAZARD
+    REPAIRS = "{ship} repairs 1 System Damage on {system}.", SYSTEM
+    REPAIRS_CRITICAL = "{ship} repairs {critical}.", CRITICAL
+    BOOSTS = "{ship} boosts {system}.", SYSTEM
+    REROUTES = "{ship} reroutes {system}.", SYSTEM
+    OVERLOADS = "{ship} overloads its reactor."
+    SCANS = "{ship} scans {other}, and learns its Heat, damage and ammunition."
+    REVEALED = "{ship} is hidden no longer."
+    SILENCE = "{ship} keeps Electronic Silence."
+    JAMS = "{ship} jams the {function} of {other}.", FUNCTION
+    UNJAMS = "{ship} clears the jam on the {function} of {other}.", FUNCTION
+    RELAYS = "{ship} relays its contacts to {other}."
+    GHOST = "{ship} puts up a sensor ghost."
+    PLOTS = "{ship} has a course plotted."
+    BRACES = "The crew of {ship} brace."
+    HELPS = "Crew member {person} of {ship} has help with the next check."
+    HEALS = "Crew member {person} of {ship} is treated, and has {wounds} Wounds."
+    WOUNDS = "Crew member {person} of {ship} suffers {wounds} Wounds ({total} in all)."
+    DOWN = "Crew member {person} of {ship} is out of the fight."
+    LAUNCHES = "{ship} launches {other}."
+    RECOVERS = "{ship} recovers {other}."
+    FOULS = "{ship} fouls {system}.", SYSTEM
+    WALKS = "Crew member {person} of {ship} reaches {zone} of {other}.", ZONE
+    COVER = "Crew member {person} of {ship} takes cover."
+    SHOOTS = "Crew member {person} of {ship} shoots at crew member {victim} of {other}."
+    DISORIENTED = "Crew member {person} of {ship} is Disoriented."
+    OPENS = "The way into {zone} of {ship} is open.", ZONE
+    SEALS = "The way into {zone} of {ship} is sealed.", ZONE
+    WEIGHTLESS = "There is no gravity in {zone} of {ship}.", ZONE
+    LINE_LOSES = "The line behind {ship} loses {loss} Battle Strength, and has {left}."
+    KNOCKED_OUT = "A Scale {scale} ship in the line behind {ship} is knocked out."
+    LOST = "{ship} {fate}.", {"fate": lambda ending: Fate[words.Ending.at(ending).name]}
+
+
+class Fate(Names):
+    """What becomes of a ship, under the name of the ending that it can lead to."""
+
+    DESTROYED = "is destroyed"
+    COLLISION = "is wrecked"
+    CAPTURED = "is taken"
+    SURRENDERED = "surrenders"
+    ABANDONED = "is abandoned"
+    WITHDREW = "leaves the fight"
+    ESCAPED = "gets away"
+    LANDED = "lands"

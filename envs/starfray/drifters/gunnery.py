@@ -1,0 +1,386 @@
+"""Firing a weapon: the attack's pool, its spends, and the other Gunnery Actions."""
+
+from starfray.core.agenda import ask, then
+from starfray.core.compiler import rule
+from starfray.core.machine import copy_record, reset
+from starfray.core.names import NOBODY
+from starfray.core.orders import offer
+from starfray.drifters.actions import Order
+from starfray.drifters.agenda import Decision, Step
+from starfray.drifters.crew import STATION_AT, holder
+from starfray.drifters.damage import gain_heat, harm_hull, harm_system, jam_weapon, start_hazard
+from starfray.drifters.dice import bare_pool, man_station, pilot_passes, plain_roll, throw
+from starfray.drifters.events import Event, Roll
+from starfray.drifters.hits import base_damage, call_for_interception, rolled_damage
+from starfray.drifters.locks import has_lock, is_jammed, take_lock
+from starfray.drifters.space import band, reveal, shown_facing
+from starfray.drifters.spend_table import Spend
+from starfray.drifters.spend_uses import can_react
+from starfray.drifters.spends import bought, open_spends, passed
+from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle, Declared, Ship
+from starfray.drifters.systems import (
+    confide,
+    ecm_dice,
+    handling,
+    is_fixed,
+    is_guided,
+    linked_rating,
+    power_capacity,
+    screen_grade,
+    standing_load,
+    tell,
+)
+from starfray.drifters.vocabulary import (
+    Band,
+    Facing,
+    Fitting,
+    Function,
+    Grade,
+    Hazard,
+    Post,
+    Skill,
+    System,
+    Tag,
+)
+
+DIFFICULTY_AT = (EASY, EASY, AVERAGE, HARD, SEVERE, SEVERE)  # by Band
+BOOST_DAMAGE = OVERCHARGE_DAMAGE = OVERCHARGE_HEAT = 2
+SCALE_GAP = 2  # from which a difference in Scale tells
+TELLING = 3  # net Successes, for Precision and for Suppressing Fire that is Hard to fly through
+
+
+@rule
+def mount_of(order: Declared) -> int:
+    if order.order == Order.FIRE_FIXED:
+        return order.choice - System.MOUNT_0
+    return order.post - Post.MOUNT_0
+
+
+@rule
+def _load_of(ship: Ship, mount: int, linked: int) -> int:
+    unloaded = ship.this_round.unloaded_mount == mount
+    return 0 if unloaded else ship.design.mounts[mount].power * (1 + linked)
+
+
+@rule
+def open_fire(battle: Battle, slot: int) -> bool:
+    """Carry out a firing order. False if there is no lock or no Power for it after all."""
+    ship, order = battle.ships[slot], battle.order
+    mount, target = mount_of(order), order.target
+    linked = min(order.linked, linked_rating(ship, mount))
+    spare = power_capacity(ship) - standing_load(ship) - ship.this_round.gun_load
+    while linked > 0 and _load_of(ship, mount, linked) > spare:
+        linked -= 1
+    if _load_of(ship, mount, linked) > max(spare, 0):
+        return False
+    if is_guided(ship.design.mounts[mount]):
+        if order.takes_lock and not has_lock(ship, mount, target):
+            take_lock(battle, slot, order.person, order.post, mount, target)
+        if not has_lock(ship, mount, target):
+            return False
+    ship.this_round.gun_load += _load_of(ship, mount, linked)
+    volley = battle.volley
+    salvo = order.order not in (Order.SUPPRESS, Order.COORDINATE_FIRE)
+    _discharge(battle, slot, order.person, order.post, mount, target, salvo)
+    if not salvo:
+        _harass(battle, slot)
+        return True
+    volley.linked, volley.auto_fire = linked, order.auto_fire
+    if order.order == Order.TARGET_SYSTEM:
+        volley.aimed_at = order.choice
+    if order.overcharge:
+        ship.crew[order.person].has_overcharged = True
+        volley.bonus, volley.overcharged = OVERCHARGE_DAMAGE, True
+    elif ship.this_round.boosted_mount == mount:
+        volley.bonus = BOOST_DAMAGE
+    then(battle, Step.SHOT, slot)
+    return True
+
+
+@rule
+def _discharge(
+    battle: Battle, slot: int, person: int, post: int, mount: int, target: int, salvo: bool
+) -> None:
+    ship, volley = battle.ships[slot], battle.volley
+    weapon, state = ship.design.mounts[mount], ship.mounts[mount]
+    reset(volley)
+    volley.ship, volley.target, volley.mount = slot, target, mount
+    volley.person, volley.post = person, post
+    volley.shots = weapon.salvo if salvo else 1
+    if weapon.ammo > 0:
+        volley.shots = min(volley.shots, state.ammo)
+        state.ammo -= volley.shots
+    state.fired, state.reloading, state.locked_on = True, weapon.slow_firing, NOBODY
+    volley.cooled = ship.this_round.cooled_mount == mount
+    reveal(battle, slot)
+    tell(battle, Event.FIRES, slot, target, weapon.model, band(battle, slot, target))
+
+
+@rule
+def _make_heat(battle: Battle, heat: int) -> None:
+    if not battle.volley.cooled:
+        gain_heat(battle, battle.volley.ship, heat)
+
+
+@rule
+def add_scale(battle: Battle, ship: Ship, target: Ship, nimble: bool) -> None:
+    gap = ship.design.scale - target.design.scale
+    if gap >= SCALE_GAP:
+        battle.pool.bane += gap // 2 if nimble else gap
+    elif gap <= -SCALE_GAP:
+        battle.modifiers.relief -= gap
+
+
+@rule
+def _man_the_gun(battle: Battle, difficulty: int) -> None:
+    volley = battle.volley
+    system = System.MOUNT_0 + volley.mount
+    man_station(battle, volley.ship, volley.person, volley.post, Skill.GUNNERY, difficulty, system)
+
+
+@rule
+def _add_banes(battle: Battle, gap: int) -> None:
+    volley, pool = battle.volley, battle.pool
+    ship, target = battle.ships[volley.ship], battle.ships[volley.target]
+    weapon, design = ship.design.mounts[volley.mount], target.design
+    from_aft = shown_facing(target, volley.ship) == Facing.AFT
+    banes = design.aft_deflection if from_aft else design.deflection
+    banes += target.stance.evasion + target.ghost + int(gap == Band.EXTREME)
+    banes += screen_grade(target, weapon.type) == Grade.HEAVY
+    banes += ecm_dice(target) if is_guided(weapon) else 0
+    banes += design.fittings[Fitting.COMBAT_THRUSTERS] != 0 and target.stance.overburn > 0
+    banes += ship.this_round.evaded + int(ship.aim_spoiled) + volley.auto_fire
+    banes += weapon.tags[Tag.RECOIL] != 0 and (ship.this_round.evaded or ship.drifting)
+    banes += is_jammed(ship, Function.TARGETING)
+    banes += max(-handling(ship), 0) if is_fixed(weapon) else 0
+    pool.bane += banes
+    add_scale(battle, ship, target, weapon.point_defense > 0 or weapon.tags[Tag.ANTI_FIGHTER] != 0)
+    battle.modifiers.relief += ship.relayed
+    ship.aim_spoiled = ship.relayed = False
+
+
+@rule
+def _add_aid(battle: Battle) -> None:
+    """The Boon Dice that the Boon Limit applies to."""
+    volley, slot = battle.volley, battle.volley.ship
+    ship, target = battle.ships[slot], battle.ships[volley.target]
+    weapon, marked = ship.design.mounts[volley.mount], target.this_round
+    aid = weapon.tags[Tag.ACCURATE] + weapon.tags[Tag.ADVANCED]
+    aid += ship.design.fittings[Fitting.FIRE_CONTROL]
+    aid += max(handling(ship), 0) if is_fixed(weapon) else 0
+    aid += ship.this_round.target_lock == volley.target and volley.rolled == 0
+    if ship.this_round.set_up_on == volley.target:
+        aid, ship.this_round.set_up_on = aid + 1, NOBODY
+    if not is_jammed(ship, Function.COMMS):
+        if marked.coordinated_by not in (NOBODY, slot):
+            aid, marked.coordinated_by = aid + 1, NOBODY
+        if ship.design.scale < target.design.scale:
+            if marked.first_attacker == NOBODY:
+                marked.first_attacker = slot
+            aid += marked.first_attacker != slot
+    battle.modifiers.aid += aid
+
+
+@rule
+def roll_shot(battle: Battle) -> None:
+    volley = battle.volley
+    if volley.in_flight:
+        bare_pool(battle, 0, 0, 0)
+        copy_record(battle.pool, volley.pool)
+    else:
+        gap = band(battle, volley.ship, volley.target)
+        _man_the_gun(battle, DIFFICULTY_AT[gap] if volley.aimed_at == NOBODY else HARD)
+        _add_banes(battle, gap)
+        _add_aid(battle)
+    throw(battle, Roll.ATTACK, volley.ship)
+    copy_record(volley.pool, battle.pool)
+    volley.rolled += 1
+    open_spends(battle, Roll.ATTACK, volley.ship, volley.target)
+
+
+@rule
+def conclude_attack(battle: Battle) -> None:
+    volley = battle.volley
+    ship = battle.ships[volley.ship]
+    weapon = ship.design.mounts[volley.mount]
+    if passed(battle) or battle.check.extra_hits > 0:
+        _note_hit(battle)
+    else:
+        tell(battle, Event.MISSES, volley.ship)
+        if weapon.tags[Tag.TRACKING] and not volley.in_flight:
+            _keep_tracking(battle)
+    if not volley.in_flight:
+        volley.bonus = 0
+        _pay_for_shot(battle)
+    if volley.rolled < volley.shots and (ship.in_play or volley.in_flight):
+        then(battle, Step.SHOT, volley.ship)
+        return
+    if volley.hit_count > 0:
+        if weapon.interceptable != NOBODY:
+            call_for_interception(battle)
+        if weapon.tags[Tag.PRECISION] or (weapon.tags[Tag.DISABLE] and weapon.tags[Tag.ION]):
+            ask(battle, Decision.PINPOINT, volley.ship, STATION_AT[volley.post], volley.target)
+    then(battle, Step.LAND, volley.ship)
+
+
+@rule
+def _note_hit(battle: Battle) -> None:
+    volley, check = battle.volley, battle.check
+    weapon, hit = (
+        battle.ships[volley.ship].design.mounts[volley.mount],
+        volley.hits[volley.hit_count],
+    )
+    volley.hit_count += 1
+    if not passed(battle):
+        hit.damage, hit.glancing = weapon.damage // 2, True
+        return
+    hit.damage, hit.pierce = max(rolled_damage(battle), 0), bought(battle, Spend.PIERCE)
+    hit.repeats, hit.repeat_damage = check.extra_hits, base_damage(battle)
+    hit.critical, hit.blast = bought(battle, Spend.CRITICAL_HIT), bought(battle, Spend.BLAST)
+    hit.scorch, hit.forced_drift = bought(battle, Spend.SCORCH), bought(battle, Spend.FORCED_DRIFT)
+    hit.precise = weapon.tags[Tag.PRECISION] != 0 and check.result.successes >= TELLING
+
+
+@rule
+def needs_pinpoint(battle: Battle) -> bool:
+    volley = battle.volley
+    tags = battle.ships[volley.ship].design.mounts[volley.mount].tags
+    for index in range(volley.hit_count):
+        if volley.hits[index].precise or (tags[Tag.DISABLE] and tags[Tag.ION]):
+            return True
+    return False
+
+
+@rule
+def _pay_for_shot(battle: Battle) -> None:
+    """The weapon's Heat, and what the spends do to the ship that fired."""
+    volley, slot, mount = battle.volley, battle.volley.ship, battle.volley.mount
+    ship = battle.ships[slot]
+    weapon, state = ship.design.mounts[mount], ship.mounts[mount]
+    extra_hits = battle.check.extra_hits if passed(battle) else 0
+    linked = min(extra_hits, volley.linked)
+    heat = weapon.heat * linked + (extra_hits - linked)
+    if volley.rolled == 1:
+        heat += weapon.heat + OVERCHARGE_HEAT * volley.overcharged
+    _make_heat(battle, heat)
+    gain_heat(battle, slot, int(bought(battle, Spend.WEAPON_HEAT)))
+    state.reloading -= bought(battle, Spend.QUICK_RELOAD)
+    if bought(battle, Spend.SET_UP):
+        ship.this_round.set_up_on = volley.target
+        tell(battle, Event.OPENING, slot, volley.target)
+    if bought(battle, Spend.SPOILED_AIM):
+        ship.aim_spoiled = True
+        tell(battle, Event.SETBACK, slot)
+    if bought(battle, Spend.RUN_DRY):
+        state.ammo = 0
+        confide(battle, Event.RUNS_DRY, slot, weapon.model)
+    if bought(battle, Spend.WEAPON_JAM) or bought(battle, Spend.MISFIRE):
+        jam_weapon(battle, slot, mount)
+    if bought(battle, Spend.MISFIRE):
+        harm_system(battle, slot, System.MOUNT_0 + mount, 1)
+        if weapon.tags[Tag.VOLATILE] and plain_roll(battle, Roll.VOLATILE, slot, 6) <= 2:
+            harm_hull(battle, slot, weapon.damage // 2)
+            start_hazard(battle, slot, Hazard.UNSTABLE_AMMUNITION)
+
+
+@rule
+def _keep_tracking(battle: Battle) -> None:
+    volley = battle.volley
+    flights, due = battle.ships[volley.ship].flights, battle.round + 1
+    free = NOBODY
+    for index in range(len(flights)):
+        flight = flights[index]
+        if flight.missiles == 0:
+            free = index if free == NOBODY else free
+        elif flight.mount == volley.mount and flight.due == due and not flight.lost_lock:
+            flight.missiles += 1
+            return
+    if free != NOBODY:
+        flight = flights[free]
+        flight.missiles, flight.mount, flight.target = 1, volley.mount, volley.target
+        flight.due = due
+        copy_record(flight.pool, volley.pool)
+
+
+@rule
+def track(battle: Battle, slot: int, index: int) -> None:
+    """Ordnance that missed last round attacks again, at 1 less damage, and burns out."""
+    ship, volley = battle.ships[slot], battle.volley
+    flight = ship.flights[index]
+    target = battle.ships[flight.target]
+    in_reach = target.in_play and not target.stowed
+    if in_reach and (not flight.lost_lock or _reacquires(battle, slot, flight.mount, target)):
+        reset(volley)
+        volley.ship, volley.target, volley.mount = slot, flight.target, flight.mount
+        volley.post, volley.shots = Post.MOUNT_0 + flight.mount, flight.missiles
+        volley.in_flight, volley.bonus = True, -1
+        copy_record(volley.pool, flight.pool)
+        tell(battle, Event.TRACKS, slot, flight.target, ship.design.mounts[flight.mount].model)
+        then(battle, Step.SHOT, slot)
+    reset(flight)
+
+
+@rule
+def _reacquires(battle: Battle, slot: int, mount: int, target: Ship) -> bool:
+    post = Post.MOUNT_0 + mount
+    gunner = holder(battle.ships[slot], post)
+    if gunner == NOBODY:
+        return False
+    man_station(battle, slot, gunner, post, Skill.GUNNERY, AVERAGE, System.MOUNT_0 + mount)
+    battle.pool.bane += ecm_dice(target)
+    return throw(battle, Roll.REACQUIRE, slot)
+
+
+@rule
+def _harass(battle: Battle, slot: int) -> None:
+    """Suppressing Fire or Coordinate Fire."""
+    ship, target = battle.ships[slot], battle.order.target
+    _man_the_gun(battle, AVERAGE)
+    if battle.order.order == Order.SUPPRESS:
+        throw(battle, Roll.SUPPRESS, slot)
+        open_spends(battle, Roll.SUPPRESS, slot, target)
+    elif throw(battle, Roll.COORDINATE_FIRE, slot):
+        battle.ships[target].this_round.coordinated_by = slot
+        tell(battle, Event.OPENING, slot, target)
+    _make_heat(battle, ship.design.mounts[battle.volley.mount].heat)
+    reset(battle.volley)
+
+
+@rule
+def conclude_suppression(battle: Battle, slot: int, target: int) -> None:
+    if passed(battle):
+        difficulty = HARD if battle.check.result.successes >= TELLING else AVERAGE
+        if not pilot_passes(battle, Roll.HOLD_NERVE, target, difficulty):
+            battle.ships[target].forbidden[battle.order.choice] = True
+            tell(battle, Event.SUPPRESSES, slot, target, battle.order.choice)
+        harm_hull(battle, target, int(bought(battle, Spend.GRAZE)))
+
+
+@rule
+def reload(battle: Battle, slot: int, mount: int) -> None:
+    state = battle.ships[slot].mounts[mount]
+    if state.jammed:
+        state.jammed = False
+    else:
+        state.reloading = max(state.reloading - 1, 0)
+    confide(battle, Event.RELOADS, slot, battle.ships[slot].design.mounts[mount].model)
+
+
+@rule
+def offer_reactions(battle: Battle, slot: int, runner: int) -> None:
+    """One enemy of a ship that Disengages may fire one manned weapon at it."""
+    ship = battle.ships[slot]
+    if battle.check.bought[Spend.REACTION_SHOT] and battle.check.roll == Roll.DISENGAGE:
+        offer(battle, Order.PASS)
+        for mount in range(ship.design.mount_count):
+            manned = holder(ship, Post.MOUNT_0 + mount) != NOBODY
+            if manned and can_react(battle, slot, mount, runner):
+                offer(battle, Order.SYSTEM + System.MOUNT_0 + mount)
+
+
+@rule
+def react(battle: Battle, slot: int, mount: int, runner: int) -> None:
+    ship, post = battle.ships[slot], Post.MOUNT_0 + mount
+    _discharge(battle, slot, holder(ship, post), post, mount, runner, True)
+    battle.volley.linked = linked_rating(ship, mount)
+    then(battle, Step.SHOT, slot)

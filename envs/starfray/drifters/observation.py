@@ -1,0 +1,334 @@
+"""What a Void Drifters crew sees.
+
+An enemy's Heat, marks, ammunition and Critical Hits are absent until it has been scanned, as are a
+hidden ship's whereabouts and the facing that a Hard Turn has concealed.
+"""
+
+from starfray.core.compiler import rule
+from starfray.core.names import NOBODY, Side
+from starfray.core.outcomes import red_lead
+from starfray.core.records import Record, many, part, seen
+from starfray.core.sides import all_slots, ally_number, number_in_side
+from starfray.drifters.actions import AIMED, DETAIL, MAX_LINE, Order
+from starfray.drifters.agenda import Decision
+from starfray.drifters.chases import chase_target
+from starfray.drifters.crew import headcount, is_up
+from starfray.drifters.deck import ZONES
+from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
+from starfray.drifters.estimates import HIT_CHANCE, is_spent, weight_of
+from starfray.drifters.events import Roll
+from starfray.drifters.space import FACINGS, band_from, covers, is_exposed, nearest_to, shown_facing
+from starfray.drifters.state import ORBIT, Battle, Pose, Ship
+from starfray.drifters.systems import armor, damage_on, dissipation, handling, power_capacity, speed
+from starfray.drifters.vocabulary import (
+    GRID,
+    Band,
+    Door,
+    Facing,
+    Function,
+    Goal,
+    Hazard,
+    Post,
+    Spread,
+    Station,
+    System,
+    Zone,
+)
+
+CORE_SYSTEMS = int(System.ECM) + 1
+FUNCTIONS, HAZARDS = len(Function), len(Hazard)
+
+
+class Vessel(Record):
+    hull_left: float = seen("The share of its Hull Points that is left.")
+    hull_points_left: float = seen("The Hull Points that are left.", 20)
+    system_left: float = seen("The share of its System Points that is left.")
+    scale: float = seen("Its Scale.", 4)
+    speed: float = seen("Its Speed; an enemy's as designed.", 4)
+    handling: float = seen("Its Handling.", 2)
+    armor: float = seen("Its Armor.", 3)
+    ram: float = seen("The Hull Damage of its fitted ram.", 10)
+    evasion: float = seen("Bane Dice on attacks against it, from evading and a ghost.")
+    drifting: float = seen("1 in Uncontrolled Drift or Descent.")
+    held: float = seen("1 if it is docked or in a tractor.")
+    tally: float = seen("Its chase tally, as a share of its target.")
+    heat: float = seen("Heat as a share of its threshold; an enemy's once scanned.")
+    criticals: float = seen("Its Critical Hits; an enemy's once scanned.", 2)
+    firepower: list[float] = many(seen("Rough damage a round to the other, at this band.", 5), Band)
+    broadside: list[float] = many(seen("The same at the present band, by facing.", 5), Facing)
+    facing: list[float] = many(seen("1 for the facing in which it has the other."), Facing)
+
+
+class Own(Vessel):
+    """Seen from where the orders declared so far should leave it. The other is `nearest`."""
+
+    dissipation: float = seen("Its Heat Dissipation.", 3)
+    spare_power: float = seen("Power Capacity, less the load of the shots declared.", 5)
+    boost_left: float = seen("1 while Boost Weapons is unused.")
+    chaff: float = seen("Its charges of chaff.", 2)
+    hidden: float = seen("1 while it is hidden.")
+    running: float = seen("1 if it is being chased, -1 if it is chasing.")
+    altitude_lost: float = seen("Bands that it has come down toward the planet.", 3)
+    course_plotted: float = seen("1 with a course plotted.")
+    marks: list[float] = many(seen("Marks on the reactor, engine, helm, sensors, ECM.", 2), 5)
+    hazards: list[float] = many(seen("1 while it goes on."), Hazard)
+    jammed: list[float] = many(seen("1 while it is jammed."), Function)
+    mount_bears: list[float] = many(
+        seen("Its weight of fire, if it bears this turn.", 5), MAX_MOUNTS
+    )
+    mount_marks: list[float] = many(seen("Marks on the mount.", 2), MAX_MOUNTS)
+    mount_ammo: list[float] = many(seen("The share of its Limited Ammo that is used."), MAX_MOUNTS)
+
+
+class Nearest(Vessel):
+    """The nearest enemy in sight, or all 0. The other is this ship."""
+
+    scanned: float = seen("1 once it has been scanned.")
+    marks: float = seen("Marks on its named systems, once scanned.", 3)
+    empty_mounts: float = seen("Its mounts that are out of ammunition, once scanned.", 2)
+    locked_on: float = seen("Its mounts that are locked on this ship.")
+    yet_to_act: float = seen("1 if its turn in this round is still to come.")
+    rise: float = seen("Steps of elevation above this ship.")
+
+
+class Contact(Record):
+    """All 0 if the slot is empty or its ship is out of play."""
+
+    status: float = seen("1 if it is flying, -1 if stowed or out of this ship's sight.")
+    band: float = seen("Its range band, if it can be seen.", 3)
+    hull_left: float = seen("The share of its Hull Points that is left.")
+    scale: float = seen("Its Scale.", 4)
+    yet_to_act: float = seen("1 if its turn in this round is still to come.")
+
+
+class Enemy(Contact):
+    system_left: float = seen("The share of its System Points that is left.")
+    armor: float = seen("Its Armor.", 3)
+    nearest: float = seen("1 if it is the nearest enemy.")
+
+
+class Deck(Record):
+    """The ship that the declaring person is aboard, once there is boarding to be done."""
+
+    abroad: float = seen("1 if it is not that person's own ship.")
+    zone: list[float] = many(seen("1 for that person's zone."), Zone)
+    shut: list[float] = many(seen("1 if the way into the zone is shut."), Zone)
+    friends: list[float] = many(seen("This side's people in the zone.", 3), Zone)
+    foes: list[float] = many(seen("The enemy's people in the zone.", 3), Zone)
+
+
+class View(Record):
+    decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
+    station: list[float] = many(seen("1 for the station that makes it."), Station)
+    range: list[float] = many(seen("1 for the band of the nearest enemy."), Band)
+    can_fire: float = seen("1 if a weapon bears after the orders declared so far.")
+    maneuvers_used: float = seen("Maneuvers that the declaring person has taken.")
+    action_used: float = seen("1 if that person has taken an Action.")
+    strain: float = seen("That person's Strain.", 10)
+    stand_in: float = seen("1 if that person is at a second station.")
+    weapon_weight: float = seen("The weight of fire of that person's mount.", 5)
+    order_at_helm: float = seen("1 if the order being completed is a Helm order.")
+    order_advances: float = seen("1 if it is an Advance, -1 if a Break.")
+    order_attacks: float = seen("1 if it is an attack.")
+    order_repairs: float = seen("1 if it is an Emergency Repair or a reroute.")
+    successes: float = seen("Net Successes of the check being spent on.", 3)
+    symbols: float = seen("Its Boons that are left or, if negative, its Banes.", 3)
+    wild_symbols: float = seen("Its Breakthroughs that are left, less its Calamities.")
+    spending_on_attack: float = seen("1 if that check is an attack.")
+    incoming: float = seen("Hits that could still be intercepted.", 2)
+    rounds_left: float = seen("Rounds after this one, before the limit.", 30)
+    lead: float = seen("This side's share of its starting strength, less the enemy's.")
+    goal: list[float] = many(seen("1 if it is this side's task, -1 if the enemy's."), Goal)
+    own: Own = part(Own)
+    nearest: Nearest = part(Nearest)
+    enemy: list[Enemy] = many(part(Enemy), UNITS)
+    ally: list[Contact] = many(part(Contact), UNITS - 1)
+    deck: Deck = part(Deck)
+    crew: list[float] = many(seen("Wound Points left, when a person is to be named.", 12), MAX_CREW)
+    own_line: float = seen("This side's Battle Strength.", 20)
+    enemy_line: float = seen("The enemy's Battle Strength.", 20)
+    line_guns: list[float] = many(
+        seen("A line ship's damage, when one is to be named.", 5), MAX_LINE
+    )
+
+
+@rule
+def observe(battle: Battle, slot: int, view: View) -> None:
+    ship, turn = battle.ships[slot], battle.turn
+    declaring = turn.ship == slot and not turn.resolving
+    pose = turn.pose if declaring else ship.pose
+    nearest = nearest_to(battle, slot, pose) if ship.in_play else NOBODY
+    _see_situation(battle, ship, view)
+    if battle.task.ship != NOBODY and battle.ships[battle.task.ship].side == ship.side:
+        _see_decision(battle, view)
+    if ship.in_play:
+        _see_own(battle, slot, view.own)
+    if nearest != NOBODY:
+        _see_nearest(battle, slot, pose, nearest, view)
+    if declaring:
+        _see_declaration(battle, slot, nearest, view)
+    for other in all_slots(battle):
+        found = battle.ships[other]
+        if other == slot or not found.in_play:
+            continue
+        if found.side == ship.side:
+            _see_contact(battle, slot, pose, other, view.ally[ally_number(battle, slot, other)])
+        else:
+            enemy = view.enemy[number_in_side(battle, other)]
+            _see_contact(battle, slot, pose, other, enemy)
+            enemy.system_left = 1 - found.system_damage / found.design.system_points
+            enemy.armor, enemy.nearest = armor(found), other == nearest
+
+
+@rule
+def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
+    as_red = 1 if ship.side == Side.RED else -1
+    view.rounds_left = battle.round_limit - battle.round
+    view.lead = as_red * red_lead(battle)
+    view.goal[battle.terms.goal] = 1 if battle.terms.goal == Goal.FIGHT else as_red
+    view.own_line = battle.lines[ship.side].strength
+    view.enemy_line = battle.lines[1 - ship.side].strength
+
+
+@rule
+def _see_decision(battle: Battle, view: View) -> None:
+    """Only the side that must decide sees what about."""
+    task, order = battle.task, battle.order.order
+    if task.decision == NOBODY:
+        return
+    view.decision[task.decision] = view.station[task.station] = 1
+    if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR):
+        view.order_at_helm = order <= Order.CHASE
+        view.order_advances = int(order == Order.ADVANCE) - int(order == Order.BREAK)
+        view.order_attacks = order == Order.FIRE_FIXED or Order.FIRE <= order <= Order.SUPPRESS
+        view.order_repairs = order in (Order.REPAIR, Order.REROUTE)
+        if task.decision == Decision.DETAIL and DETAIL[order] == Order.CREW:
+            _see_crew(battle.ships[battle.order.target if AIMED[order] else task.ship], view)
+    elif task.decision in (Decision.BOONS, Decision.BANES):
+        result = battle.check.result
+        view.successes, view.symbols = result.successes, result.boons - result.banes
+        view.wild_symbols = result.breakthroughs - result.calamities
+        view.spending_on_attack = battle.check.roll == Roll.ATTACK
+    elif task.decision == Decision.INTERCEPT:
+        view.incoming = battle.volley.hit_count
+    elif task.decision == Decision.NEXT_ACTOR:
+        _see_crew(battle.ships[task.ship], view)
+    elif task.decision == Decision.KNOCK_OUT:
+        for index in range(MAX_LINE):
+            view.line_guns[index] = battle.lines[task.amount].ships[index].damage
+
+
+@rule
+def _see_crew(ship: Ship, view: View) -> None:
+    for person in range(ship.design.crew_count):
+        if is_up(ship, person):
+            view.crew[person] = ship.design.crew[person].wound_points - ship.crew[person].wounds
+
+
+@rule
+def _see_declaration(battle: Battle, slot: int, nearest: int, view: View) -> None:
+    ship, turn = battle.ships[slot], battle.turn
+    view.can_fire = turn.can_fire
+    view.own.spare_power -= turn.gun_load
+    for mount in range(ship.design.mount_count if nearest != NOBODY else 0):
+        if turn.bears[mount]:
+            view.own.mount_bears[mount] = weight_of(
+                ship.design.mounts[mount], battle.ships[nearest]
+            )
+    if turn.post >= Post.MOUNT_0:
+        view.weapon_weight = view.own.mount_bears[turn.post - Post.MOUNT_0]
+    if turn.person == NOBODY:
+        return
+    member = ship.crew[turn.person]
+    view.maneuvers_used, view.action_used = member.this_round.maneuvers, member.this_round.acted
+    view.strain, view.stand_in = member.strain, member.post != turn.post
+    if (turn.personal or turn.on_alert) and member.aboard != NOBODY:
+        deck = view.deck
+        deck.abroad, deck.zone[member.zone] = member.aboard != slot, 1
+        for zone in range(ZONES):
+            deck.shut[zone] = battle.ships[member.aboard].doors[zone] != Door.OPEN
+            if turn.personal or battle.boarding_begun:
+                deck.friends[zone] = headcount(battle, member.aboard, ship.side, zone)
+                deck.foes[zone] = headcount(battle, member.aboard, 1 - ship.side, zone)
+
+
+@rule
+def _see_vessel(battle: Battle, slot: int, known: bool, vessel: Vessel) -> None:
+    ship = battle.ships[slot]
+    design = ship.design
+    vessel.hull_points_left = design.hull_points - ship.hull_damage
+    vessel.hull_left = 1 - ship.hull_damage / design.hull_points
+    vessel.system_left = 1 - ship.system_damage / design.system_points
+    vessel.scale, vessel.speed, vessel.ram = design.scale, design.speed, design.ram
+    vessel.handling, vessel.armor = handling(ship), armor(ship)
+    vessel.evasion, vessel.drifting = ship.stance.evasion + ship.ghost, ship.drifting
+    vessel.held = ship.docked_with != NOBODY or ship.held_by != NOBODY
+    if ship.chase.against != NOBODY:
+        vessel.tally = ship.chase.tally / chase_target(battle, slot)
+    if known:
+        vessel.heat, vessel.criticals = ship.heat / design.heat_threshold, ship.critical_count
+
+
+@rule
+def _see_own(battle: Battle, slot: int, own: Own) -> None:
+    ship = battle.ships[slot]
+    _see_vessel(battle, slot, True, own)
+    own.speed, own.dissipation, own.spare_power = (
+        speed(ship),
+        dissipation(ship),
+        power_capacity(ship),
+    )
+    own.boost_left, own.chaff, own.hidden = not ship.weapons_boosted, ship.chaff, ship.hidden
+    own.running = 1 if ship.chase.running else -1 if ship.chase.against != NOBODY else 0
+    own.altitude_lost, own.course_plotted = ORBIT - ship.altitude, ship.course_plotted
+    for system in range(CORE_SYSTEMS):
+        own.marks[system] = ship.marks[system]
+    for hazard in range(HAZARDS):
+        own.hazards[hazard] = ship.hazards[hazard] != Spread.NONE
+    for function in range(FUNCTIONS):
+        own.jammed[function] = ship.jammed_by[function] != NOBODY
+    for mount in range(ship.design.mount_count):
+        own.mount_marks[mount] = ship.marks[System.MOUNT_0 + mount]
+        if ship.design.mounts[mount].ammo > 0:
+            own.mount_ammo[mount] = 1 - ship.mounts[mount].ammo / ship.design.mounts[mount].ammo
+
+
+@rule
+def _see_guns(ship: Ship, target: Ship, gap: int, known: bool, vessel: Vessel) -> None:
+    for mount in range(ship.design.mount_count):
+        if known and is_spent(ship, mount):
+            continue
+        weapon = ship.design.mounts[mount]
+        weight = weight_of(weapon, target)
+        for reach in range(weapon.min_range, weapon.max_range + 1):
+            vessel.firepower[reach] += weight * HIT_CHANCE[reach]
+        for facing in range(FACINGS if weapon.min_range <= gap <= weapon.max_range else 0):
+            vessel.broadside[facing] += weight * HIT_CHANCE[gap] * covers(weapon, facing)
+
+
+@rule
+def _see_nearest(battle: Battle, slot: int, pose: Pose, other: int, view: View) -> None:
+    ship, enemy, nearest = battle.ships[slot], battle.ships[other], view.nearest
+    gap = band_from(pose, enemy)
+    view.range[gap] = view.own.facing[pose.bearings[other]] = 1
+    nearest.facing[shown_facing(enemy, slot)] = 1
+    _see_vessel(battle, other, enemy.scanned, nearest)
+    _see_guns(ship, enemy, gap, True, view.own)
+    _see_guns(enemy, ship, gap, enemy.scanned, nearest)
+    nearest.scanned, nearest.yet_to_act = enemy.scanned, enemy.waiting
+    nearest.rise = enemy.pose.elevation - pose.elevation
+    for mount in range(enemy.design.mount_count):
+        nearest.locked_on += enemy.mounts[mount].locked_on == slot
+        nearest.empty_mounts += enemy.scanned and is_spent(enemy, mount)
+    if enemy.scanned:
+        nearest.marks = enemy.system_damage - damage_on(enemy, GRID)
+
+
+@rule
+def _see_contact(battle: Battle, slot: int, pose: Pose, other: int, contact: Contact) -> None:
+    found = battle.ships[other]
+    in_sight = is_exposed(battle, slot, other)
+    contact.status = 1 if in_sight and not found.stowed else -1
+    contact.band = band_from(pose, found) if in_sight else 0
+    contact.hull_left = 1 - found.hull_damage / found.design.hull_points
+    contact.scale, contact.yet_to_act = found.design.scale, found.waiting

@@ -1,0 +1,191 @@
+"""Setting a battle up, the sequence of a round, and how a battle ends."""
+
+from starfray.core.agenda import ask, then
+from starfray.core.compiler import rule
+from starfray.core.dice import draw
+from starfray.core.machine import reset
+from starfray.core.names import NOBODY, Side
+from starfray.core.outcomes import (
+    NARROW_WIN,
+    WIN,
+    begin_round,
+    finish,
+    finish_on_points,
+    is_over,
+    out_of_rounds,
+)
+from starfray.core.sides import all_slots, count_in_play, opposing, side_slots
+from starfray.drifters import lines
+from starfray.drifters.agenda import Decision, Step
+from starfray.drifters.boarding import end_round_inside
+from starfray.drifters.chases import begin_chase, call_for_pursuit
+from starfray.drifters.crew import holder, seat
+from starfray.drifters.engineering import dissipate, tick_hazards
+from starfray.drifters.helm import drift
+from starfray.drifters.initiative import fill_next_slot, muster
+from starfray.drifters.state import Battle, Ship
+from starfray.drifters.support import emergency_exit
+from starfray.drifters.systems import UNUSABLE, is_flying
+from starfray.drifters.vocabulary import Arrival, Door, Ending, Goal, Post, Station, System, Zone
+
+POINTS_PER_STRENGTH = (
+    8  # what a point of Battle Strength counts for, against Hull and System Points
+)
+
+
+@rule
+def prepare(battle: Battle) -> None:
+    terms, blue = battle.terms, battle.first_slot[Side.BLUE]
+    for slot in all_slots(battle):
+        ship = battle.ships[slot]
+        _commission(ship, slot)
+        ship.hidden = ship.side == terms.hidden and not ship.stowed
+        ship.pose.place = terms.starting_range if ship.side == Side.BLUE else 0
+        for other in side_slots(battle, opposing(ship.side)):
+            ship.pose.bearings[other] = terms.facings[ship.side]
+    if terms.crippled:
+        prize = battle.ships[blue]
+        prize.system_damage = prize.design.system_points
+        prize.marks[System.REACTOR] = min(UNUSABLE, prize.system_damage)
+    if terms.starts_in_chase:
+        begin_chase(battle, 0, blue)
+    then(battle, Step.OPEN)
+    then(battle, Step.ROUND)
+
+
+@rule
+def _commission(ship: Ship, slot: int) -> None:
+    design = ship.design
+    ship.stowed, ship.chaff = ship.carrier != NOBODY, design.chaff
+    ship.doors[Zone.HATCH] = Door.SHUT
+    for mount in range(design.mount_count):
+        ship.mounts[mount].ammo = design.mounts[mount].ammo
+    for person in range(design.crew_count):
+        ship.crew[person].aboard = slot
+        seat(ship.crew[person], design.crew[person].post)
+
+
+@rule
+def open_battle(battle: Battle) -> None:
+    if battle.wins_ties == NOBODY:
+        battle.wins_ties = draw(battle, 2)
+    for slot in side_slots(battle, Side.RED):
+        ship = battle.ships[slot]
+        if ship.stowed or ship.chase.against != NOBODY:
+            continue
+        if battle.terms.arrival == Arrival.EMERGENCY:
+            emergency_exit(battle, slot)
+        elif battle.terms.arrival == Arrival.PLANNED and holder(ship, Post.ASTROGATION) != NOBODY:
+            ask(battle, Decision.OFFSET, slot, Station.ASTROGATION)
+
+
+@rule
+def next_round(battle: Battle) -> None:
+    if out_of_rounds(battle):
+        if battle.terms.goal == Goal.FIGHT:
+            finish_on_points(battle)
+        else:
+            finish(battle, Side.BLUE, Ending.ROUND_LIMIT, NARROW_WIN)
+        return
+    begin_round(battle)
+    for slot in all_slots(battle):
+        ship = battle.ships[slot]
+        reset(ship.this_round)
+        for mount in range(ship.design.mount_count):
+            ship.mounts[mount].fired = ship.mounts[mount].reacted = False
+    muster(battle)
+    fill_next_slot(battle)
+    then(battle, Step.ROUND)
+
+
+@rule
+def end_round(battle: Battle) -> None:
+    if lines.is_large(battle):
+        lines.clash(battle)
+    then(battle, Step.COOL)
+
+
+@rule
+def cool(battle: Battle) -> None:
+    """Heat Dissipation, and then the ordnance that is still tracking."""
+    for turn in all_slots(battle):
+        slot = _in_tie_order(battle, turn)
+        ship = battle.ships[slot]
+        if ship.in_play:
+            dissipate(battle, slot)
+        for index in range(len(ship.flights)):
+            if ship.flights[index].missiles > 0 and ship.flights[index].due <= battle.round:
+                then(battle, Step.TRACK, slot, NOBODY, index)
+    then(battle, Step.UPKEEP)
+
+
+@rule
+def _in_tie_order(battle: Battle, turn: int) -> int:
+    """The slots, beginning with the side that wins ties, so that neither colour is favoured."""
+    return (turn + battle.first_slot[battle.wins_ties]) % battle.first_slot[Side.NEUTRAL]
+
+
+@rule
+def upkeep(battle: Battle) -> None:
+    """Ongoing effects, drift, Slow-Firing, and the ships that leave."""
+    for turn in all_slots(battle):
+        slot = _in_tie_order(battle, turn)
+        ship = battle.ships[slot]
+        tick_hazards(battle, slot)
+        end_round_inside(battle, slot)
+        if ship.drifting and is_flying(ship):
+            drift(battle, slot)
+        for mount in range(ship.design.mount_count):
+            state = ship.mounts[mount]
+            state.reloading -= state.reloading > 0 and not state.fired
+        if ship.this_round.leaving and is_flying(ship):
+            call_for_pursuit(battle, slot)
+    judge_losses(battle)
+    if lines.is_large(battle) and not is_over(battle):
+        lines.see_who_holds(battle)
+
+
+@rule
+def strength(battle: Battle, side: int) -> float:
+    """The Hull and System Points left in the ships still in play, and any Battle Strength."""
+    left = POINTS_PER_STRENGTH * battle.lines[side].strength
+    at_first = POINTS_PER_STRENGTH * battle.lines[side].starting_strength
+    for slot in side_slots(battle, side):
+        ship = battle.ships[slot]
+        points = ship.design.hull_points + ship.design.system_points
+        at_first += points
+        if ship.in_play:
+            left += points - ship.hull_damage - ship.system_damage
+    return left / max(at_first, 1)
+
+
+@rule
+def judge_losses(battle: Battle) -> None:
+    """See whether the ships that have just left play settle the battle."""
+    ending, battle.last_loss = battle.last_loss, NOBODY
+    if ending == NOBODY:
+        return
+    goal, own, prize = (
+        battle.terms.goal,
+        battle.ships[0],
+        battle.ships[battle.first_slot[Side.BLUE]],
+    )
+    red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
+    if own.fate in (Ending.ESCAPED, Ending.LANDED):
+        finish(battle, Side.RED, own.fate)
+    elif goal in (Goal.ESCAPE, Goal.LANDING) and not own.in_play and blue > 0:
+        finish(battle, Side.BLUE, own.fate, _reward_for(own.fate))
+    elif goal == Goal.CAPTURE and not prize.in_play:
+        if prize.fate in (Ending.CAPTURED, Ending.SURRENDERED, Ending.ABANDONED):
+            finish(battle, Side.RED, prize.fate)
+        else:
+            finish(battle, Side.BLUE, Ending.PRIZE_LOST)
+    elif red == 0 or blue == 0:
+        finish(
+            battle, Side.RED if red else Side.BLUE if blue else NOBODY, ending, _reward_for(ending)
+        )
+
+
+@rule
+def _reward_for(ending: int) -> float:
+    return NARROW_WIN if ending == Ending.WITHDREW else WIN

@@ -1,0 +1,139 @@
+"""Whether a spend could have any effect. It may rest only on what the spender can know."""
+
+from starfray.core.compiler import rule
+from starfray.core.names import NOBODY
+from starfray.core.sides import all_slots, enemy_slots, side_slots
+from starfray.drifters.actions import Order
+from starfray.drifters.events import Roll
+from starfray.drifters.hits import damage_dealt, rolled_damage
+from starfray.drifters.locks import is_locked_on
+from starfray.drifters.space import band, bears_on, is_contact
+from starfray.drifters.spend_table import Spend
+from starfray.drifters.state import Battle
+from starfray.drifters.systems import is_loaded
+from starfray.drifters.vocabulary import Band, Hazard, Spread, Tag
+
+AUTO_FIRE_HITS = 2
+HAZARDS = len(Hazard)
+
+
+@rule
+def is_of_use(battle: Battle, spend: int) -> bool:
+    check = battle.check
+    slot, ship = check.ship, battle.ships[check.ship]
+    if check.roll == Roll.ATTACK:
+        return _helps_an_attack(battle, spend)
+    if spend in (Spend.TURN_PORT, Spend.TURN_STARBOARD):
+        return not (check.bought[Spend.TURN_PORT] or check.bought[Spend.TURN_STARBOARD])
+    if spend == Spend.JINK:
+        return not check.bought[Spend.SHED_LOCKS]
+    if spend == Spend.SHED_LOCKS:
+        return not check.bought[Spend.JINK] and is_locked_on(battle, slot)
+    if spend in (Spend.EVASION_DRIFT, Spend.DESCENT):
+        return not ship.drifting
+    if spend == Spend.REACTION_SHOT:
+        return _has_reaction(battle, slot)
+    if spend == Spend.ENTANGLE:
+        return ship.docked_with == NOBODY and battle.ships[check.target].docked_with == NOBODY
+    if spend == Spend.DEBRIS:
+        return not check.bought[Spend.LOST_LINE]
+    if spend == Spend.LOST_LINE:
+        return not check.bought[Spend.DEBRIS] and ship.chase.tally > 0
+    if spend == Spend.BURNT_ENGINE:
+        return battle.order.order == Order.OVERBURN
+    if spend == Spend.SECOND_HAZARD:
+        for hazard in range(HAZARDS):
+            if hazard != battle.order.choice and ship.hazards[hazard] != Spread.NONE:
+                return True
+        return False
+    if spend == Spend.SECOND_CRAFT:
+        for other in side_slots(battle, ship.side):
+            if is_bay_mate(battle, check.target, other):
+                return True
+        return False
+    return True
+
+
+@rule
+def is_bay_mate(battle: Battle, craft: int, other: int) -> bool:
+    """Whether `other` is ready to follow `craft` out."""
+    first, second = battle.ships[craft], battle.ships[other]
+    same_bay = second.carrier == first.carrier and second.design.home_bay == first.design.home_bay
+    return other != craft and second.stowed and same_bay and second.ready_in <= battle.round
+
+
+@rule
+def can_react(battle: Battle, slot: int, mount: int, runner: int) -> bool:
+    ship = battle.ships[slot]
+    weapon, state = ship.design.mounts[mount], ship.mounts[mount]
+    if state.fired or (weapon.tags[Tag.LOCK_ON] and state.locked_on != runner):
+        return False
+    return is_loaded(ship, mount) and bears_on(battle, slot, ship.pose, mount, runner, 0, False)
+
+
+@rule
+def _has_reaction(battle: Battle, runner: int) -> bool:
+    for other in enemy_slots(battle, runner):
+        for mount in range(battle.ships[other].design.mount_count):
+            if is_contact(battle, other, runner) and can_react(battle, other, mount, runner):
+                return True
+    return False
+
+
+@rule
+def _attack_follows(battle: Battle) -> bool:
+    volley = battle.volley
+    if volley.rolled < volley.shots and not volley.in_flight:
+        return True
+    for index in range(battle.turn.order_count if battle.turn.ship == volley.ship else 0):
+        later = battle.orders[index]
+        if later.order in (Order.FIRE, Order.TARGET_SYSTEM) and later.target == volley.target:
+            return True
+    return False
+
+
+@rule
+def _has_company(battle: Battle, target: int) -> bool:
+    for other in all_slots(battle):
+        seen = is_contact(battle, battle.volley.ship, other)
+        if other != target and seen and band(battle, target, other) == Band.ENGAGED:
+            return True
+    return False
+
+
+@rule
+def _helps_an_attack(battle: Battle, spend: int) -> bool:
+    check, volley = battle.check, battle.volley
+    ship, target = battle.ships[volley.ship], battle.ships[volley.target]
+    weapon = ship.design.mounts[volley.mount]
+    pierce = check.bought[Spend.PIERCE]
+    if spend == Spend.CRITICAL_HIT:
+        return weapon.crit > 0 and damage_dealt(battle, rolled_damage(battle), pierce) > 0
+    if spend == Spend.SET_UP:
+        return _attack_follows(battle)
+    if spend == Spend.PIERCE:
+        damage = rolled_damage(battle)
+        return damage_dealt(battle, damage, 1) > damage_dealt(battle, damage, 0)
+    if spend == Spend.EXTRA_HIT:
+        if check.result.successes < 1:
+            scatters = weapon.tags[Tag.SCATTER] != 0 and check.extra_hits == 0
+            return scatters and damage_dealt(battle, weapon.damage // 2, 0) > 0
+        return check.extra_hits < volley.linked + AUTO_FIRE_HITS * volley.auto_fire
+    if spend == Spend.BLAST:
+        return weapon.blast > 0 and _has_company(battle, volley.target)
+    if spend == Spend.SCORCH:
+        return weapon.tags[Tag.SCORCH] != 0
+    if spend == Spend.FORCED_DRIFT:
+        light = target.design.scale <= ship.design.scale
+        return weapon.tags[Tag.FORCED_DRIFT] != 0 and light and not target.drifting
+    if volley.in_flight:  # the rest befall the weapon, which this ordnance has long left
+        return False
+    if spend == Spend.QUICK_RELOAD:
+        return ship.mounts[volley.mount].reloading > 0
+    if spend in (Spend.SPOILED_AIM, Spend.WEAPON_HEAT):
+        return not (check.bought[Spend.SPOILED_AIM] or check.bought[Spend.WEAPON_HEAT])
+    if spend == Spend.RUN_DRY:
+        return weapon.ammo > 0 and not check.bought[Spend.MISFIRE]
+    if spend == Spend.MISFIRE:
+        return not check.bought[Spend.RUN_DRY]
+    return not check.bought[Spend.MISFIRE]

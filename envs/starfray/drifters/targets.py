@@ -1,0 +1,310 @@
+"""What an order can be aimed at, and the details that it can be given.
+
+While a turn is declared, ranges and arcs are those that its earlier orders should lead to. While
+it resolves they are the true ones, so the same rules say whether an order is still legal.
+"""
+
+from starfray.core.compiler import rule
+from starfray.core.names import NOBODY
+from starfray.core.sides import all_slots
+from starfray.drifters.actions import ACTION, DETAIL, PRICE, Order
+from starfray.drifters.boarding import is_at_door
+from starfray.drifters.craft import can_launch, can_recover
+from starfray.drifters.crew import can_act, can_maneuver, holder, is_boarded, is_up
+from starfray.drifters.deck import distance_between
+from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS
+from starfray.drifters.engineering import critical_of
+from starfray.drifters.helm import room_to_move
+from starfray.drifters.locks import has_lock, is_jammed, is_locked_by, threatens
+from starfray.drifters.sensors import jamming_reach
+from starfray.drifters.space import (
+    FACINGS,
+    band_from,
+    bears_on,
+    covers,
+    is_contact,
+    share_the_sky,
+    shown_facing,
+)
+from starfray.drifters.state import Battle, Declared, Ship
+from starfray.drifters.systems import (
+    OVERLOAD_POWER,
+    damage_on,
+    ecm_load,
+    has_system,
+    is_fixed,
+    is_guided,
+    is_loaded,
+    linked_rating,
+    power_capacity,
+)
+from starfray.drifters.vocabulary import (
+    GRID,
+    Band,
+    Door,
+    Function,
+    Goal,
+    Hazard,
+    Move,
+    Package,
+    Post,
+    Severity,
+    Spread,
+    System,
+    Zone,
+)
+
+FUNCTIONS, MOVES, HAZARDS, PACKAGES = len(Function), len(Move), len(Hazard), len(Package)
+DOORS = len(Zone) - 1
+
+
+@rule
+def can_hit(battle: Battle, slot: int, mount: int, other: int) -> bool:
+    turn = battle.turn
+    return bears_on(battle, slot, turn.pose, mount, other, turn.slack, turn.may_turn)
+
+
+@rule
+def _can_fire_at(battle: Battle, slot: int, mount: int, other: int) -> bool:
+    """As `can_hit`, for whoever is declaring, who must also be able to come by any lock."""
+    ship, turn = battle.ships[slot], battle.turn
+    if not can_hit(battle, slot, mount, other):
+        return False
+    if turn.resolving:
+        return is_loaded(ship, mount) and not ship.mounts[mount].fired
+    if not is_guided(ship.design.mounts[mount]) or has_lock(ship, mount, other):
+        return True
+    by_sensors = is_declared(battle, Order.TARGET_LOCK)
+    can_lock = by_sensors or can_maneuver(ship.crew[turn.person])
+    return can_lock and not is_jammed(ship, Function.TARGETING)
+
+
+@rule
+def is_declared(battle: Battle, order: int) -> bool:
+    for index in range(battle.turn.order_count):
+        if battle.orders[index].order == order:
+            return True
+    return False
+
+
+@rule
+def is_target(battle: Battle, slot: int, order: int, post: int, other: int) -> bool:
+    target, hostile = battle.ships[other], battle.ships[other].side != battle.ships[slot].side
+    if order in (Order.SHOOT, Order.HELP, Order.SECURITY, Order.FIRE_FIXED, Order.COUNTER_JAM):
+        friendly = order in (Order.HELP, Order.COUNTER_JAM)
+        return hostile != friendly and has_detail(battle, slot, order, other)
+    if order == Order.BREAK_LOCK:
+        return is_locked_by(target, slot)
+    if other == slot or not target.in_play:
+        return False
+    if order in (Order.ADVANCE, Order.BREAK):
+        room = room_to_move(battle.turn.pose, target, order == Order.ADVANCE)
+        own_carrier = battle.ships[slot].carrier == other and order == Order.ADVANCE
+        wanted = hostile or own_carrier or is_boarded(battle, other)
+        return wanted and room > 0 and is_contact(battle, slot, other)
+    if order == Order.LAUNCH:
+        return can_launch(battle, slot, other)
+    if order == Order.RECOVER:
+        return can_recover(battle, slot, other)
+    if Order.FIRE <= order <= Order.COORDINATE_FIRE:
+        gap = band_from(battle.turn.pose, target) - battle.turn.slack
+        too_far = order == Order.TARGET_SYSTEM and gap > Band.LONG
+        return hostile and not too_far and _can_fire_at(battle, slot, post - Post.MOUNT_0, other)
+    if order in (Order.SCAN, Order.LISTEN) and hostile and target.hidden:
+        return share_the_sky(battle, slot, other)
+    return is_contact(battle, slot, other) and _suits(battle, slot, order, post, other)
+
+
+@rule
+def _suits(battle: Battle, slot: int, order: int, post: int, other: int) -> bool:
+    """The orders that can be aimed only at a contact."""
+    ship, target = battle.ships[slot], battle.ships[other]
+    hostile, gap = target.side != ship.side, band_from(battle.turn.pose, target)
+    if order == Order.DOCK:
+        free = ship.docked_with == NOBODY and target.docked_with == NOBODY
+        return gap == Band.ENGAGED and free and (hostile or is_boarded(battle, other))
+    if order == Order.RELAY:
+        return not (hostile or target.relayed or is_jammed(target, Function.COMMS))
+    if not hostile or order == Order.LISTEN:
+        return False
+    if order in (Order.RAM, Order.SPACEWALK):
+        return gap == Band.ENGAGED
+    if order == Order.SCAN:
+        return not target.scanned or target.ghost
+    if order == Order.JAM:
+        return gap <= jamming_reach(ship)
+    if order == Order.LOCK_ON:
+        return ecm_load(target) > 0 and ship.mounts[post - Post.MOUNT_0].locked_on != other
+    if order == Order.TARGET_LOCK:
+        for mount in range(ship.design.mount_count):
+            if battle.turn.bears[mount] and can_hit(battle, slot, mount, other):
+                return True
+        return battle.turn.resolving
+    return True
+
+
+@rule
+def has_target(battle: Battle, slot: int, order: int) -> bool:
+    for other in all_slots(battle):
+        if is_target(battle, slot, order, battle.turn.post, other):
+            return True
+    return False
+
+
+@rule
+def detail_count(order: int) -> int:
+    first = DETAIL[order]
+    if first == Order.SYSTEM:
+        return GRID + 1
+    if first == Order.CREW:
+        return MAX_CREW
+    if first == Order.BRING:
+        return FACINGS if order == Order.HARD_TURN else 3 * FACINGS
+    if first in (Order.FUNCTION, Order.PACKAGE):
+        return FUNCTIONS if first == Order.FUNCTION else PACKAGES
+    if first in (Order.FORBID, Order.HAZARD):
+        return MOVES if first == Order.FORBID else HAZARDS
+    return Severity.DEADLY if first == Order.SEVERITY else DOORS
+
+
+@rule
+def has_detail(battle: Battle, slot: int, order: int, other: int = NOBODY) -> bool:
+    for choice in range(detail_count(order)):
+        if is_detail(battle, slot, order, other, choice):
+            return True
+    return False
+
+
+@rule
+def is_detail(battle: Battle, slot: int, order: int, other: int, choice: int) -> bool:
+    ship, first = battle.ships[slot], DETAIL[order]
+    if first == Order.SYSTEM:
+        return _is_system(battle, slot, order, other, choice)
+    if first == Order.CREW:
+        owner = slot if other == NOBODY else other
+        aboard = choice < battle.ships[owner].design.crew_count
+        return aboard and _is_person(battle, slot, order, owner, choice)
+    if first == Order.BRING:
+        return _is_position(battle, slot, other, choice)
+    if first == Order.FORBID:
+        if choice == Move.APPROACH:
+            return battle.terms.goal == Goal.LANDING and other == 0
+        return choice != Move.SHIFT_ELEVATION or battle.rules.elevation
+    if first == Order.FUNCTION:
+        jammed = is_jammed(battle.ships[other], choice)
+        if order == Order.JAM:
+            return not jammed
+        return jammed and (other == slot or is_contact(battle, slot, other))
+    if first == Order.HAZARD:
+        return ship.hazards[choice] != Spread.NONE
+    if first == Order.SEVERITY:
+        return critical_of(ship, choice) != NOBODY
+    if first == Order.PACKAGE:
+        return ship.design.ai_packages[choice] != 0 and choice != ship.ai_reserved_for
+    zone = Zone.HATCH + choice
+    if order == Order.FORCE_DOOR:
+        return is_at_door(battle, ship.crew[battle.turn.person], zone)
+    if order == Order.SEAL:
+        return zone != Zone.HATCH and ship.doors[zone] == Door.OPEN
+    return zone != ship.weightless
+
+
+@rule
+def _is_system(battle: Battle, slot: int, order: int, other: int, system: int) -> bool:
+    ship, turn = battle.ships[slot], battle.turn
+    if order == Order.REPAIR:
+        return damage_on(ship, system) > 0
+    if system == GRID:
+        return False
+    if order == Order.TARGET_SYSTEM:
+        return has_system(battle.ships[other], system)
+    if order == Order.REROUTE:
+        return ship.marks[system] > 0 and not ship.rerouted[system]
+    mount = system - System.MOUNT_0
+    if not 0 <= mount < MAX_MOUNTS:
+        return False
+    if order == Order.BREAK_LOCK:
+        return threatens(battle.ships[other], mount, slot)
+    if order == Order.FIRE_FIXED:
+        return is_pilots_gun(battle, ship, mount) and _can_fire_at(battle, slot, mount, other)
+    return turn.bears[mount] != 0
+
+
+@rule
+def is_pilots_gun(battle: Battle, ship: Ship, mount: int) -> bool:
+    if not battle.turn.bears[mount] or not is_fixed(ship.design.mounts[mount]):
+        return False
+    if battle.turn.resolving:
+        return True
+    return holder(ship, Post.MOUNT_0 + mount) == NOBODY and affordable(battle, ship, mount) >= 0
+
+
+@rule
+def affordable(battle: Battle, ship: Ship, mount: int) -> int:
+    """The Linked rating that there is Power for, with the defenses shut down; -1 for no shot."""
+    turn, power = battle.turn, ship.design.mounts[mount].power
+    linked = linked_rating(ship, mount)
+    if power == 0 or turn.unloaded_mount == mount:
+        return linked
+    return min(linked, max(planned_capacity(battle, ship) - turn.gun_load, 0) // power - 1)
+
+
+@rule
+def planned_capacity(battle: Battle, ship: Ship) -> int:
+    return power_capacity(ship) + OVERLOAD_POWER * battle.turn.overloading
+
+
+@rule
+def _makes_a_check(declared: Declared) -> bool:
+    order = declared.order
+    if order in (Order.RELOAD, Order.VENT_HEAT, Order.OVERLOAD, Order.SEAL, Order.SET_GRAVITY):
+        return False
+    rolls = PRICE[order] == ACTION and order not in (Order.SECURITY, Order.COORDINATE, Order.BRACE)
+    return rolls and order != Order.OVERRIDE
+
+
+@rule
+def will_roll(battle: Battle, slot: int, person: int) -> bool:
+    """Whether someone has a check to make this round: one declared, or in a turn of their own."""
+    for index in range(battle.turn.order_count):
+        if battle.orders[index].person == person and _makes_a_check(battle.orders[index]):
+            return True
+    return battle.ships[slot].crew[person].waiting
+
+
+@rule
+def _is_person(battle: Battle, slot: int, order: int, owner: int, person: int) -> bool:
+    ship, actor = battle.ships[owner], battle.turn.person
+    member = ship.crew[person]
+    if order == Order.TRIAGE:
+        return member.aboard == slot and not is_up(ship, person)
+    if not is_up(ship, person):
+        return False
+    if order == Order.SHOOT:
+        return distance_between(battle, slot, actor, owner, person) <= Band.MEDIUM
+    if order == Order.HELP:
+        near = distance_between(battle, slot, actor, owner, person) <= Band.SHORT
+        return near and (member.waiting or (member.post != NOBODY and ship.waiting))
+    if order in (Order.DIRECT_FOCUS, Order.COORDINATE):
+        return battle.turn.resolving or will_roll(battle, slot, person)
+    if member.aboard != slot:
+        return False
+    if order == Order.TREAT:
+        return member.wounds > 0 and not member.treated
+    if order == Order.TAKE_STATION:
+        idle = can_act(member) and not (member.has_slot or member.this_round.doubled)
+        return battle.turn.resolving or idle
+    return True
+
+
+@rule
+def _is_position(battle: Battle, slot: int, other: int, choice: int) -> bool:
+    target, facing = battle.ships[other], choice % FACINGS
+    if Order.BRING + choice < Order.FLANK:
+        return facing != battle.turn.pose.bearings[other]
+    if Order.BRING + choice < Order.DENY:
+        return facing != shown_facing(target, slot)
+    for mount in range(target.design.mount_count):
+        if covers(target.design.mounts[mount], facing):
+            return True
+    return False
