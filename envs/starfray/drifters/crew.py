@@ -109,6 +109,12 @@ def can_maneuver(member: Person) -> bool:
 
 
 @rule
+def is_seated_elsewhere(member: Person, post: int) -> bool:
+    """Whether an Action at this post would be at a second station. The captain's chair is none."""
+    return member.post > Post.CAPTAIN and member.post != post
+
+
+@rule
 def can_act(member: Person) -> bool:
     return not member.this_round.acted and (member.this_round.maneuvers < 2 or can_push(member))
 
@@ -148,12 +154,16 @@ def lose(member: Person) -> None:
 
 
 @rule
+def _is_in(member: Person, slot: int, zone: int) -> bool:
+    return member.aboard == slot and (zone < 0 or member.zone == zone)
+
+
+@rule
 def wound_all_in(battle: Battle, slot: int, zone: int, wounds: int) -> None:
     """Everyone in one zone of this ship or, for NOBODY, anywhere aboard."""
     for owner in all_slots(battle):
         for person in range(battle.ships[owner].design.crew_count):
-            member = battle.ships[owner].crew[person]
-            if member.aboard == slot and zone in (NOBODY, member.zone):
+            if _is_in(battle.ships[owner].crew[person], slot, zone):
                 wound(battle, owner, person, wounds)
 
 
@@ -164,8 +174,7 @@ def headcount(battle: Battle, slot: int, side: int, zone: int) -> int:
     for owner in range(battle.first_slot[side], battle.first_slot[side + 1]):
         ship = battle.ships[owner]
         for person in range(ship.design.crew_count):
-            member = ship.crew[person]
-            found += member.aboard == slot and zone in (NOBODY, member.zone) and is_up(ship, person)
+            found += _is_in(ship.crew[person], slot, zone) and is_up(ship, person)
     return found
 
 

@@ -263,5 +263,5 @@ def _remove(battle: Battle, slot: int, ending: int) -> None:
         if remaining.held_by == slot:
             remaining.held_by = NOBODY
         for person in range(remaining.design.crew_count):
-            if slot in (other, remaining.crew[person].aboard):
+            if other == slot or remaining.crew[person].aboard == slot:
                 lose(remaining.crew[person])

@@ -16,6 +16,7 @@ from starfray.drifters.crew import (
     can_maneuver,
     holder,
     is_boarded,
+    is_seated_elsewhere,
     is_up,
     use_action,
     use_maneuver,
@@ -224,7 +225,7 @@ def pay_for_order(battle: Battle, slot: int) -> None:
         use_maneuver(battle, slot, declared.person)
     elif PRICE[declared.order] == ACTION:
         member = ship.crew[declared.person]
-        if member.post in (declared.post, NOBODY, Post.CAPTAIN):
+        if not is_seated_elsewhere(member, declared.post):
             use_action(battle, slot, declared.person)
         if member.post != declared.post:
             member.this_round.doubled = True

@@ -11,11 +11,17 @@ from starfray.drifters.crew import STATION_AT, holder
 from starfray.drifters.damage import gain_heat, harm_hull, harm_system, jam_weapon, start_hazard
 from starfray.drifters.dice import bare_pool, man_station, pilot_passes, plain_roll, throw
 from starfray.drifters.events import Event, Roll
-from starfray.drifters.hits import base_damage, call_for_interception, rolled_damage
+from starfray.drifters.hits import (
+    TELLING,
+    base_damage,
+    call_for_interception,
+    is_precise,
+    rolled_damage,
+)
 from starfray.drifters.locks import has_lock, is_jammed, take_lock
 from starfray.drifters.space import band, reveal, shown_facing
 from starfray.drifters.spend_table import Spend
-from starfray.drifters.spend_uses import can_react
+from starfray.drifters.spend_uses import can_react, reacting_post
 from starfray.drifters.spends import bought, open_spends, passed
 from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle, Declared, Ship
 from starfray.drifters.systems import (
@@ -46,7 +52,6 @@ from starfray.drifters.vocabulary import (
 DIFFICULTY_AT = (EASY, EASY, AVERAGE, HARD, SEVERE, SEVERE)  # by Band
 BOOST_DAMAGE = OVERCHARGE_DAMAGE = OVERCHARGE_HEAT = 2
 SCALE_GAP = 2  # from which a difference in Scale tells
-TELLING = 3  # net Successes, for Precision and for Suppressing Fire that is Hard to fly through
 
 
 @rule
@@ -172,7 +177,7 @@ def _add_aid(battle: Battle) -> None:
     if ship.this_round.set_up_on == volley.target:
         aid, ship.this_round.set_up_on = aid + 1, NOBODY
     if not is_jammed(ship, Function.COMMS):
-        if marked.coordinated_by not in (NOBODY, slot):
+        if marked.coordinated_by >= 0 and marked.coordinated_by != slot:
             aid, marked.coordinated_by = aid + 1, NOBODY
         if ship.design.scale < target.design.scale:
             if marked.first_attacker == NOBODY:
@@ -238,7 +243,7 @@ def _note_hit(battle: Battle) -> None:
     hit.repeats, hit.repeat_damage = check.extra_hits, base_damage(battle)
     hit.critical, hit.blast = bought(battle, Spend.CRITICAL_HIT), bought(battle, Spend.BLAST)
     hit.scorch, hit.forced_drift = bought(battle, Spend.SCORCH), bought(battle, Spend.FORCED_DRIFT)
-    hit.precise = weapon.tags[Tag.PRECISION] != 0 and check.result.successes >= TELLING
+    hit.precise = is_precise(battle)
 
 
 @rule
@@ -373,14 +378,14 @@ def offer_reactions(battle: Battle, slot: int, runner: int) -> None:
     if battle.check.bought[Spend.REACTION_SHOT] and battle.check.roll == Roll.DISENGAGE:
         offer(battle, Order.PASS)
         for mount in range(ship.design.mount_count):
-            manned = holder(ship, Post.MOUNT_0 + mount) != NOBODY
-            if manned and can_react(battle, slot, mount, runner):
+            if can_react(battle, slot, mount, runner):
                 offer(battle, Order.SYSTEM + System.MOUNT_0 + mount)
 
 
 @rule
 def react(battle: Battle, slot: int, mount: int, runner: int) -> None:
-    ship, post = battle.ships[slot], Post.MOUNT_0 + mount
+    ship = battle.ships[slot]
+    post = reacting_post(ship, mount)
     _discharge(battle, slot, holder(ship, post), post, mount, runner, True)
     battle.volley.linked = linked_rating(ship, mount)
     then(battle, Step.SHOT, slot)

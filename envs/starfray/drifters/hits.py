@@ -40,6 +40,7 @@ from starfray.drifters.vocabulary import (
 CLOSE_RANGE_BONUS = 2
 CAPITAL_KILLER_BONUS, CAPITAL_SCALE = 3, 6
 SCORCH_HEAT = 2
+TELLING = 3  # net Successes, for Precision and for Suppressing Fire that is Hard to fly through
 TORPEDO_SEATS = 4
 AUTOMATIC_DICE = 3  # Ability Dice, for an AI's gun, a light suite or chaff
 
@@ -63,6 +64,12 @@ def base_damage(battle: Battle) -> int:
 @rule
 def rolled_damage(battle: Battle) -> int:
     return min(base_damage(battle) + battle.volley.bonus, MAX_COUNT)
+
+
+@rule
+def is_precise(battle: Battle) -> bool:
+    weapon = battle.ships[battle.volley.ship].design.mounts[battle.volley.mount]
+    return weapon.tags[Tag.PRECISION] != 0 and battle.check.result.successes >= TELLING
 
 
 @rule

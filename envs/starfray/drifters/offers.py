@@ -7,7 +7,15 @@ from starfray.core.sides import all_slots, enemy_slots, side_size, side_slots
 from starfray.drifters.actions import Order
 from starfray.drifters.boarding import is_at_collar, old_seat
 from starfray.drifters.chases import must_escape
-from starfray.drifters.crew import can_act, can_maneuver, can_push, holder, is_boarded, is_up
+from starfray.drifters.crew import (
+    can_act,
+    can_maneuver,
+    can_push,
+    holder,
+    is_boarded,
+    is_seated_elsewhere,
+    is_up,
+)
 from starfray.drifters.deck import ZONES, zones_between
 from starfray.drifters.dice import PACKAGES
 from starfray.drifters.helm import may, room_to_move
@@ -79,7 +87,7 @@ def _offer_detailed(battle: Battle, slot: int, order: int, possible: bool = True
 @rule
 def has_action(battle: Battle, member: Person) -> bool:
     """Someone seated elsewhere has one more Action, for a second station."""
-    if member.post not in (battle.turn.post, NOBODY, Post.CAPTAIN):
+    if is_seated_elsewhere(member, battle.turn.post):
         return not member.this_round.doubled
     return can_act(member)
 
@@ -334,7 +342,8 @@ def _offer_support(battle: Battle, slot: int, seated: bool) -> None:
     ship = battle.ships[slot]
     if battle.turn.post == Post.ASTROGATION:
         lost = ship.course_plotted or is_jammed(ship, Function.NAVIGATION)
-        _offer_if(battle, Order.PLOT, battle.terms.seam and must_escape(battle, slot) and not lost)
+        running = must_escape(battle, slot) or ship.chase.running
+        _offer_if(battle, Order.PLOT, battle.terms.seam and running and not lost)
         return
     _offer_detailed(battle, slot, Order.TREAT)
     _offer_detailed(battle, slot, Order.TRIAGE)

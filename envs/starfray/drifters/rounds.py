@@ -91,6 +91,7 @@ def next_round(battle: Battle) -> None:
     for slot in all_slots(battle):
         ship = battle.ships[slot]
         reset(ship.this_round)
+        ship.stance.hidden_turn = 0
         for mount in range(ship.design.mount_count):
             ship.mounts[mount].fired = ship.mounts[mount].reacted = False
     muster(battle)

@@ -273,7 +273,9 @@ class Ship(Hull):
 def _as_one(bay: int, wing: list[Hull]) -> Carried:
     """A wing pools its Hull and System Points, and fires its guns as batteries."""
     craft, size = wing[0], len(wing)
-    figures: dict[str, Any] = {key: getattr(craft, key) for key in Hull.model_fields} | {"home_bay": bay}
+    figures: dict[str, Any] = {key: getattr(craft, key) for key in Hull.model_fields} | {
+        "home_bay": bay
+    }
     if size > 1:
         figures |= {
             "name": craft.name.encode()[:56].decode(errors="ignore") + " wing",

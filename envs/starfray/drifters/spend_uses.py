@@ -4,14 +4,15 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, enemy_slots, side_slots
 from starfray.drifters.actions import Order
+from starfray.drifters.crew import holder
 from starfray.drifters.events import Roll
-from starfray.drifters.hits import damage_dealt, rolled_damage
+from starfray.drifters.hits import damage_dealt, is_precise, rolled_damage
 from starfray.drifters.locks import is_locked_on
 from starfray.drifters.space import band, bears_on, is_contact
 from starfray.drifters.spend_table import Spend
-from starfray.drifters.state import Battle
-from starfray.drifters.systems import is_loaded
-from starfray.drifters.vocabulary import Band, Hazard, Spread, Tag
+from starfray.drifters.state import Battle, Ship
+from starfray.drifters.systems import is_fixed, is_flying, is_loaded
+from starfray.drifters.vocabulary import Band, Hazard, Post, Spread, Tag
 
 AUTO_FIRE_HITS = 2
 HAZARDS = len(Hazard)
@@ -63,9 +64,19 @@ def is_bay_mate(battle: Battle, craft: int, other: int) -> bool:
 
 
 @rule
+def reacting_post(ship: Ship, mount: int) -> int:
+    """A weapon's own seat or, for a Fixed one with no gunner, the Helm."""
+    post = Post.MOUNT_0 + mount
+    by_pilot = holder(ship, post) == NOBODY and is_fixed(ship.design.mounts[mount])
+    return Post.HELM if by_pilot else post
+
+
+@rule
 def can_react(battle: Battle, slot: int, mount: int, runner: int) -> bool:
     ship = battle.ships[slot]
     weapon, state = ship.design.mounts[mount], ship.mounts[mount]
+    if not is_flying(ship) or holder(ship, reacting_post(ship, mount)) == NOBODY:
+        return False
     if state.fired or (weapon.tags[Tag.LOCK_ON] and state.locked_on != runner):
         return False
     return is_loaded(ship, mount) and bears_on(battle, slot, ship.pose, mount, runner, 0, False)
@@ -75,7 +86,7 @@ def can_react(battle: Battle, slot: int, mount: int, runner: int) -> bool:
 def _has_reaction(battle: Battle, runner: int) -> bool:
     for other in enemy_slots(battle, runner):
         for mount in range(battle.ships[other].design.mount_count):
-            if is_contact(battle, other, runner) and can_react(battle, other, mount, runner):
+            if can_react(battle, other, mount, runner):
                 return True
     return False
 
@@ -108,7 +119,9 @@ def _helps_an_attack(battle: Battle, spend: int) -> bool:
     weapon = ship.design.mounts[volley.mount]
     pierce = check.bought[Spend.PIERCE]
     if spend == Spend.CRITICAL_HIT:
-        return weapon.crit > 0 and damage_dealt(battle, rolled_damage(battle), pierce) > 0
+        marks_a_system = volley.aimed_at != NOBODY or is_precise(battle)
+        harms = marks_a_system or damage_dealt(battle, rolled_damage(battle), pierce) > 0
+        return weapon.crit > 0 and harms
     if spend == Spend.SET_UP:
         return _attack_follows(battle)
     if spend == Spend.PIERCE:

@@ -177,7 +177,7 @@ class Stance(Record):
 
     evasion: int = number(0, 2)
     overburn: int = number(0, 2)
-    hidden_turn: int = number(0, 3)  # quarter turns to starboard that the enemy has not seen
+    hidden_turn: int = number(0, 3)  # quarter turns to starboard, unseen until the round ends
     denied_ship: int = slot()
     denied_facing: int = named(Facing)
     boosted_screens: bool = flag()

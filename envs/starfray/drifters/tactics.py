@@ -32,7 +32,6 @@ from starfray.drifters.vocabulary import (
 )
 
 
-
 @rule
 def tactic(battle: Battle, which: int, luck: int) -> int:
     best, most = 0, 0.0
