@@ -116,7 +116,9 @@ def idle(battle, turns=1):
 def offered(battle, seat, orders=""):
     """What a post could declare in this turn, after these orders. Nothing, if it is not asked."""
     battle, waiting, began = battle.copy(), orders.split(), _moment(battle)
-    while _moment(battle) == began and (waiting or (_is_declaring(battle) and post(battle) != seat)):
+    while _moment(battle) == began and (
+        waiting or (_is_declaring(battle) and post(battle) != seat)
+    ):
         due = waiting and _is_due(battle, waiting[0])
         battle.apply(waiting.pop(0).rpartition(":")[2] if due else "pass")
     assert not waiting

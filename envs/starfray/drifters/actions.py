@@ -10,7 +10,7 @@ import numpy as np
 
 from starfray.core.names import NOBODY
 from starfray.core.orders import Orders, ship_slots
-from starfray.drifters.designs import MAX_CREW, UNITS
+from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
 from starfray.drifters.events import Grid
 from starfray.drifters.spend_table import Effect
 from starfray.drifters.vocabulary import (
@@ -102,11 +102,11 @@ class Order(Orders):
     OVERRIDE = "Override the first failed check", "The captain, once a battle, for 2 Strain."
     REDIRECT_AI = "Keep an AI channel", "As a turn's first order, with more packages than channels."
     TAKE_STATION = "Seat someone at this station", "At an empty station, for that person's Action."
-    LEAVE_STATION = "Leave for the airlock", "At a station, when Engaged, docked or boarded."
+    LEAVE_STATION = "Leave for the airlock", "Docking, boarded, or alongside a helpless enemy."
     LAUNCH = "Launch a craft", "A craft is ready in a bay that has not been used this round."
     RECOVER = "Recover a craft", "A craft is Engaged, has not acted, and its bay is free."
 
-    WALK = "Move to {}", "Off station, next to that zone, with the way open.", Zone
+    WALK = "Move to {}", "Off station, with an open way and a reason to go there.", Zone
     CROSS = "Cross between the docked ships", "Off station, at either end of a collar."
     TAKE_COVER = "Take cover", "Off station, with an enemy aboard the same ship."
     SHOOT = "Shoot", "An enemy is within two zones, with the way open."
@@ -182,13 +182,12 @@ AIMED = _table(
     False,
 )
 
+_NAME_A_MOUNT = _orders("FIRE_FIXED BOOST_WEAPONS REROUTE_POWER REROUTE_COOLING BREAK_LOCK")
+
 # The first of the actions that give an order its detail.
 DETAIL = _table(
     {
-        Order.SYSTEM: _orders(
-            "FIRE_FIXED TARGET_SYSTEM REPAIR BOOST_WEAPONS REROUTE REROUTE_POWER REROUTE_COOLING"
-            " BREAK_LOCK"
-        ),
+        Order.SYSTEM: [*_NAME_A_MOUNT, *_orders("TARGET_SYSTEM REPAIR REROUTE")],
         Order.CREW: _orders(
             "SECURITY COORDINATE TREAT TRIAGE DIRECT_FOCUS TAKE_STATION SHOOT HELP"
         ),
@@ -202,6 +201,12 @@ DETAIL = _table(
     },
     NOBODY,
 )
+
+# The run of that kind's choices that each order can take.
+FIRST_DETAIL = _table({System.MOUNT_0: _NAME_A_MOUNT}, 0)
+DETAIL_COUNT = np.array([0 if k == NOBODY else len(Order.at(k).choices) for k in DETAIL], np.int64)
+DETAIL_COUNT[_NAME_A_MOUNT] = MAX_MOUNTS
+DETAIL_COUNT[Order.TAKE_POSITION] = Order.FORBID - Order.BRING  # BRING, FLANK and DENY
 
 # A turn's orders resolve by phase, and within a phase as they were declared.
 _PHASES = (

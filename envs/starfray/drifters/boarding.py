@@ -6,7 +6,8 @@ from starfray.drifters.crew import aptitude, holder, is_boarded, is_up, push, se
 from starfray.drifters.deck import OUTWARD, distance_between, put_aboard
 from starfray.drifters.dice import bare_pool, gather, throw
 from starfray.drifters.engineering import VACUUM_WOUNDS
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import is_engaged
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spends import bought, open_spends, passed

@@ -11,8 +11,9 @@ from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import holder
 from starfray.drifters.damage import gain_heat, harm_hull, harm_system, start_drifting, take_out
 from starfray.drifters.dice import man_station, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.helm import SPEED_GAP, burn, may, outfly, strain_engine
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, is_contact, relocate, reveal, toward
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spends import bought, open_spends

@@ -84,5 +84,7 @@ def _check_crew(battle: Battle, slot: int, name: str) -> None:
             seated = is_up(ship, person) and member.aboard == slot
             require(seated, f"whoever holds a post of {name} must be conscious and aboard")
         elif member.aboard not in (NOBODY, slot):
-            across = battle.boarding_begun and battle.ships[member.aboard].in_play
-            require(across, f"people of {name} are aboard another ship, so boarding has begun")
+            across = (
+                battle.boarding_begun and ship.sent_party and battle.ships[member.aboard].in_play
+            )
+            require(across, f"{name} has people across, and so needs boarding_begun and sent_party")

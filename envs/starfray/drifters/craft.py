@@ -10,7 +10,8 @@ from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.damage import harm_hull, harm_system
 from starfray.drifters.dice import pilot_passes
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, is_contact
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spend_uses import is_bay_mate

@@ -2,7 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
-from starfray.core.sides import all_slots
+from starfray.core.sides import all_slots, opposing, side_slots
 from starfray.drifters.events import Event
 from starfray.drifters.state import MAX_STRAIN, Battle, Person, Ship
 from starfray.drifters.systems import tell
@@ -154,32 +154,34 @@ def lose(member: Person) -> None:
 
 
 @rule
-def _is_in(member: Person, slot: int, zone: int) -> bool:
-    return member.aboard == slot and (zone < 0 or member.zone == zone)
-
-
-@rule
 def wound_all_in(battle: Battle, slot: int, zone: int, wounds: int) -> None:
     """Everyone in one zone of this ship or, for NOBODY, anywhere aboard."""
     for owner in all_slots(battle):
         for person in range(battle.ships[owner].design.crew_count):
-            if _is_in(battle.ships[owner].crew[person], slot, zone):
+            member = battle.ships[owner].crew[person]
+            if member.aboard == slot and (zone < 0 or member.zone == zone):
                 wound(battle, owner, person, wounds)
 
 
 @rule
-def headcount(battle: Battle, slot: int, side: int, zone: int) -> int:
-    """A side's conscious people in one zone of this ship or, for NOBODY, anywhere aboard."""
+def census(battle: Battle, slot: int, side: int) -> int:
+    """A side's conscious people aboard this ship, as a byte for each zone. 0 if there are none."""
     found = 0
-    for owner in range(battle.first_slot[side], battle.first_slot[side + 1]):
+    for owner in side_slots(battle, side):
         ship = battle.ships[owner]
-        for person in range(ship.design.crew_count):
-            found += _is_in(ship.crew[person], slot, zone) and is_up(ship, person)
+        for person in range(ship.design.crew_count if owner == slot or ship.sent_party else 0):
+            member = ship.crew[person]
+            if member.aboard == slot and is_up(ship, person):
+                found += 1 << 8 * member.zone
     return found
 
 
 @rule
+def in_zone(counts: int, zone: int) -> int:
+    """One zone's share of a census."""
+    return counts >> 8 * zone & 0xFF
+
+
+@rule
 def is_boarded(battle: Battle, slot: int) -> bool:
-    if not battle.boarding_begun:
-        return False
-    return headcount(battle, slot, 1 - battle.ships[slot].side, NOBODY) > 0
+    return battle.boarding_begun and census(battle, slot, opposing(battle.ships[slot].side)) != 0

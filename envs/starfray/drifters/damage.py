@@ -10,7 +10,8 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, opposing
 from starfray.drifters.crew import is_boarded, lose, wound
 from starfray.drifters.dice import plain_roll
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
+from starfray.drifters.rolls import Roll
 from starfray.drifters.state import MAX_COUNT, MAX_HEAT, Battle, Ship
 from starfray.drifters.systems import armor, confide, damage_reduction, out_of_control, tell
 from starfray.drifters.vocabulary import (

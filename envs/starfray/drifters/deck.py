@@ -6,7 +6,7 @@ Collar - hatch - corridor, with the bridge and engineering each off the corridor
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, opposing
-from starfray.drifters.crew import headcount
+from starfray.drifters.crew import census, in_zone
 from starfray.drifters.damage import take_out
 from starfray.drifters.events import Event
 from starfray.drifters.state import Battle, Ship
@@ -44,15 +44,9 @@ def put_aboard(battle: Battle, slot: int, person: int, vessel: int, zone: int) -
     member = battle.ships[slot].crew[person]
     member.aboard, member.zone, member.post = vessel, zone, NOBODY
     member.in_cover = member.exposed = False
-    battle.boarding_begun = battle.boarding_begun or vessel != slot
+    if vessel != slot:
+        battle.boarding_begun = battle.ships[slot].sent_party = True
     tell(battle, Event.WALKS, slot, vessel, person, zone)
-
-
-@rule
-def _is_held(battle: Battle, slot: int, zone: int) -> bool:
-    side = battle.ships[slot].side
-    unopposed = headcount(battle, slot, side, zone) == 0
-    return unopposed and headcount(battle, slot, opposing(side), zone) > 0
 
 
 @rule
@@ -60,7 +54,10 @@ def claim_prizes(battle: Battle) -> None:
     """Boarders take a ship by holding its bridge and engineering, or by felling everyone."""
     for slot in all_slots(battle):
         ship = battle.ships[slot]
-        if ship.in_play and headcount(battle, slot, opposing(ship.side), NOBODY) > 0:
-            holds = _is_held(battle, slot, Zone.BRIDGE) and _is_held(battle, slot, Zone.ENGINEERING)
-            if holds or _is_held(battle, slot, NOBODY):
+        boarders = census(battle, slot, opposing(ship.side)) if ship.in_play else 0
+        if boarders != 0:
+            defenders, held = census(battle, slot, ship.side), True
+            for zone in (Zone.BRIDGE, Zone.ENGINEERING):
+                held = held and in_zone(boarders, zone) > 0 and in_zone(defenders, zone) == 0
+            if held or defenders == 0:
                 take_out(battle, slot, Ending.CAPTURED)

@@ -14,7 +14,6 @@ from starfray.drifters.crew import (
     aptitude,
     can_act,
     can_maneuver,
-    holder,
     is_boarded,
     is_seated_elsewhere,
     is_up,
@@ -23,7 +22,7 @@ from starfray.drifters.crew import (
 )
 from starfray.drifters.designs import MAX_MOUNTS
 from starfray.drifters.events import Event
-from starfray.drifters.gunnery import mount_of
+from starfray.drifters.gunnery import fires_a_weapon, mount_of
 from starfray.drifters.helm import OVERBURN_HEAT, destination, room_to_move
 from starfray.drifters.locks import has_lock
 from starfray.drifters.space import FACINGS, bring_to, glide, is_engaged, nearest_to
@@ -34,6 +33,7 @@ from starfray.drifters.systems import (
     ecm_load,
     is_guided,
     is_loaded,
+    out_of_control,
     overburn_speed,
     screen_grade,
     speed,
@@ -43,7 +43,8 @@ from starfray.drifters.systems import (
 from starfray.drifters.targets import (
     affordable,
     can_hit,
-    detail_count,
+    details_for,
+    is_declared,
     is_detail,
     is_target,
     planned_capacity,
@@ -79,7 +80,33 @@ def survey(battle: Battle, slot: int) -> None:
                 bears = bears or can_hit(battle, slot, mount, other)
         turn.bears[mount] = bears
         turn.can_fire = turn.can_fire or bears
-    turn.on_alert = is_engaged(battle, slot, turn.pose) or is_boarded(battle, slot)
+    turn.on_alert = _has_boarding_to_do(battle, slot)
+
+
+@rule
+def _has_boarding_to_do(battle: Battle, slot: int) -> bool:
+    """A collar is locked or ordered, boarders are aboard, or a helpless enemy is alongside."""
+    pose = battle.turn.pose
+    if battle.ships[slot].docked_with != NOBODY or is_boarded(battle, slot):
+        return True
+    if not is_engaged(battle, slot, pose):
+        return False
+    alongside = battle.ships[nearest_to(battle, slot, pose)]
+    helpless = out_of_control(alongside) or alongside.held_by != NOBODY
+    return helpless or is_declared(battle, Order.DOCK)
+
+
+@rule
+def take_roll_call(battle: Battle, slot: int) -> None:
+    """No post changes hands while a turn is declared."""
+    ship, turn = battle.ships[slot], battle.turn
+    for person in range(ship.design.crew_count):
+        member = ship.crew[person]
+        turn.casualty = turn.casualty or member.wounds > 0
+        if member.post != NOBODY:
+            turn.holders[member.post] = person
+        else:
+            turn.idle_hand = True
 
 
 @rule
@@ -103,16 +130,18 @@ def _stand_in(battle: Battle, slot: int, post: int) -> int:
 @rule
 def _is_worth_a_call(battle: Battle, ship: Ship, post: int, empty: bool) -> bool:
     """A quick test that spares most posts with nothing to declare a look at their orders."""
-    if post >= Post.MOUNT_0:
-        return post - Post.MOUNT_0 < ship.design.mount_count
-    if post == Post.ASTROGATION:
-        return battle.terms.seam or (battle.turn.on_alert and not empty)
-    if post == Post.MEDICAL and empty:
-        for person in range(ship.design.crew_count):
-            if ship.crew[person].wounds > 0:
-                return True
+    turn, mount = battle.turn, post - Post.MOUNT_0
+    if (turn.holders[post] == NOBODY) != empty or mount >= ship.design.mount_count:
         return False
-    return True
+    if turn.on_alert and not empty:
+        return True
+    if mount >= 0:
+        state = ship.mounts[mount]
+        busy = turn.bears[mount] != 0 or state.jammed or state.reloading > 0
+        return busy or is_guided(ship.design.mounts[mount]) or (empty and turn.idle_hand)
+    if post == Post.ASTROGATION:
+        return battle.terms.seam
+    return post != Post.MEDICAL or not empty or turn.casualty
 
 
 @rule
@@ -124,9 +153,7 @@ def call_next_post(battle: Battle, slot: int, first: int) -> None:
         post, empty = CALLED_POST[call], CALLS_STAND_IN[call]
         if not _is_worth_a_call(battle, ship, post, empty):
             continue
-        person = holder(ship, post)
-        if empty:
-            person = _stand_in(battle, slot, post) if person == NOBODY else NOBODY
+        person = _stand_in(battle, slot, post) if empty else turn.holders[post]
         if person != NOBODY:
             turn.person, turn.post = person, post
             turn.spoken = turn.auto_fire = turn.overcharge = False
@@ -190,7 +217,7 @@ def offer_details(battle: Battle, slot: int) -> None:
     order = battle.order.order
     if AIMED[order] and battle.order.target == NOBODY:
         return
-    for choice in range(detail_count(order)):
+    for choice in details_for(battle, slot, order, battle.order.target):
         if is_detail(battle, slot, order, battle.order.target, choice):
             offer(battle, DETAIL[order] + choice)
 
@@ -239,11 +266,10 @@ def note_order(battle: Battle, slot: int, station: int) -> None:
         return
     pay_for_order(battle, slot)
     battle.turn.spoken = battle.turn.spoken or PRICE[order] in (ACTION, MANEUVER)
-    if order == Order.FIRE_FIXED or Order.FIRE <= order <= Order.COORDINATE_FIRE:
+    if fires_a_weapon(order):
         _claim_gun(battle, slot)
-    else:
-        _look_ahead(battle, slot)
     _file_order(battle)
+    _look_ahead(battle, slot)
     if order in (Order.LAUNCH, Order.RECOVER):
         battle.turn.bays_used[battle.ships[declared.target].design.home_bay] = True
         ask(battle, Decision.HANGAR, slot, station)
@@ -294,12 +320,8 @@ def _look_ahead(battle: Battle, slot: int) -> None:
     ship, turn, pose = battle.ships[slot], battle.turn, battle.turn.pose
     order, other, choice = battle.order.order, battle.order.target, battle.order.choice
     if order in (Order.ADVANCE, Order.BREAK):
-        glide(
-            battle,
-            slot,
-            pose,
-            destination(battle, slot, pose, other, choice, order == Order.ADVANCE),
-        )
+        place = destination(battle, slot, pose, other, choice, order == Order.ADVANCE)
+        glide(battle, slot, pose, place)
         turn.moved_against = other
         if order == Order.BREAK:
             bring_to(battle, pose, other, Facing.AFT)
@@ -323,7 +345,7 @@ def _look_ahead(battle: Battle, slot: int) -> None:
         turn.unloaded_mount = choice - System.MOUNT_0
     if battle.order.post == Post.HELM:
         turn.pilot = battle.order.person
-    if order <= Order.CHASE or order == Order.BOOST_DRIVES:
+    if (order <= Order.CHASE and order != Order.FIRE_FIXED) or order == Order.BOOST_DRIVES:
         survey(battle, slot)
 
 

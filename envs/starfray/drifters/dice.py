@@ -12,7 +12,8 @@ from starfray.core.events import EVERYONE
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.drifters.crew import CHARACTERISTIC_OF, holder, is_short_handed
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
+from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, HARDEST, MAX_COUNT, Battle, Ship
 from starfray.drifters.systems import audience_of, handling, heat_tier, impairment, tell
 from starfray.drifters.vocabulary import (

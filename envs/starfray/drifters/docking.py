@@ -5,8 +5,9 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots
 from starfray.drifters.damage import harm_hull, inflict_critical, undock
 from starfray.drifters.dice import oppose, piloting, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.gunnery import add_scale
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import reveal
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spends import bought, open_spends, passed

@@ -9,7 +9,8 @@ from starfray.drifters.chases import gain_ground
 from starfray.drifters.crew import wound_all_in
 from starfray.drifters.damage import CRITICALS, SEVERITY_OF, gain_heat, harm_hull, harm_system
 from starfray.drifters.dice import as_ordered, plain_roll, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
+from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spend_uses import HAZARDS
 from starfray.drifters.spends import bought, open_spends, passed

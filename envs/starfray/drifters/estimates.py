@@ -1,15 +1,19 @@
 """Rules of thumb about firepower, for observations and tactics. They use only open figures."""
 
+import numpy as np
+
 from starfray.core.compiler import rule
 from starfray.drifters.designs import Weapon
+from starfray.drifters.docking import collision_armor
 from starfray.drifters.space import covers
 from starfray.drifters.state import Ship
 from starfray.drifters.systems import armor
 from starfray.drifters.vocabulary import Band, Tag
 
 ANY_FACING = -1
+BANDS = len(Band)
 # About what a trained gunner manages at each band.
-HIT_CHANCE = (0.8, 0.8, 0.7, 0.55, 0.45, 0.35)
+HIT_CHANCE = np.array([0.8, 0.8, 0.7, 0.55, 0.45, 0.35])
 EXTRA_SUCCESSES = 1
 
 
@@ -26,6 +30,17 @@ def weight_of(weapon: Weapon, target: Ship) -> float:
 
 
 @rule
+def hit_chance(weapon: Weapon, gap: int) -> float:
+    return HIT_CHANCE[gap] * ((weapon.min_range <= gap) & (gap <= weapon.max_range))
+
+
+@rule
+def ram_damage(ship: Ship, target: Ship) -> int:
+    design = ship.design
+    return max((design.ram or design.scale) + design.speed - collision_armor(target), 0)
+
+
+@rule
 def is_spent(ship: Ship, mount: int) -> bool:
     """Known only to the ship's own side."""
     return ship.design.mounts[mount].ammo > 0 and ship.mounts[mount].ammo == 0
@@ -38,6 +53,6 @@ def firepower(ship: Ship, target: Ship, gap: int, facing: int, own: bool) -> flo
     for mount in range(ship.design.mount_count):
         weapon = ship.design.mounts[mount]
         bears = facing == ANY_FACING or covers(weapon, facing)
-        if bears and weapon.min_range <= gap <= weapon.max_range:
-            total += 0.0 if own and is_spent(ship, mount) else weight_of(weapon, target)
-    return total * HIT_CHANCE[min(gap, Band.EXTREME)]
+        if bears and not (own and is_spent(ship, mount)):
+            total += weight_of(weapon, target) * hit_chance(weapon, gap)
+    return total

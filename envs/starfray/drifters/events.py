@@ -1,76 +1,19 @@
-"""What a Void Drifters battle reports: the purposes of its rolls, and its events."""
+"""What a Void Drifters battle reports."""
+
+from collections.abc import Callable
 
 from starfray.core.events import Events
 from starfray.core.names import Names
 from starfray.drifters import vocabulary as words
+from starfray.drifters.spend_table import Spend
 from starfray.drifters.vocabulary import GRID, Band, Facing, Hazard, Model, Post, System, Zone
-
-
-class Roll(Names):
-    INITIATIVE = "Initiative"
-    PERSONAL_INITIATIVE = "Initiative for one of its people"
-    HARD_TURN = "for a Hard Turn"
-    EVADE = "for an Evasive Maneuver"
-    TAKE_POSITION = "to Take Position"
-    OVERBURN = "to Overburn"
-    SUSTAIN = "to keep its engine whole"
-    DISENGAGE = "to Disengage"
-    FOLLOW = "to pick up the trail"
-    REGAIN_CONTROL = "to Regain Control"
-    AVOID_COLLISION = "to avoid a collision"
-    APPROACH = "for a Planetary Approach"
-    RAM = "to ram"
-    PULL_FREE = "to pull free"
-    DOCK = "to lock a docking collar"
-    TEAR_FREE = "to tear the collar free"
-    CHASE = "a chase check"
-    LOCK = "for a gunner's lock"
-    ATTACK = "to hit"
-    REACQUIRE = "to reacquire its target"
-    COORDINATE_FIRE = "to Coordinate Fire"
-    SUPPRESS = "for Suppressing Fire"
-    HOLD_NERVE = "to fly through the fire"
-    POINT_DEFENSE = "for point defense"
-    CHAFF = "for chaff"
-    VOLATILE = "a Volatile check"
-    CRITICAL = "on the Critical Hit table"
-    COMPARTMENT = "for the compartment being fought over"
-    AMMUNITION = "for its unstable ammunition"
-    REPAIR = "for an Emergency Repair"
-    REPAIR_CRITICAL = "to repair a Critical Hit"
-    BOOST = "to Boost Power"
-    REROUTE = "to Reroute Systems"
-    DAMAGE_CONTROL = "for Damage Control"
-    MANAGE_HEAT = "to Manage Heat"
-    REROUTE_COOLING = "to Reroute Cooling"
-    SCAN = "for an Active Scan"
-    DETECT = "to detect a hidden ship"
-    TARGET_LOCK = "for a Target Lock"
-    JAM = "to Jam"
-    COUNTER_JAM = "to Counter-Jam"
-    BREAK_LOCK = "to Break Lock"
-    RELAY = "to Relay Contact"
-    GHOST = "for a Sensor Ghost"
-    PLOT = "to Plot Course"
-    EXIT = "for its exit from Slipstream"
-    TREAT = "for Emergency Treatment"
-    TRIAGE = "for Triage"
-    LAUNCH = "to launch"
-    RECOVER = "to be recovered"
-    SPACEWALK = "for a spacewalk"
-    FORCE_DOOR = "to force a way through"
-    SHOOT = "for a sidearm"
-    SECURITY = "for its internal security"
-    BATTLE_CHECK = "its side's Battle Check"
-    STRAY_FIRE = "for the fire of the enemy line"
-    RALLY = "to hold its side's line"
 
 
 class Extra(Names):
     NONE = ""
-    BREAKTHROUGH = ", and a Breakthrough"
-    CALAMITY = ", and a Calamity"
-    BOTH = ", a Breakthrough and a Calamity"
+    BREAKTHROUGH = ", with a Breakthrough"
+    CALAMITY = ", with a Calamity"
+    BOTH = ", with a Breakthrough and a Calamity"
 
 
 class Level(Names):
@@ -83,6 +26,19 @@ class Grid(Names):
     GRID = "the grid"
 
 
+class Successes(int):
+    """A net count of symbols, which reads as words in a sentence."""
+
+    nouns = "Success", "Successes", "Failure", "Failures"
+
+    def __format__(self, spec: str) -> str:
+        return f"{abs(self) or 'no'} {self.nouns[2 * (self < 0) + (abs(self) != 1)]}"
+
+
+class Boons(Successes):
+    nouns = "Boon", "Boons", "Bane", "Banes"
+
+
 def _system(number: int) -> Names:
     return Grid.GRID if number == GRID else System.at(number)
 
@@ -91,10 +47,16 @@ BAND, FACING, SYSTEM = {"band": Band.at}, {"facing": Facing.at}, {"system": _sys
 WEAPON, HAZARD, ZONE = {"weapon": Model.at}, {"hazard": Hazard.at}, {"zone": Zone.at}
 FUNCTION, CRITICAL = {"function": words.Function.at}, {"critical": words.Critical.at}
 POST = {"post": Post.at}
+SYMBOLS: dict[str, Callable[..., object]] = {
+    "successes": Successes,
+    "boons": Boons,
+    "extra": Extra.at,
+}
 
 
 class Event(Events):
-    RESULT = "Net Successes {successes}, net Boons {boons}{extra}.", {"extra": Extra.at}
+    RESULT = "That leaves {successes} and {boons}{extra}.", SYMBOLS
+    SPENDS = "Spent on the check of {ship}: {spend}.", {"spend": Spend.at}
     TURN = "{ship} takes its turn."
     ORDER_LOST = "{ship} can no longer carry out the order from {post}.", POST
     TAKES_STATION = "Crew member {person} of {ship} takes {post}.", POST
@@ -106,8 +68,7 @@ class Event(Events):
     MOVES = "{ship} moves to {band} range of {other}.", BAND
     TURNS = "{ship} turns, with {other} in its {facing} arc.", FACING
     ELEVATION = "{ship} is now {level} the plane of the fight.", {"level": Level.at}
-    CONCEALS = "{ship} hides its new facing."
-    EVADES = "{ship} evades, which adds {dice} Bane Dice to attacks on it."
+    EVADES = "{ship} evades."
     FLANKS = "{ship} moves into the {facing} arc of {other}.", FACING
     DENIES = "{ship} stays clear of the {facing} guns of {other}.", FACING
     OVERBURNS = "{ship} Overburns, for {speed} more Speed."
@@ -142,7 +103,6 @@ class Event(Events):
     JAMS_WEAPON = "The {weapon} of {ship} jams.", WEAPON
     RUNS_DRY = "The {weapon} of {ship} runs dry.", WEAPON
     RELOADS = "{ship} works on its {weapon}.", WEAPON
-    SETBACK = "{ship} adds a Bane Die to its next roll of this kind."
     OPENING = "{ship} makes an opening against {other}."
     SUPPRESSES = "{ship} denies {other} its {move}.", {"move": words.Move.at}
     HOLDS = "{ship} holds {other} in a tractor."

@@ -69,8 +69,8 @@ def perform(battle: Battle) -> None:
         chases.depart(battle, slot)
     elif step == Step.OPEN:
         rounds.open_battle(battle)
-    if battle.boarding_begun and step in (Step.DECLARED, Step.NEXT_ORDER, Step.UPKEEP):
-        claim_prizes(battle)
+    if battle.boarding_begun and (battle.turn.personal or battle.turn.ship == NOBODY):
+        claim_prizes(battle)  # not while a ship declares or resolves its turn
     rounds.judge_losses(battle)
 
 

@@ -10,7 +10,7 @@ from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import STATION_AT, holder
 from starfray.drifters.damage import gain_heat, harm_hull, harm_system, jam_weapon, start_hazard
 from starfray.drifters.dice import bare_pool, man_station, pilot_passes, plain_roll, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.hits import (
     TELLING,
     base_damage,
@@ -19,6 +19,7 @@ from starfray.drifters.hits import (
     rolled_damage,
 )
 from starfray.drifters.locks import has_lock, is_jammed, take_lock
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, reveal, shown_facing
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spend_uses import can_react, reacting_post
@@ -35,6 +36,7 @@ from starfray.drifters.systems import (
     screen_grade,
     standing_load,
     tell,
+    weapon_fired,
 )
 from starfray.drifters.vocabulary import (
     Band,
@@ -52,6 +54,11 @@ from starfray.drifters.vocabulary import (
 DIFFICULTY_AT = (EASY, EASY, AVERAGE, HARD, SEVERE, SEVERE)  # by Band
 BOOST_DAMAGE = OVERCHARGE_DAMAGE = OVERCHARGE_HEAT = 2
 SCALE_GAP = 2  # from which a difference in Scale tells
+
+
+@rule
+def fires_a_weapon(order: int) -> bool:
+    return order == Order.FIRE_FIXED or Order.FIRE <= order <= Order.COORDINATE_FIRE
 
 
 @rule
@@ -231,10 +238,7 @@ def conclude_attack(battle: Battle) -> None:
 @rule
 def _note_hit(battle: Battle) -> None:
     volley, check = battle.volley, battle.check
-    weapon, hit = (
-        battle.ships[volley.ship].design.mounts[volley.mount],
-        volley.hits[volley.hit_count],
-    )
+    weapon, hit = weapon_fired(battle), volley.hits[volley.hit_count]
     volley.hit_count += 1
     if not passed(battle):
         hit.damage, hit.glancing = weapon.damage // 2, True
@@ -249,7 +253,7 @@ def _note_hit(battle: Battle) -> None:
 @rule
 def needs_pinpoint(battle: Battle) -> bool:
     volley = battle.volley
-    tags = battle.ships[volley.ship].design.mounts[volley.mount].tags
+    tags = weapon_fired(battle).tags
     for index in range(volley.hit_count):
         if volley.hits[index].precise or (tags[Tag.DISABLE] and tags[Tag.ION]):
             return True
@@ -272,10 +276,7 @@ def _pay_for_shot(battle: Battle) -> None:
     state.reloading -= bought(battle, Spend.QUICK_RELOAD)
     if bought(battle, Spend.SET_UP):
         ship.this_round.set_up_on = volley.target
-        tell(battle, Event.OPENING, slot, volley.target)
-    if bought(battle, Spend.SPOILED_AIM):
-        ship.aim_spoiled = True
-        tell(battle, Event.SETBACK, slot)
+    ship.aim_spoiled = ship.aim_spoiled or bought(battle, Spend.SPOILED_AIM)
     if bought(battle, Spend.RUN_DRY):
         state.ammo = 0
         confide(battle, Event.RUNS_DRY, slot, weapon.model)

@@ -18,8 +18,9 @@ from starfray.drifters.damage import (
 )
 from starfray.drifters.dice import as_ordered, man_station, pilot_passes, piloting, throw
 from starfray.drifters.docking import collision_armor, tears_free
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.locks import break_locks, is_jammed
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import (
     FACINGS,
     band,
@@ -157,7 +158,6 @@ def conclude_hard_turn(battle: Battle, slot: int) -> None:
         quarters = (ship.pose.bearings[order.target] - order.choice) % FACINGS
         if bought(battle, Spend.CONCEAL_FACING):
             ship.stance.hidden_turn = quarters
-            tell(battle, Event.CONCEALS, slot)
         turn_by(battle, slot, quarters)
     gain_heat(battle, slot, int(bought(battle, Spend.TURN_HEAT)))
 
@@ -167,7 +167,7 @@ def conclude_evasion(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     ship.stance.evasion = 1 + bought(battle, Spend.JINK)
     ship.this_round.evaded, ship.last_evasion = True, battle.round
-    tell(battle, Event.EVADES, slot, NOBODY, ship.stance.evasion)
+    tell(battle, Event.EVADES, slot)
     if bought(battle, Spend.TURN_STARBOARD) or bought(battle, Spend.TURN_PORT):
         turn_by(battle, slot, 1 if bought(battle, Spend.TURN_STARBOARD) else -1)
     if bought(battle, Spend.SHED_LOCKS):

@@ -6,14 +6,13 @@ from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import must_escape
 from starfray.drifters.crew import is_boarded, is_up
-from starfray.drifters.docking import collision_armor
-from starfray.drifters.estimates import ANY_FACING, firepower
+from starfray.drifters.estimates import ANY_FACING, BANDS, firepower, ram_damage
 from starfray.drifters.space import FACINGS, band_from, nearest_to, shown_facing
 from starfray.drifters.state import Battle, Ship
-from starfray.drifters.systems import out_of_control, speed
+from starfray.drifters.systems import out_of_control
 from starfray.drifters.vocabulary import Band, Facing, Goal, Skill, Tactic
 
-BANDS = len(Band)
+HARD_TURN_ODDS = 0.6  # that a gun out of arc can still be brought to bear in this turn
 CAUTION = (0.5, 0.0, 0.8, 0.0)  # by Tactic: the weight of the enemy's fire against one's own
 
 
@@ -38,7 +37,7 @@ def wants_to_board(battle: Battle, which: int, slot: int, other: int) -> bool:
 @rule
 def _ram_value(ship: Ship, target: Ship) -> float:
     """The damage that a ram should deal, less that which it should cost, in like terms."""
-    dealt = max((ship.design.ram or ship.design.scale) + speed(ship) - collision_armor(target), 0)
+    dealt = ram_damage(ship, target)
     taken = max(dealt // (4 if ship.design.ram else 2), 1)
     left, their_left = ship.design.hull_points - ship.hull_damage, target.design.hull_points
     if taken >= left:
@@ -53,7 +52,8 @@ def _worth(battle: Battle, which: int, slot: int, other: int, gap: int, facing: 
     ship, target = battle.ships[slot], battle.ships[other]
     if must_escape(battle, slot):
         return 5.0 * min(gap, Band.LONG)
-    now = firepower(ship, target, gap, facing, True)
+    after_a_turn = HARD_TURN_ODDS * firepower(ship, target, gap, ANY_FACING, True)
+    now = max(firepower(ship, target, gap, facing, True), after_a_turn)
     if gap == Band.ENGAGED and which != Tactic.SKIRMISHER:
         now += max(_ram_value(ship, target), 0.0)
     now -= CAUTION[which] * firepower(target, ship, gap, ANY_FACING, False)

@@ -19,11 +19,19 @@ from starfray.drifters.damage import (
 )
 from starfray.drifters.deck import put_aboard
 from starfray.drifters.dice import bare_pool, claim_channel, has_channel, man_station, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.locks import break_locks
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, share_the_sky
 from starfray.drifters.state import AVERAGE, EASY, MAX_COUNT, Battle, Hit, Ship
-from starfray.drifters.systems import armor, is_flying, is_loaded, out_of_control, tell
+from starfray.drifters.systems import (
+    armor,
+    is_flying,
+    is_loaded,
+    out_of_control,
+    tell,
+    weapon_fired,
+)
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
@@ -49,7 +57,7 @@ AUTOMATIC_DICE = 3  # Ability Dice, for an AI's gun, a light suite or chaff
 def base_damage(battle: Battle) -> int:
     """Of the attack just rolled, before any boost."""
     volley = battle.volley
-    weapon = battle.ships[volley.ship].design.mounts[volley.mount]
+    weapon = weapon_fired(battle)
     damage = weapon.damage + battle.check.result.successes - 1
     if weapon.tags[Tag.CLOSE_RANGE] and band(battle, volley.ship, volley.target) <= Band.SHORT:
         damage += CLOSE_RANGE_BONUS
@@ -68,7 +76,7 @@ def rolled_damage(battle: Battle) -> int:
 
 @rule
 def is_precise(battle: Battle) -> bool:
-    weapon = battle.ships[battle.volley.ship].design.mounts[battle.volley.mount]
+    weapon = weapon_fired(battle)
     return weapon.tags[Tag.PRECISION] != 0 and battle.check.result.successes >= TELLING
 
 
@@ -76,10 +84,7 @@ def is_precise(battle: Battle) -> bool:
 def damage_dealt(battle: Battle, damage: int, pierce: int) -> int:
     """What is left of a hit by the volley's weapon: System Damage if it is Ion, else Hull."""
     volley = battle.volley
-    weapon, target = (
-        battle.ships[volley.ship].design.mounts[volley.mount],
-        battle.ships[volley.target],
-    )
+    weapon, target = weapon_fired(battle), battle.ships[volley.target]
     bypass = weapon.tags[Tag.ARMOR_BYPASS] != 0
     if weapon.tags[Tag.TRACTOR]:
         return 0
@@ -150,7 +155,7 @@ def use_chaff(battle: Battle, slot: int) -> None:
 def point_defend(battle: Battle, slot: int, mount: int) -> None:
     """With one of the ship's weapons or, for NOBODY, its suite."""
     ship, volley = battle.ships[slot], battle.volley
-    difficulty = EASY + battle.ships[volley.ship].design.mounts[volley.mount].interceptable
+    difficulty = EASY + weapon_fired(battle).interceptable
     bare_pool(battle, 0, AUTOMATIC_DICE, difficulty)
     if mount == NOBODY:
         ship.this_round.suite_used = True
@@ -181,7 +186,7 @@ def point_defend(battle: Battle, slot: int, mount: int) -> None:
 @rule
 def land_hits(battle: Battle) -> None:
     volley = battle.volley
-    weapon = battle.ships[volley.ship].design.mounts[volley.mount]
+    weapon = weapon_fired(battle)
     for index in range(volley.hit_count):
         if battle.ships[volley.target].in_play:
             _land(battle, volley.hits[index])
@@ -229,7 +234,7 @@ def _land(battle: Battle, hit: Hit) -> None:
 @rule
 def _strike(battle: Battle, damage: int, pierce: int) -> None:
     volley = battle.volley
-    tags = battle.ships[volley.ship].design.mounts[volley.mount].tags
+    tags = weapon_fired(battle).tags
     dealt = damage_dealt(battle, damage, pierce)
     if dealt == 0:
         tell(battle, Event.NO_DAMAGE, volley.target)

@@ -11,12 +11,13 @@ from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.boarding import has_own_turn
 from starfray.drifters.crew import commander, holder
 from starfray.drifters.damage import gain_heat
-from starfray.drifters.declaring import offer_ship, survey
+from starfray.drifters.declaring import offer_ship, survey, take_roll_call
 from starfray.drifters.designs import SLOTS
 from starfray.drifters.dice import gather, throw
 from starfray.drifters.engineering import repair_automatically
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.locks import is_jammed
+from starfray.drifters.rolls import Roll
 from starfray.drifters.state import MAX_TURNS, Battle, Ship
 from starfray.drifters.systems import is_flying, tell
 from starfray.drifters.vocabulary import Critical, Fitting, Function, Post, Skill, Station
@@ -156,6 +157,7 @@ def begin_turn(battle: Battle, slot: int) -> None:
         repair_automatically(battle, slot)
     turn.ship = slot
     copy_record(turn.pose, ship.pose)
+    take_roll_call(battle, slot)
     survey(battle, slot)
     if not _is_cut_off(battle, ship):
         then(battle, Step.NEXT_POST, slot)

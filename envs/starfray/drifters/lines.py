@@ -13,8 +13,9 @@ from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import commander
 from starfray.drifters.damage import harm_hull, past_defenses, weaken_line
 from starfray.drifters.dice import bare_pool, gather, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.locks import is_jammed
+from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle
 from starfray.drifters.vocabulary import Ending, Function, Skill, Station
 

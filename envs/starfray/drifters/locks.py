@@ -4,7 +4,8 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots
 from starfray.drifters.dice import man_station, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band
 from starfray.drifters.state import AVERAGE, Battle, Ship
 from starfray.drifters.systems import ecm_dice, ecm_load, is_guided, tell

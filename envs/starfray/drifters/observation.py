@@ -8,15 +8,15 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import red_lead
 from starfray.core.records import Record, many, part, seen
-from starfray.core.sides import all_slots, ally_number, number_in_side
+from starfray.core.sides import all_slots, ally_number, number_in_side, opposing
 from starfray.drifters.actions import AIMED, DETAIL, MAX_LINE, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import chase_target
-from starfray.drifters.crew import headcount, is_up
+from starfray.drifters.crew import census, in_zone, is_up
 from starfray.drifters.deck import ZONES
 from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
-from starfray.drifters.estimates import HIT_CHANCE, is_spent, weight_of
-from starfray.drifters.events import Roll
+from starfray.drifters.estimates import BANDS, hit_chance, is_spent, ram_damage, weight_of
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import FACINGS, band_from, covers, is_exposed, nearest_to, shown_facing
 from starfray.drifters.state import ORBIT, Battle, Pose, Ship
 from starfray.drifters.systems import armor, damage_on, dissipation, handling, power_capacity, speed
@@ -47,11 +47,12 @@ class Vessel(Record):
     speed: float = seen("Its Speed; an enemy's as designed.", 4)
     handling: float = seen("Its Handling.", 2)
     armor: float = seen("Its Armor.", 3)
-    ram: float = seen("The Hull Damage of its fitted ram.", 10)
+    ram: float = seen("The Hull Damage that its ram would deal the other, at its full Speed.", 10)
     evasion: float = seen("Bane Dice on attacks against it, from evading and a ghost.")
     drifting: float = seen("1 in Uncontrolled Drift or Descent.")
     held: float = seen("1 if it is docked or in a tractor.")
     tally: float = seen("Its chase tally, as a share of its target.")
+    scanned: float = seen("1 once it has been scanned.")
     heat: float = seen("Heat as a share of its threshold; an enemy's once scanned.")
     criticals: float = seen("Its Critical Hits; an enemy's once scanned.", 2)
     firepower: list[float] = many(seen("Rough damage a round to the other, at this band.", 5), Band)
@@ -83,7 +84,6 @@ class Own(Vessel):
 class Nearest(Vessel):
     """The nearest enemy in sight, or all 0. The other is this ship."""
 
-    scanned: float = seen("1 once it has been scanned.")
     marks: float = seen("Marks on its named systems, once scanned.", 3)
     empty_mounts: float = seen("Its mounts that are out of ammunition, once scanned.", 2)
     locked_on: float = seen("Its mounts that are locked on this ship.")
@@ -187,7 +187,7 @@ def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
     view.lead = as_red * red_lead(battle)
     view.goal[battle.terms.goal] = 1 if battle.terms.goal == Goal.FIGHT else as_red
     view.own_line = battle.lines[ship.side].strength
-    view.enemy_line = battle.lines[1 - ship.side].strength
+    view.enemy_line = battle.lines[opposing(ship.side)].strength
 
 
 @rule
@@ -245,11 +245,11 @@ def _see_declaration(battle: Battle, slot: int, nearest: int, view: View) -> Non
     if (turn.personal or turn.on_alert) and member.aboard != NOBODY:
         deck = view.deck
         deck.abroad, deck.zone[member.zone] = member.aboard != slot, 1
+        friends = census(battle, member.aboard, ship.side)
+        foes = census(battle, member.aboard, opposing(ship.side))
         for zone in range(ZONES):
             deck.shut[zone] = battle.ships[member.aboard].doors[zone] != Door.OPEN
-            if turn.personal or battle.boarding_begun:
-                deck.friends[zone] = headcount(battle, member.aboard, ship.side, zone)
-                deck.foes[zone] = headcount(battle, member.aboard, 1 - ship.side, zone)
+            deck.friends[zone], deck.foes[zone] = in_zone(friends, zone), in_zone(foes, zone)
 
 
 @rule
@@ -259,8 +259,9 @@ def _see_vessel(battle: Battle, slot: int, known: bool, vessel: Vessel) -> None:
     vessel.hull_points_left = design.hull_points - ship.hull_damage
     vessel.hull_left = 1 - ship.hull_damage / design.hull_points
     vessel.system_left = 1 - ship.system_damage / design.system_points
-    vessel.scale, vessel.speed, vessel.ram = design.scale, design.speed, design.ram
+    vessel.scale, vessel.speed = design.scale, design.speed
     vessel.handling, vessel.armor = handling(ship), armor(ship)
+    vessel.scanned = ship.scanned
     vessel.evasion, vessel.drifting = ship.stance.evasion + ship.ghost, ship.drifting
     vessel.held = ship.docked_with != NOBODY or ship.held_by != NOBODY
     if ship.chase.against != NOBODY:
@@ -273,11 +274,8 @@ def _see_vessel(battle: Battle, slot: int, known: bool, vessel: Vessel) -> None:
 def _see_own(battle: Battle, slot: int, own: Own) -> None:
     ship = battle.ships[slot]
     _see_vessel(battle, slot, True, own)
-    own.speed, own.dissipation, own.spare_power = (
-        speed(ship),
-        dissipation(ship),
-        power_capacity(ship),
-    )
+    own.speed, own.dissipation = speed(ship), dissipation(ship)
+    own.spare_power = power_capacity(ship)
     own.boost_left, own.chaff, own.hidden = not ship.weapons_boosted, ship.chaff, ship.hidden
     own.running = 1 if ship.chase.running else -1 if ship.chase.against != NOBODY else 0
     own.altitude_lost, own.course_plotted = ORBIT - ship.altitude, ship.course_plotted
@@ -300,10 +298,11 @@ def _see_guns(ship: Ship, target: Ship, gap: int, known: bool, vessel: Vessel) -
             continue
         weapon = ship.design.mounts[mount]
         weight = weight_of(weapon, target)
-        for reach in range(weapon.min_range, weapon.max_range + 1):
-            vessel.firepower[reach] += weight * HIT_CHANCE[reach]
-        for facing in range(FACINGS if weapon.min_range <= gap <= weapon.max_range else 0):
-            vessel.broadside[facing] += weight * HIT_CHANCE[gap] * covers(weapon, facing)
+        for reach in range(BANDS):
+            vessel.firepower[reach] += weight * hit_chance(weapon, reach)
+        for facing in range(FACINGS):
+            vessel.broadside[facing] += weight * hit_chance(weapon, gap) * covers(weapon, facing)
+    vessel.ram = ram_damage(ship, target)
 
 
 @rule
@@ -315,7 +314,7 @@ def _see_nearest(battle: Battle, slot: int, pose: Pose, other: int, view: View) 
     _see_vessel(battle, other, enemy.scanned, nearest)
     _see_guns(ship, enemy, gap, True, view.own)
     _see_guns(enemy, ship, gap, enemy.scanned, nearest)
-    nearest.scanned, nearest.yet_to_act = enemy.scanned, enemy.waiting
+    nearest.yet_to_act = enemy.waiting
     nearest.rise = enemy.pose.elevation - pose.elevation
     for mount in range(enemy.design.mount_count):
         nearest.locked_on += enemy.mounts[mount].locked_on == slot

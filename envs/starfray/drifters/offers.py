@@ -11,7 +11,6 @@ from starfray.drifters.crew import (
     can_act,
     can_maneuver,
     can_push,
-    holder,
     is_boarded,
     is_seated_elsewhere,
     is_up,
@@ -45,9 +44,9 @@ from starfray.drifters.targets import (
     has_detail,
     has_target,
     is_declared,
-    is_detail,
     is_pilots_gun,
     is_target,
+    makes_a_check,
 )
 from starfray.drifters.vocabulary import (
     Band,
@@ -113,8 +112,9 @@ def offer_orders_at_post(battle: Battle, slot: int) -> None:
             _offer_support(battle, slot, member.post == post)
     in_earnest = count_legal(battle) > 0
     if member.post == post:
-        _offer_aimed(battle, slot, Order.SHOOT, acts and battle.boarding_begun)
-        _offer_if(battle, Order.LEAVE_STATION, moves and turn.on_alert and not _is_leaving(battle))
+        if turn.on_alert:
+            _offer_aimed(battle, slot, Order.SHOOT, acts and battle.boarding_begun)
+            _offer_if(battle, Order.LEAVE_STATION, moves and not _is_leaving(battle))
     elif acts and not turn.spoken:
         idle_hand = member.post == NOBODY and (post == Post.HELM or post >= Post.MOUNT_0)
         _offer_detailed(battle, slot, Order.TAKE_STATION, in_earnest or idle_hand)
@@ -210,9 +210,8 @@ def _offer_helm_actions(battle: Battle, slot: int, nearest: int) -> None:
             offer(battle, Order.DISENGAGE)
         else:
             offer_giving_up(battle, Order.DISENGAGE)
-    for mount in range(ship.design.mount_count):
-        ready = is_pilots_gun(battle, ship, mount) and may(ship, Move.FIRE)
-        if ready and has_target(battle, slot, Order.FIRE_FIXED):
+    for mount in range(ship.design.mount_count if may(ship, Move.FIRE) else 0):
+        if is_pilots_gun(battle, ship, mount) and has_target(battle, slot, Order.FIRE_FIXED):
             offer(battle, Order.FIRE_FIXED)
             _offer_firing_modes(battle, ship, mount)
 
@@ -281,7 +280,7 @@ def _offer_boosts(battle: Battle, slot: int, gun_load: int) -> None:
         _offer_if(battle, Order.BOOST_SCREENS, screen_grade(ship, kind) != Grade.NONE)
     _offer_if(battle, Order.BOOST_POINT_DEFENSE, _faces_ordnance(battle, slot))
     _offer_if(battle, Order.BOOST_DRIVES, turn.moved_against != NOBODY or _must_chase(ship))
-    manned = holder(ship, Post.SENSORS) != NOBODY
+    manned = turn.holders[Post.SENSORS] != NOBODY
     _offer_if(battle, Order.BOOST_SENSORS, manned and works(ship, System.SENSORS))
     if gun_load > 0 and gun_load + standing_load(ship) > power_capacity(ship):
         offer(battle, Order.OVERLOAD)
@@ -355,11 +354,10 @@ def _offer_support(battle: Battle, slot: int, seated: bool) -> None:
 @rule
 def _offer_command(battle: Battle, slot: int, acts: bool, moves: bool) -> None:
     ship = battle.ships[slot]
-    for person in range(ship.design.crew_count):
-        if is_detail(battle, slot, Order.DIRECT_FOCUS, NOBODY, person):
-            _offer_if(battle, Order.DIRECT_FOCUS, moves)
-            willing = can_push(ship.crew[battle.turn.person]) and not ship.override_used
-            _offer_if(battle, Order.OVERRIDE, acts and willing and not ship.crew[person].waiting)
+    _offer_detailed(battle, slot, Order.DIRECT_FOCUS, moves)
+    if acts and can_push(ship.crew[battle.turn.person]) and not ship.override_used:
+        for index in range(battle.turn.order_count):
+            _offer_if(battle, Order.OVERRIDE, makes_a_check(battle.orders[index]))
 
 
 @rule
@@ -378,15 +376,18 @@ def offer_personal_orders(battle: Battle, slot: int) -> None:
         return
     vessel, home = battle.ships[member.aboard], member.aboard == slot
     contested = vessel.side != ship.side or is_boarded(battle, member.aboard)
+    roaming = contested or vessel.docked_with != NOBODY or member.zone == Zone.COLLAR
     if can_maneuver(member):
         for zone in range(ZONES):
-            _offer_if(battle, Order.WALK + zone, zones_between(vessel, member.zone, zone) == 1)
+            to_the_hatch = Zone.HATCH <= zone < member.zone
+            if (roaming or to_the_hatch) and zones_between(vessel, member.zone, zone) == 1:
+                offer(battle, Order.WALK + zone)
         _offer_if(battle, Order.CROSS, is_at_collar(battle, member))
         _offer_if(battle, Order.TAKE_COVER, contested and not member.in_cover)
     if can_act(member):
         _offer_aimed(battle, slot, Order.SHOOT, contested)
         _offer_aimed(battle, slot, Order.HELP, contested)
-        _offer_detailed(battle, slot, Order.FORCE_DOOR, contested or vessel.docked_with != NOBODY)
+        _offer_detailed(battle, slot, Order.FORCE_DOOR, roaming)
         outside = home and member.zone == Zone.HATCH
         _offer_if(battle, Order.SPACEWALK, outside and is_engaged(battle, slot, ship.pose))
         _offer_if(battle, Order.RETURN, home and old_seat(ship, person) != NOBODY)

@@ -21,8 +21,9 @@ from starfray.drifters.crew import is_up
 from starfray.drifters.damage import start_drifting, undock
 from starfray.drifters.deck import put_aboard
 from starfray.drifters.declaring import is_complete, pay_for_order
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.locks import take_lock
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, nearest_enemy
 from starfray.drifters.state import Battle
 from starfray.drifters.systems import SEARING, heat_tier, tell, works
@@ -70,7 +71,7 @@ def _is_still_legal(battle: Battle, slot: int) -> bool:
 @rule
 def _carry_out(battle: Battle, slot: int) -> bool:
     order = battle.order.order
-    if order == Order.FIRE_FIXED or Order.FIRE <= order <= Order.COORDINATE_FIRE:
+    if gunnery.fires_a_weapon(order):
         return gunnery.open_fire(battle, slot)
     if order <= Order.CHASE:
         battle.ships[slot].this_round.maneuvered = True

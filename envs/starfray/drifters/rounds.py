@@ -28,9 +28,7 @@ from starfray.drifters.support import emergency_exit
 from starfray.drifters.systems import UNUSABLE, is_flying
 from starfray.drifters.vocabulary import Arrival, Door, Ending, Goal, Post, Station, System, Zone
 
-POINTS_PER_STRENGTH = (
-    8  # what a point of Battle Strength counts for, against Hull and System Points
-)
+POINTS_PER_STRENGTH = 8  # the Hull and System Points that 1 Battle Strength counts for
 
 
 @rule
@@ -166,11 +164,8 @@ def judge_losses(battle: Battle) -> None:
     ending, battle.last_loss = battle.last_loss, NOBODY
     if ending == NOBODY:
         return
-    goal, own, prize = (
-        battle.terms.goal,
-        battle.ships[0],
-        battle.ships[battle.first_slot[Side.BLUE]],
-    )
+    goal, own = battle.terms.goal, battle.ships[0]
+    prize = battle.ships[battle.first_slot[Side.BLUE]]
     red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
     if own.fate in (Ending.ESCAPED, Ending.LANDED):
         finish(battle, Side.RED, own.fate)

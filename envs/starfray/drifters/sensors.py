@@ -6,8 +6,9 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots
 from starfray.drifters.damage import harm_system
 from starfray.drifters.dice import as_ordered, oppose, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.locks import break_lock, break_locks, is_jammed
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, reveal
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spends import bought, open_spends, passed

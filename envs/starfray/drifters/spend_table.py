@@ -3,7 +3,7 @@
 import numpy as np
 
 from starfray.core.names import Names
-from starfray.drifters.events import Roll
+from starfray.drifters.rolls import Roll
 
 RARE = 50  # as a cost: only a Breakthrough or a Calamity will do
 CRIT = 0  # as a cost: the weapon's Crit
@@ -81,13 +81,7 @@ class Spend(Names):
     CRITICAL_HIT = "Inflict a Critical Hit", Roll.ATTACK, Effect.CRITICAL_HIT, CRIT, "pass"
     SET_UP = "Add a Boon Die to the next attack on it", Roll.ATTACK, Effect.FOLLOW_UP, 1
     PIERCE = "Ignore 1 more Armor", Roll.ATTACK, Effect.PIERCE, 2, "pass"
-    EXTRA_HIT = (
-        "Land an extra hit, or a scattered one",
-        Roll.ATTACK,
-        Effect.EXTRA_HIT,
-        2,
-        "optional",
-    )
+    EXTRA_HIT = "Land an extra or a glancing hit", Roll.ATTACK, Effect.EXTRA_HIT, 2, "optional"
     BLAST = "Trigger Blast", Roll.ATTACK, Effect.BLAST, 2, "pass optional"
     SCORCH = "Trigger Scorch", Roll.ATTACK, Effect.SCORCH, 2, "pass"
     FORCED_DRIFT = "Set it drifting", Roll.ATTACK, Effect.FORCED_DRIFT, 2, "pass optional"

@@ -5,9 +5,9 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, enemy_slots, side_slots
 from starfray.drifters.actions import Order
 from starfray.drifters.crew import holder
-from starfray.drifters.events import Roll
 from starfray.drifters.hits import damage_dealt, is_precise, rolled_damage
 from starfray.drifters.locks import is_locked_on
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, bears_on, is_contact
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.state import Battle, Ship

@@ -12,7 +12,8 @@ from starfray.core.sides import flagship, opposing
 from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import STATION_AT
-from starfray.drifters.events import Roll
+from starfray.drifters.events import Event
+from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import (
     COST,
     CRIT,
@@ -26,6 +27,7 @@ from starfray.drifters.spend_table import (
 )
 from starfray.drifters.spend_uses import is_of_use
 from starfray.drifters.state import Battle
+from starfray.drifters.systems import tell, weapon_fired
 from starfray.drifters.vocabulary import Spending, Station
 
 
@@ -88,7 +90,7 @@ def spends_of(roll: int) -> range:
 def _cost(battle: Battle, spend: int) -> int:
     if COST[spend] != CRIT:
         return COST[spend]
-    return battle.ships[battle.volley.ship].design.mounts[battle.volley.mount].crit
+    return weapon_fired(battle).crit
 
 
 @rule
@@ -126,6 +128,7 @@ def _buy(battle: Battle, spend: int, banes: bool) -> None:
         result.breakthroughs -= by_wild
         result.boons -= 0 if by_wild else cost
     check.bought[spend] = True
+    tell(battle, Event.SPENDS, check.ship, NOBODY, spend)
     check.extra_hits += spend == Spend.EXTRA_HIT
 
 

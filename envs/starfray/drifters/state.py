@@ -21,7 +21,7 @@ from starfray.drifters.designs import (
     SLOTS,
     ShipDesign,
 )
-from starfray.drifters.events import Roll
+from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.vocabulary import GRID, Band, Facing, Post, System, WeaponType, Zone
 
@@ -220,6 +220,7 @@ class Ship(Unit):
     held_by: int = slot()  # in a tractor
     docked_with: int = slot()
     fitted_collar: bool = flag()
+    sent_party: bool = flag()  # any of its people have gone aboard another ship
     entangled: bool = flag()
     under_fire: bool = flag()  # hit since its last turn
     lurching: bool = flag()
@@ -294,7 +295,10 @@ class Turn(Record):
     may_turn: bool = flag()
     overloading: bool = flag()
     can_fire: bool = flag()
-    on_alert: bool = flag()  # anyone aboard could board, or be boarded
+    on_alert: bool = flag()  # there is a reason to leave a station
+    idle_hand: bool = flag()  # someone aboard has no post
+    casualty: bool = flag()
+    holders: list[int] = many(one_of(MAX_CREW), Post)
     heat: int = count()
     gun_load: int = count()
     unloaded_mount: int = one_of(MAX_MOUNTS)

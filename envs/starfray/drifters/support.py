@@ -5,8 +5,9 @@ from starfray.core.names import NOBODY
 from starfray.drifters.crew import holder, push
 from starfray.drifters.damage import start_drifting
 from starfray.drifters.dice import as_ordered, man_station, throw
-from starfray.drifters.events import Event, Roll
+from starfray.drifters.events import Event
 from starfray.drifters.helm import slide
+from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, EASY, HARD, MAX_COUNT, Battle
 from starfray.drifters.systems import tell
 from starfray.drifters.vocabulary import GRID, Post, Skill

@@ -201,6 +201,11 @@ def linked_rating(ship: Ship, mount: int) -> int:
 
 
 @rule
+def weapon_fired(battle: Battle) -> Weapon:
+    return battle.ships[battle.volley.ship].design.mounts[battle.volley.mount]
+
+
+@rule
 def is_fixed(weapon: Weapon) -> bool:
     return weapon.arc <= Arc.BROADSIDE_STARBOARD
 

@@ -7,7 +7,7 @@ from starfray.core.orders import count_legal, nth_legal
 from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import must_escape
-from starfray.drifters.crew import headcount, is_boarded
+from starfray.drifters.crew import census, in_zone, is_boarded
 from starfray.drifters.estimates import weight_of
 from starfray.drifters.flow import ship_named
 from starfray.drifters.helm_tactics import helm_appeal, wants_to_board
@@ -198,13 +198,11 @@ def _personal_appeal(battle: Battle, which: int, slot: int, order: int, zone: in
     if order == Order.WALK:
         if not attacking:
             return 1.0 if member.zone == Zone.COLLAR else -1.0
+        party = census(battle, member.aboard, ship.side)
         if member.zone >= Zone.BRIDGE:
-            crowd = headcount(battle, member.aboard, ship.side, member.zone) > 1
             other = Zone.BRIDGE + Zone.ENGINEERING - member.zone
-            return (
-                1.0 if crowd and headcount(battle, member.aboard, ship.side, other) == 0 else -1.0
-            )
-        held = headcount(battle, member.aboard, ship.side, zone) if zone >= Zone.BRIDGE else 0
+            return 1.0 if in_zone(party, member.zone) > 1 and in_zone(party, other) == 0 else -1.0
+        held = in_zone(party, zone) if zone >= Zone.BRIDGE else 0
         return 3.0 / (1 + held) if zone > member.zone else -1.0
     if order == Order.RETURN:
         return -1.0 if eager and ship.docked_with != NOBODY else 2.0

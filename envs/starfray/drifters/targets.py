@@ -7,12 +7,12 @@ it resolves they are the true ones, so the same rules say whether an order is st
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots
-from starfray.drifters.actions import ACTION, DETAIL, PRICE, Order
+from starfray.drifters.actions import ACTION, DETAIL, DETAIL_COUNT, FIRST_DETAIL, PRICE, Order
 from starfray.drifters.boarding import is_at_door
 from starfray.drifters.craft import can_launch, can_recover
-from starfray.drifters.crew import can_act, can_maneuver, holder, is_boarded, is_up
+from starfray.drifters.crew import can_act, can_maneuver, is_boarded, is_up
 from starfray.drifters.deck import distance_between
-from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS
+from starfray.drifters.designs import MAX_MOUNTS
 from starfray.drifters.engineering import critical_of
 from starfray.drifters.helm import room_to_move
 from starfray.drifters.locks import has_lock, is_jammed, is_locked_by, threatens
@@ -44,18 +44,12 @@ from starfray.drifters.vocabulary import (
     Door,
     Function,
     Goal,
-    Hazard,
     Move,
-    Package,
     Post,
-    Severity,
     Spread,
     System,
     Zone,
 )
-
-FUNCTIONS, MOVES, HAZARDS, PACKAGES = len(Function), len(Move), len(Hazard), len(Package)
-DOORS = len(Zone) - 1
 
 
 @rule
@@ -152,24 +146,17 @@ def has_target(battle: Battle, slot: int, order: int) -> bool:
 
 
 @rule
-def detail_count(order: int) -> int:
-    first = DETAIL[order]
-    if first == Order.SYSTEM:
-        return GRID + 1
-    if first == Order.CREW:
-        return MAX_CREW
-    if first == Order.BRING:
-        return FACINGS if order == Order.HARD_TURN else 3 * FACINGS
-    if first in (Order.FUNCTION, Order.PACKAGE):
-        return FUNCTIONS if first == Order.FUNCTION else PACKAGES
-    if first in (Order.FORBID, Order.HAZARD):
-        return MOVES if first == Order.FORBID else HAZARDS
-    return Severity.DEADLY if first == Order.SEVERITY else DOORS
+def details_for(battle: Battle, slot: int, order: int, other: int) -> range:
+    """The choices among which an order's detail may lie."""
+    first, count = FIRST_DETAIL[order], DETAIL_COUNT[order]
+    if DETAIL[order] == Order.CREW:
+        count = battle.ships[slot if other == NOBODY else other].design.crew_count
+    return range(first, first + count)
 
 
 @rule
 def has_detail(battle: Battle, slot: int, order: int, other: int = NOBODY) -> bool:
-    for choice in range(detail_count(order)):
+    for choice in details_for(battle, slot, order, other):
         if is_detail(battle, slot, order, other, choice):
             return True
     return False
@@ -236,7 +223,8 @@ def is_pilots_gun(battle: Battle, ship: Ship, mount: int) -> bool:
         return False
     if battle.turn.resolving:
         return True
-    return holder(ship, Post.MOUNT_0 + mount) == NOBODY and affordable(battle, ship, mount) >= 0
+    unmanned = battle.turn.holders[Post.MOUNT_0 + mount] == NOBODY
+    return unmanned and affordable(battle, ship, mount) >= 0
 
 
 @rule
@@ -255,7 +243,7 @@ def planned_capacity(battle: Battle, ship: Ship) -> int:
 
 
 @rule
-def _makes_a_check(declared: Declared) -> bool:
+def makes_a_check(declared: Declared) -> bool:
     order = declared.order
     if order in (Order.RELOAD, Order.VENT_HEAT, Order.OVERLOAD, Order.SEAL, Order.SET_GRAVITY):
         return False
@@ -267,7 +255,7 @@ def _makes_a_check(declared: Declared) -> bool:
 def will_roll(battle: Battle, slot: int, person: int) -> bool:
     """Whether someone has a check to make this round: one declared, or in a turn of their own."""
     for index in range(battle.turn.order_count):
-        if battle.orders[index].person == person and _makes_a_check(battle.orders[index]):
+        if battle.orders[index].person == person and makes_a_check(battle.orders[index]):
             return True
     return battle.ships[slot].crew[person].waiting
 

@@ -10,13 +10,13 @@ from starfray.core.sides import all_slots, number_in_side, opposing, side_size, 
 from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import chase_target
-from starfray.drifters.crew import headcount, holder
+from starfray.drifters.crew import census, holder, in_zone
 from starfray.drifters.dice import NUMBERED
 from starfray.drifters.space import covers, toward
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.state import ORBIT, Battle, Ship
 from starfray.drifters.systems import is_flying, is_loaded, out_of_control
-from starfray.drifters.vocabulary import Band, Die, Facing, Hazard, Model, Post, System
+from starfray.drifters.vocabulary import Band, Die, Facing, Hazard, Model, Post, System, Zone
 from starfray.render import narration
 from starfray.render.canvas import DIM, FAINT, GOLD, INK, SIDE_COLOURS, WIDTH, Canvas, Point, faded
 
@@ -138,9 +138,8 @@ def _heading(battle: Battle, slot: int) -> float:
     if not enemies:
         return 180.0 * ship.side
     other = min(enemies, key=lambda o: abs(battle.ships[o].pose.place - ship.pose.place))
-    return (0 if toward(battle, slot, ship.pose, other) > 0 else 180) - 90 * ship.pose.bearings[
-        other
-    ]
+    bearing = 0 if toward(battle, slot, ship.pose, other) > 0 else 180
+    return bearing - 90 * ship.pose.bearings[other]
 
 
 def _draw_ship(battle: Battle, canvas: Canvas, slot: int, at: Point) -> None:
@@ -166,7 +165,7 @@ def _status(battle: Battle, slot: int) -> str:
     ship = battle.ships[slot]
     if not ship.in_play:
         return "out of the fight"
-    boarders = headcount(battle, slot, opposing(ship.side), NOBODY)
+    boarders = sum(in_zone(census(battle, slot, opposing(ship.side)), zone) for zone in Zone)
     notes = (
         (ship.stowed, "stowed"),
         (out_of_control(ship), "out of control"),
