@@ -122,7 +122,8 @@ def offered(battle, seat, orders=""):
         due = waiting and _is_due(battle, waiting[0])
         battle.apply(waiting.pop(0).rpartition(":")[2] if due else "pass")
     assert not waiting
-    return legal(battle) - {"pass"} if _moment(battle) == began else set()
+    asked = _moment(battle) == began and _is_declaring(battle)
+    return legal(battle) - {"pass"} if asked else set()
 
 
 def gun(**changes):

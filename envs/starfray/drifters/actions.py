@@ -118,8 +118,8 @@ class Order(Orders):
     ABANDON = "Abandon ship", "As a turn's first order, out of control or with half the Hull gone."
     SURRENDER = "Surrender", "As a turn's first order, with boarders aboard."
 
-    ENEMY = "Choose {}", "It can be the order's target.", ship_slots("enemy", UNITS)
-    ALLY = "Choose {}", "It can be the target, or can act next.", ship_slots("ally", UNITS - 1)
+    AGAINST = "Choose {}", "It can be the order's target.", ship_slots("enemy", UNITS)
+    CHOOSE = "Choose {}", "It can be the target, or can act next.", ship_slots("ally", UNITS - 1)
     THIS_SHIP = "Choose this ship", "It can be the target, or can act next."
     SYSTEM = "Choose {}", "The order, hit or reaction can use that system.", [*System, *Grid]
     CREW = "Choose crew member {}", "That person can be named, or act next.", range(MAX_CREW)

@@ -156,7 +156,7 @@ def _hit_person(battle: Battle, slot: int, person: int, damage: int, bonus: int)
 def conclude_shot(battle: Battle, slot: int, other: int) -> None:
     victim = battle.order.choice
     if not passed(battle):
-        tell(battle, Event.MISSES, slot)
+        tell(battle, Event.SHOT_WIDE, slot, NOBODY, battle.order.person)
         return
     damage = SIDEARM_DAMAGE + battle.check.result.successes - 1
     _hit_person(

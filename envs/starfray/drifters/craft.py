@@ -107,7 +107,7 @@ def conclude_launch(battle: Battle, slot: int, craft: int) -> None:
 def offer_second_craft(battle: Battle, slot: int, first: int) -> None:
     for other in side_slots(battle, battle.ships[slot].side):
         if is_bay_mate(battle, first, other):
-            offer(battle, Order.ALLY + ally_number(battle, slot, other))
+            offer(battle, Order.CHOOSE + ally_number(battle, slot, other))
 
 
 @rule

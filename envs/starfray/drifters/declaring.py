@@ -195,9 +195,9 @@ def offer_ship(battle: Battle, slot: int, other: int) -> None:
     if other == slot:
         offer(battle, Order.THIS_SHIP)
     elif battle.ships[other].side == battle.ships[slot].side:
-        offer(battle, Order.ALLY + ally_number(battle, slot, other))
+        offer(battle, Order.CHOOSE + ally_number(battle, slot, other))
     else:
-        offer(battle, Order.ENEMY + number_in_side(battle, other))
+        offer(battle, Order.AGAINST + number_in_side(battle, other))
 
 
 @rule

@@ -133,6 +133,7 @@ class Event(Events):
     WALKS = "Crew member {person} of {ship} reaches {zone} of {other}.", ZONE
     COVER = "Crew member {person} of {ship} takes cover."
     SHOOTS = "Crew member {person} of {ship} shoots at crew member {victim} of {other}."
+    SHOT_WIDE = "Crew member {person} of {ship} misses."
     DISORIENTED = "Crew member {person} of {ship} is Disoriented."
     OPENS = "The way into {zone} of {ship} is open.", ZONE
     SEALS = "The way into {zone} of {ship} is sealed.", ZONE

@@ -139,9 +139,9 @@ def _offer_answers(battle: Battle, decision: int, slot: int, other: int) -> None
 def ship_named(battle: Battle, slot: int, action: int) -> int:
     if action >= Order.THIS_SHIP:
         return slot
-    if action >= Order.ALLY:
-        return ally(battle, slot, action - Order.ALLY)
-    return enemy(battle, slot, action - Order.ENEMY)
+    if action >= Order.CHOOSE:
+        return ally(battle, slot, action - Order.CHOOSE)
+    return enemy(battle, slot, action - Order.AGAINST)
 
 
 @rule

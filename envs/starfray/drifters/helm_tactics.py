@@ -136,7 +136,9 @@ def _action_appeal(
     if order == Order.HARD_TURN:
         return 0.7 * (best_own - own) - 0.05
     if order == Order.TAKE_POSITION:
-        return 0.45 * threat - 0.3 * (best_own - _least_firepower(ship, target, gap)) - 0.05
+        odds = min(0.7 + 0.1 * ship.design.handling, 0.9)
+        at_risk = best_own - _least_firepower(ship, target, gap)
+        return 0.65 * odds * threat - (1 - odds) * at_risk - 0.05
     if order == Order.EVADE:
         return 0.2 * (threat - own) + (0.5 if which == Tactic.SKIRMISHER else -0.05)
     if order == Order.FIRE_FIXED:

@@ -54,7 +54,7 @@ def _appeal(battle: Battle, which: int, action: int) -> float:
     steering = order <= Order.CHASE or Order.BRING <= order <= Order.DENY
     if steering or Order.CLOSER <= order <= Order.SLEW_STARBOARD:
         return helm_appeal(battle, which, action)
-    if Order.ENEMY <= order <= Order.THIS_SHIP:
+    if Order.AGAINST <= order <= Order.THIS_SHIP:
         return _ship_appeal(battle, slot, ship_named(battle, slot, action))
     if order <= Order.RELOAD:
         return _gunnery_appeal(battle, which, slot, order)
@@ -172,6 +172,8 @@ def _crew_appeal(battle: Battle, which: int, slot: int, order: int) -> float:
         return 5.0 if ship.chase.against != NOBODY else 3.0
     if order == Order.OVERRIDE:
         return 5.0 if turn.can_fire or must_escape(battle, slot) else -1.0
+    if order == Order.SCAN and nearest_to(battle, slot, turn.pose) == NOBODY:
+        return 4.0
     if order in (Order.SCAN, Order.COORDINATE, Order.BREAK_LOCK, Order.COUNTER_JAM):
         return 2.0
     if order == Order.GHOST:

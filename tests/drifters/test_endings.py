@@ -1,0 +1,124 @@
+"""Large battles, how battles end, and the printed ships."""
+
+import pytest
+
+from starfray import Battle
+from tests.drifters.bridge import ROSTER, at, both, duel, idle, position, sheet, ship, turn
+from tests.support import legal
+
+LED = ship(crew=["helm", "mount_0", "captain"])
+
+
+def line(strength, starting=None, scales=(), **gun):
+    ships = [{"scale": scale, **gun} for scale in scales]
+    return {"starting_strength": starting or strength, "strength": strength, "ships": ships}
+
+
+def between(red, blue, target=None):
+    """A large battle, with blue's ship to take the last turn of the round."""
+    battle = position(at(0, LED), target or at(2, LED), lines=[red, blue])
+    idle(battle)
+    return battle
+
+
+def strengths(battle):
+    return tuple(side.strength for side in battle.state.lines)
+
+
+def test_battle_strength_totals_scale_with_small_craft_in_fours():
+    lines = {"red_line": ["rookery", *["sandfly"] * 7], "blue_line": ["cm_440", "quillback"]}
+    assert strengths(Battle("drifters", scenario={"name": "Lines", **lines}, seed=0)) == (9, 7)
+    assert strengths(Battle("drifters", scenario="large_battle", seed=0)) == (20, 20)
+
+
+@pytest.mark.parametrize(
+    ("red", "blue", "trials"),
+    [(20, 20, (2, 2)), (29, 20, (2, 2)), (30, 20, (1, 3)), (59, 20, (1, 3)), (60, 20, (1, 4))],
+)
+def test_the_battle_check_compares_strengths_and_a_tie_costs_two(red, blue, trials):
+    battle = between(line(red), line(blue))
+    turn(battle, "", *(f"2M1A v {count}T = 1S" for count in trials))
+    assert strengths(battle) == (red - 2, blue - 2)
+
+
+def test_the_loser_gives_up_three_times_the_margin_and_takes_stray_fire():
+    battle = between(
+        line(20, scales=(6, 4), damage=5, pierce=1),
+        line(20, scales=(4, 3, 7)),
+        at(2, LED | {"armor": 2}),
+    )
+    turn(battle, "", "2M1A v 2T = 2S", "2M1A v 2T = -1S")
+    assert (battle.side, legal(battle)) == ("red", {"pass", "knock_out_0", "knock_out_1"})
+    turn(battle, "knock_out_0", "3A v 2T = 2S")
+    assert (strengths(battle), both(battle, "hull_damage")) == ((20, 14), (0, 5))
+    assert [each.scale for each in battle.state.lines[1].ships[:3]] == [0, 3, 7]
+
+
+def test_a_crews_kill_weakens_the_line_and_meets_the_objective():
+    battle = position(at(0, LED), [at(2, hull_damage=29), at(5, LED)], lines=[line(20), line(20)])
+    turn(battle, "fire against_enemy_0", "2M1A v 2T = 1S")
+    assert strengths(battle) == (20, 16)
+    turn(battle, "", "2M1A 1+d v 2T = 0S", "2M1A v 2T = 0S")
+
+
+@pytest.mark.parametrize(("net", "ending"), [(1, None), (0, "line_broken")])
+def test_a_line_at_half_strength_must_rally(net, ending):
+    battle = between(line(13, 20), line(12, 20))
+    turn(battle, "", "2M1A v 2T = 0S", "2M1A v 2T = 0S", f"2M1A v 3T = {net}S")
+    assert (battle.ending, battle.reward("red")) == (ending, 1 - net)
+
+
+def test_a_line_at_nothing_is_broken():
+    battle = between(line(2), line(2))
+    turn(battle, "", "2M1A v 2T = 0S", "2M1A v 2T = 0S")
+    assert (battle.ending, battle.winner) == ("line_broken", None)
+
+
+def test_the_round_limit_goes_by_share_of_strength():
+    big = at(2, ship(hull_points=72), hull_damage=10)
+    battle = position(at(0, hull_damage=4, system_damage=2), big, round_limit=1)
+    idle(battle, 2)
+    assert (battle.ending, battle.reward("blue")) == ("round_limit", 0.5)
+
+
+def test_red_fails_a_task_that_the_round_limit_finds_undone():
+    battle = position(at(0), at(2, hull_damage=20), round_limit=1, terms={"goal": "capture"})
+    idle(battle, 2)
+    assert battle.reward("red") == -0.5
+
+
+def test_destroying_the_prize_loses():
+    battle = position(at(0), at(2, hull_damage=29), terms={"goal": "capture"})
+    turn(battle, "fire", "2M1A v 2T = 1S")
+    assert (battle.ending, battle.reward("red")) == ("prize_lost", -1)
+
+
+def test_a_ram_that_wrecks_both_ships_is_a_draw():
+    battle = position(at(0, hull_damage=29), at(0, hull_damage=29))
+    turn(battle, "ram", "2M1A v 2P1T = 1S")
+    assert (battle.ending, battle.winner) == ("collision", None)
+
+
+def test_abandoning_ship():
+    assert "abandon" not in legal(duel())
+    battle = position(at(0, hull_damage=15), at(2))
+    turn(battle, "abandon")
+    assert (sheet(battle)["fate"], battle.reward("red")) == ("abandoned", -1)
+
+
+def test_the_printed_ships():
+    def figures(key, *names):
+        return [getattr(ROSTER[key], name) for name in ("speed", "handling", "armor", *names)]
+
+    more = "deflection", "aft_deflection", "hull_points", "dissipation"
+    assert figures("ember_drift", *more, "heat_threshold") == [3, 0, 1, 0, 0, 18, 2, 10]
+    assert figures("cm_440", *more) == [4, 0, 3, 0, 0, 22, 2]
+    assert figures("kr_41", "hull_points", "system_points") == [3, -1, 2, 22, 13]
+    guns = [ROSTER[key].mounts[0] for key in ("ember_drift", "cm_440")]
+    assert [
+        (g.damage, g.min_range.key, g.max_range.key, g.crit, g.pierce, g.heat) for g in guns
+    ] == [
+        (4, "short", "medium", 4, 1, 1),
+        (5, "medium", "long", 3, 1, 1),
+    ]
+    assert len(ROSTER) == 10
