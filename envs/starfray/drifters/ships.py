@@ -134,7 +134,7 @@ class Crew(Spec):
             job = SKILL_AT[post if isinstance(post, Post) else Post.named(post)]
             trained = {"perception": 1, "readiness": 1}
         keys = Characteristic.at(CHARACTERISTIC_OF[job]).key, Skill.at(job).key
-        return trained | dict(zip(keys, GRADES[grade], strict=True)) | table
+        return trained | dict(zip(keys, GRADES[grade], strict=True)) | table | {"grade": grade}
 
     def write(self, character: limits.Character) -> None:
         character.post = NOBODY if self.post is None else self.post

@@ -21,7 +21,8 @@ from starfray.render import narration
 from starfray.render.canvas import DIM, FAINT, GOLD, INK, SIDE_COLOURS, WIDTH, Canvas, Point, faded
 
 MARGIN = 90
-LINE_Y = 186
+LINE_Y = 176
+LABEL_ROOM = 18  # under the line, for the names of the bands
 SHEETS_TOP, SHEETS_HEIGHT = 334, 302
 HEAT_COLOUR = (255, 150, 60)
 SYSTEM_COLOUR = (150, 220, 170)
@@ -116,7 +117,9 @@ def _spot(battle: Battle, slot: int, span: tuple[int, int]) -> Point:
     ship = battle.ships[slot]
     size = side_size(battle, ship.side)
     lane = 46 if size == 1 else 24 + 96 * number_in_side(battle, slot) / max(size - 1, 2)
-    return _x(ship.pose.place, span), LINE_Y + (lane if ship.side == Side.BLUE else -lane)
+    return _x(ship.pose.place, span), LINE_Y + (
+        lane + LABEL_ROOM if ship.side == Side.BLUE else -lane
+    )
 
 
 def _draw_bands(battle: Battle, canvas: Canvas, span: tuple[int, int]) -> None:
