@@ -13,11 +13,11 @@ from starfray.d6.piloting import speeds_allowed, turn_for
 from starfray.d6.state import Battle, Ship
 from starfray.d6.systems import full_move, shortest_move, working_guns
 from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_along, worst_zone
-from starfray.d6.vocabulary import Goal, Kind, Mount, Speed, Turn
+from starfray.d6.vocabulary import Goal, Kind, Mount, Scale, Speed, Turn
 
 # For each tactic.
 CAUTION = (0.7, 0.5, 1.8, 0.4)  # the weight that it gives to a move's risks
-STAND_OFF = (0.5, 0.1, 0.95, 0.15)  # its favourite range, as a share of its guns' reach
+STAND_OFF = (0.1, 0.1, 0.95, 0.15)  # its favourite range, as a share of its guns' reach
 STEALTH = (0.3, 0.0, 0.2, 0.8)  # the worth of being out of the enemy's front arc
 
 WORST = -1e9
@@ -86,10 +86,8 @@ def _worth_in_run(
     gate = battle.gates[passed]
     passed += passes(ship.x, ship.y, heading, length, gate, gate.radius)
     if passed < gate_count(battle):
-        onward, slower = (
-            bearing(x, y, heading, battle.gates[passed]),
-            max(speed - 1, Speed.CAUTIOUS),
-        )
+        onward = bearing(x, y, heading, battle.gates[passed])
+        slower = max(speed - 1, Speed.CAUTIOUS)
         least = shortest_move(ship, slower)
         risk += 0.7 * _risk(battle, slot, x, y, turned(heading, onward), least, slower, abs(onward))
     pace = 2.0 * ship.design.space
@@ -111,7 +109,7 @@ def _worth_in_fight(
     if gap <= max(reach, 3):
         worth += 0.5 + 0.5 * (off_nose <= 45 or not forward) * (1 if reach else 0.2)
         unseen = abs(turn_between(other.heading, turned(bearing(x, y, 0, other), 180))) > 50
-        worth += STEALTH[style] * unseen * (other.design.scale == 0)
+        worth += STEALTH[style] * unseen * (other.design.scale == Scale.STARFIGHTER)
     elif battle.goal == Goal.ESCAPE:
         worth -= 0.03 * gap
     degrees = abs(turn) + abs(final_turn)

@@ -254,12 +254,8 @@ def _see_own(ship: Ship, own: Own) -> None:
     cos, sin = COSINE[ship.heading], SINE[ship.heading]
     own.room_ahead, own.middle_right = -ship.x * cos - ship.y * sin, ship.x * sin - ship.y * cos
     for weapon in range(ship.design.weapon_count):
-        design, battery, gun = (
-            ship.design.weapons[weapon],
-            ship.batteries[weapon],
-            own.weapon[weapon],
-        )
-        guns = working_guns(ship, weapon)
+        design, battery = ship.design.weapons[weapon], ship.batteries[weapon]
+        gun, guns = own.weapon[weapon], working_guns(ship, weapon)
         gun.guns, gun.all_round = guns, guns > battery.guns[Mount.FRONT]
         gun.attack = _dice(design.gunnery) + _dice(design.fire_control)
         gun.damage = _dice(design.damage) + SCALE_DICE * design.scale

@@ -28,6 +28,7 @@ from starfray.d6.turns import most_actions
 from starfray.d6.vocabulary import (
     Arc,
     Decision,
+    Goal,
     Kind,
     Skill,
     Speed,
@@ -36,8 +37,8 @@ from starfray.d6.vocabulary import (
 )
 
 # For each tactic.
-PRUDENCE = (0.15, 0.0, 0.6, 0.05)  # the share of the enemy's fire that a die off its dodge costs
-LEAST_DODGE_GAIN = (0.01, 0.2, 0.005, 0.05)  # in kills averted
+PRUDENCE = (0.03, 0.0, 0.6, 0.05)  # the share of the enemy's fire that a die off its dodge costs
+LEAST_DODGE_GAIN = (0.02, 0.2, 0.005, 0.05)  # in kills averted
 
 
 @rule
@@ -141,7 +142,8 @@ def _actions_to_declare(battle: Battle, slot: int, seat: int, style: int) -> int
     flying = seat == Station.PILOT and must_move(ship)
     chores = min(chores + (flying and _would_ram(battle, slot, style)), most)
     cost = 0.0
-    if seat == Station.PILOT and can_dodge(ship):
+    pursuing = battle.goal == Goal.ESCAPE and not is_running(battle, ship)  # so waiting loses
+    if seat == Station.PILOT and can_dodge(ship) and not pursuing:
         cost = PRUDENCE[style] * _danger(battle, slot)
     terrain = terrain_ahead(battle, slot, ship.heading, shortest_move(ship, ship.speed))
     best, highest = chores, -1.0

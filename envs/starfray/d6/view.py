@@ -67,7 +67,8 @@ def describe(battle: Battle, action: int) -> str | None:
     decision, order = Decision.at(battle.task.decision), int(ORDER_OF[action])
     if decision == Decision.LENGTH:
         cut = action - order + 1 if order == Order.SHORTEN else 0
-        return f"Fly {battle.move.length - cut} units"
+        units = battle.move.length - cut
+        return "Fly 1 unit" if units == 1 else f"Fly {units} units"
     if action == Order.SPEED + Speed.STOPPED:
         return "Come to a stop"
     if Order.FIRE_0 <= order <= Order.FIRE_3:

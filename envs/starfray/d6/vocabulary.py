@@ -220,7 +220,7 @@ class Event(Events):
         {"terrain": Level.at, "speed": Speed.at},
     )
     FLIES = (
-        "{ship} covers {units} units at {speed}, and heads {heading} degrees.",
+        "{ship} covers a distance of {units} at {speed}, and heads {heading} degrees.",
         {"speed": Speed.at},
     )
     SLIGHT_SLIP = "{ship} falls short by {margin}, and slips a little."
@@ -244,7 +244,10 @@ class Event(Events):
     )
     MISS = "The shot misses {other}."
     UNHARMED = "{ship} is unharmed."
-    DAMAGED = "{ship} is beaten by {margin}, and is {condition}.", {"condition": Condition.at}
+    DAMAGED = (
+        "{ship} takes a hit by a margin of {margin}, and is {condition}.",
+        {"condition": Condition.at},
+    )
     SHIELDS_LOST = "{ship} loses {dice}D of shields."
     MANEUVER_LOST = "{ship} loses {dice}D of maneuverability."
     MOVES_LOST = "{ship} loses speed; Moves lost so far: {moves}."
@@ -269,13 +272,13 @@ class Event(Events):
     DESTROYED = "{ship} is lost."
     SEIZES = "{ship} has {other} in a tractor beam."
     FREE = "{ship} is free of the tractor beam."
-    DRAWN_IN = "{ship} is drawn {units} units toward {other}."
+    DRAWN_IN = "{ship} is drawn a distance of {units} toward {other}."
     CAPTURED = "{ship} takes {other} aboard."
     SENSES = "{ship} has {contact} {other}.", {"contact": Contact.at}
     PLOTS = "{ship} starts to plot a jump."
     TRIES_JUMP = "{ship} tries the jump to hyperspace, against difficulty {difficulty}."
     NO_JUMP = "{ship} fails to jump."
-    MISHAP = "{ship} jumps badly, and {mishap}.", {"mishap": Mishap.at}
+    MISHAP = "{ship} jumps badly: it {mishap}.", {"mishap": Mishap.at}
     JUMPS = "{ship} gets away into hyperspace."
 
 
