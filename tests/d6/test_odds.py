@@ -74,6 +74,12 @@ def test_scripted_beats_random():
     assert overall.endings["round_limit"] < 0.05 * overall.battles
 
 
+@pytest.mark.parametrize("tactic", TACTICS[1:], ids=lambda tactic: tactic.key)
+def test_scripted_is_the_best_tactic(tactic):
+    overall, _ = evaluate("d6", "scripted", f"scripted:{tactic.key}", 2800, seed=0)
+    assert overall.score > 0.5
+
+
 @pytest.mark.parametrize("tactic", TACTICS, ids=lambda tactic: tactic.key)
 def test_every_tactic_can_race(tactic):
     status = played("race", tactic, RANDOM)

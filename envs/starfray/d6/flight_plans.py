@@ -11,7 +11,7 @@ from starfray.d6.movement import MINOR_COLLISION, SLIP, SPIN
 from starfray.d6.odds import move_chance
 from starfray.d6.piloting import speeds_allowed, turn_for
 from starfray.d6.state import Battle, Ship
-from starfray.d6.systems import full_move, shortest_move, working_guns
+from starfray.d6.systems import full_move, pilot_has_guns, shortest_move, working_guns
 from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_along, worst_zone
 from starfray.d6.vocabulary import Goal, Kind, Mount, Scale, Speed, Turn
 
@@ -19,6 +19,7 @@ from starfray.d6.vocabulary import Goal, Kind, Mount, Scale, Speed, Turn
 CAUTION = (0.7, 0.5, 1.8, 0.4)  # the weight that it gives to a move's risks
 STAND_OFF = (0.1, 0.1, 0.95, 0.15)  # its favourite range, as a share of its guns' reach
 STEALTH = (0.3, 0.0, 0.2, 0.8)  # the worth of being out of the enemy's front arc
+PATIENCE = (1.1, 0.0, 0.0, 0.0)  # its dislike of spending the pilot's action under fire
 
 WORST = -1e9
 
@@ -117,6 +118,9 @@ def _worth_in_fight(
         # Any move but a plain, cautious one costs a die, and all-out forbids shots and dodges.
         costly = speed > Speed.CAUTIOUS or maneuver_modifier(degrees) > 0
         worth -= 1.5 if speed == Speed.ALL_OUT else 0.35 * costly
+        # It also costs an idle pilot the full dodge, and a fighter that closes in the first shot.
+        closing = gap <= reach < range_to(ship, other)
+        worth -= PATIENCE[style] * (costly and (closing or not pilot_has_guns(ship)))
     worth -= 0.1 * max(speed - Speed.CRUISING, 0) * (battle.goal == Goal.FIGHT)
     return worth - CAUTION[style] * _risk(
         battle, slot, ship.x, ship.y, heading, length, speed, degrees

@@ -10,8 +10,8 @@ from starfray.d6.difficulty import move_difficulty, needs_roll
 from starfray.d6.gunnery import attack_code, damage_code, range_difficulty, speed_modifier
 from starfray.d6.reactions import can_dodge, can_set_shields, cover_on, dodged
 from starfray.d6.state import PIPS_A_DIE, Battle, Ship
-from starfray.d6.systems import hull, piloting, shield_pips
-from starfray.d6.vocabulary import Arc, Condition, Dodge, Kind, Speed
+from starfray.d6.systems import hull, pilot_has_guns, piloting, shield_pips
+from starfray.d6.vocabulary import Arc, Condition, Kind, Speed, Station
 
 LARGEST_POOL = 20  # larger pools are judged as this size
 TOTALS = 128
@@ -80,25 +80,27 @@ def shot_chance(
 
 
 @rule
-def dodged_shot_chance(ship: Ship, weapon: int, target: Ship, added: int) -> float:
-    """That one gun hits, if the target now adds a normal dodge."""
+def dodged_shot_chance(ship: Ship, weapon: int, target: Ship, added: int, base: int = 0) -> float:
+    """That one gun hits, if the target now dodges. A full dodge adds to the range's `base`."""
     gun = ship.design.weapons[weapon]
     dice, pips = attack_code(ship, weapon, target, added)
     against, against_pips = piloting(target, 1)
     against += SCALE_DICE if size_advantage(gun.scale, target.design.scale) else 0
     lead = DIE_MEAN * (dice - against) + pips - against_pips - speed_modifier(gun, target)
-    return chance_of_lead(lead, dice + against)
+    return chance_of_lead(lead - base, dice + against)
 
 
 @rule
 def likely_hit(
     battle: Battle, ship: Ship, weapon: int, target: Ship, units: int, added: int
 ) -> float:
-    """That one gun hits a target that dodges if that would help."""
+    """That one gun hits a target that dodges if that would help, and fully if its pilot is idle."""
     plain = shot_chance(battle, ship, weapon, target, units, added)
-    if target.this_round.dodge == Dodge.NONE and can_dodge(target):
-        return min(plain, dodged_shot_chance(ship, weapon, target, added))
-    return plain
+    if not can_dodge(target):
+        return plain
+    idle = target.this_round.actions[Station.PILOT] == 0 and not pilot_has_guns(target)
+    base = range_difficulty(battle, ship.design.weapons[weapon], units) if idle else 0
+    return min(plain, dodged_shot_chance(ship, weapon, target, added, base))
 
 
 @rule

@@ -77,6 +77,14 @@ def is_armed(ship: Ship) -> bool:
 
 
 @rule
+def pilot_has_guns(ship: Ship) -> bool:
+    for weapon in range(ship.design.weapon_count):
+        if not ship.design.weapons[weapon].own_gunners and working_guns(ship, weapon) > 0:
+            return True
+    return False
+
+
+@rule
 def seat_for(ship: Ship, job: int) -> int:
     """Who does a bridge job. The last person aboard takes all that are left."""
     return min(job, ship.design.bridge_crew - 1)
