@@ -42,6 +42,7 @@ def position(red=None, blue=None, numbers=None, **terms):
     }
     base = {
         "environment": "d6",
+        "dice": "0123456789abcdef",  # for the rolls that a test idles through
         "round": 1,
         "pass_number": 1,
         "width": 300,

@@ -59,7 +59,7 @@ def test_slips_cost_dice_this_round_and_next(margin, now, later):
     assert pools(battle.events(latest=True))[0] == ("gunnery", 6 - now)
     battle.apply("pass")
     assert pools(fly(battle, "cruising", *faces(8 - later, 36))) == [("piloting", 8 - later)]
-    assert pools(fly(next_turn(battle), "cruising", *faces(8, 36))) == [("piloting", 8)]
+    assert sheet(next_turn(battle))["this_round"]["slip"] == 0
 
 
 def test_a_spin_takes_this_round_and_the_next():
