@@ -7,7 +7,7 @@ import pytest
 import starfray
 from starfray import Battle, StarfrayError
 from tests.d6.cockpit import at, declare, faces, fire, fly, idle_until, position, sheet, ship, zone
-from tests.support import kinds, legal, play
+from tests.support import kinds, legal, play, seen
 
 EXAMPLES = Path(__file__).parents[2] / "configs"
 RUNNER = ship(features=["hyperdrive", "nav_computer"])
@@ -124,6 +124,19 @@ def test_nothing_follows_the_finish(total):
 def test_a_race_at_the_limit_goes_to_the_nearer_ship():
     battle = race(at(-60, speed="stopped"), at(-50, speed="stopped"), round_limit=1)
     assert idle_until(battle, 2).reward("blue") == 0.5
+
+
+@pytest.mark.parametrize(("number", "field"), [(25, "spin"), (29, "crash")])
+def test_a_racer_sees_the_risk_and_the_cost_of_each_course(number, field):
+    """A spin is a failure by 7 and a crash one by 11. 6D reaches 19 with a chance of 0.6559."""
+    rocks = [zone("very_difficult", 6, 2)]
+    battle = race(course=((40, 0),), zones=rocks, numbers={"very_difficult": number})
+    declare(battle, "cruising")
+    ahead, square_left = "outlook.move_1", "outlook.move_6"
+    assert seen(battle, f"{ahead}.{field}") == pytest.approx(1 - 0.6559, abs=1e-3)
+    assert seen(battle, f"{square_left}.{field}") == 0
+    assert (seen(battle, "outlook.gate_range"), seen(battle, f"{ahead}.lag")) == (5, 0)
+    assert seen(battle, f"{square_left}.lag") == round(((40**2 + 8**2) ** 0.5 - 32) / 8, 3)
 
 
 def test_a_ceasefire_bars_shots_and_rams():

@@ -23,6 +23,7 @@ from starfray.d6.geometry import (
 from starfray.d6.gunnery import guns_bearing, may_target
 from starfray.d6.hyperspace import jump_difficulty
 from starfray.d6.odds import chance, dodged_shot_chance, move_chance, shot_chance
+from starfray.d6.outlook import Outlook, see_outlook
 from starfray.d6.piloting import planned_end, speeds_allowed
 from starfray.d6.reactions import shield_difficulty
 from starfray.d6.state import (
@@ -159,6 +160,7 @@ class View(Record):
     escape: float = seen("1 if this side must escape, -1 if it must stop an escape.")
     race: float = seen("1 in a race.")
     gentle_dice: float = seen("1 if a house rule keeps the Wild Die from dropping dice.")
+    outlook: Outlook = part(Outlook)
     own: Own = part(Own)
     enemy: list[Enemy] = many(part(Enemy), MAX_SHIPS)
     ally: list[Ally] = many(part(Ally), MAX_SHIPS - 1)
@@ -288,6 +290,8 @@ def _see_choice(battle: Battle, slot: int, nearest: int, view: View) -> None:
     seat = battle.task.detail if decision != Decision.SHIELDS else seat_for(ship, Station.SHIELDS)
     view.gunners = max(seat - Station.GUNNER + 1, 0)
     view.unused_actions, view.penalty = ship.this_round.unused[seat], penalty(ship, seat)
+    if seat == Station.PILOT and has_gate_ahead(battle, ship):
+        see_outlook(battle, slot, battle.ships[nearest], view.outlook)
     if decision == Decision.SPEED:
         for speed in speeds_allowed(ship):
             terrain = terrain_ahead(battle, slot, ship.heading, full_move(ship, speed))
