@@ -35,13 +35,16 @@ class Recipe(Spec):
     invented_share: Share = Field(0.25, description="The share of the duels with generated ships.")
 
     scripted_share: Share = Field(
-        0.4, description="The share of rows in which a scripted tactic flies one side."
+        0.4, description="The share of rows in which a tactic or `random` flies one side."
     )
     snapshot_share: Share = Field(0.15, description="The share in which a past snapshot does.")
     rival: str | None = Field(None, description="A frozen captain that does so in every row.")
     imitation: Share = Field(0, description="The share of the budget spent copying `scripted`.")
     shaping: float = Field(
         1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
+    )
+    contempt: float = Field(
+        0.3, ge=0, le=2, description="What a draw, or reaching the round limit, costs each side."
     )
 
     layers: list[Width] = Field(
@@ -54,7 +57,7 @@ class Recipe(Spec):
     learning_rate: float = Field(5e-3, gt=0, le=1, description="At the start. It falls to 0.")
     entropy: float = Field(0.02, ge=0, le=10, description="The entropy bonus. It falls to 0.")
     gamma: Share = Field(0.999, description="The discount for each decision.")
-    gae_lambda: Share = Field(0.9, description="The decay of generalised advantage estimation.")
+    gae_lambda: Share = Field(0.85, description="The decay of generalised advantage estimation.")
     temperature: float = Field(0.25, ge=0, le=100, description="The exported captain's own.")
 
     @field_validator("ruleset")

@@ -40,24 +40,35 @@ def test_a_short_run_learns_to_beat_random(run):
     assert evaluate("trek", run.captain, "random", 1000, seed=0)[0].interval[0] > 0.7
 
 
-def returns(own, gae_lambda):
-    """Red moves twice, and then blue wins with its move. A new battle follows."""
+def buffer_of(actors, gae_lambda):
+    """Blue wins with the third decision. The fourth is in a new battle, and red is to follow it."""
     recipe = TINY.changed(rows=2, rollout=4, minibatch=2, gamma=1, gae_lambda=gae_lambda)
     buffer = selfplay.build_model(recipe, 0).rollout_buffer
-    buffer.signs[:, 0], buffer.own[:, 0] = [1, -1, -1, 1], own
-    buffer.rewards[:, 0], buffer.episode_starts[:, 0] = [0, 0, 1, 0], [1, 0, 0, 1]
+    buffer.actors[:, 0], buffer.env.batch.side[0] = actors, 0
+    buffer.pay[2, 0], buffer.episode_starts[:, 0] = [-1, 1], [1, 0, 0, 1]
     buffer.values[:, 0] = [0.3, -0.2, 0.6, 0.1]
     buffer.compute_returns_and_advantage(torch.tensor([0.5, 0]), np.zeros(2, bool))
-    return buffer.returns[:, 0]
+    return buffer
 
 
 def test_the_buffer_credits_each_side_with_its_own_result():
-    assert returns(True, gae_lambda=1) == pytest.approx([-1, -1, 1, 0.5])
-    assert returns(True, gae_lambda=0) == pytest.approx([-0.2, -0.6, 1, 0.5])
+    assert buffer_of([0, 0, 1, 0], 1).returns[:, 0] == pytest.approx([-1, -1, 1, 0.5])
+    assert buffer_of([0, 0, 1, 0], 0).returns[:, 0] == pytest.approx([-0.2, -1, 1, 0.5])
+    assert buffer_of([1, 0, 1, 0], 0.5).returns[:, 0] == pytest.approx([0.8, -1, 1, 0.5])
 
 
-def test_an_opponents_move_passes_its_reward_back_and_not_its_value():
-    assert returns([True, True, False, True], gae_lambda=0)[:2] == pytest.approx([-0.2, -1])
+def test_a_decision_whose_sequel_is_unknown_is_left_out():
+    assert list(buffer_of([0, 0, 1, 1], 1).own[:, 0]) == [True, True, True, False]
+
+
+def test_contempt_is_paid_by_both_sides_for_a_tame_ending_alone():
+    env = selfplay.SelfPlayVecEnv(TINY.changed(contempt=0.25, rules={"round_limit": 3}), 0)
+    env.reset()
+    paid = set()
+    for _ in range(400):
+        env.step(env.batch.random_actions(quit=True))
+        paid |= {tuple(sorted(pay)) for pay in env.pay.tolist()}
+    assert paid - {(-0.5, 0.5)} == {(0, 0), (-1, 1), (-0.25, -0.25), (-0.75, 0.25)}
 
 
 def test_muon_steps_a_hidden_layer_evenly_in_every_direction():

@@ -12,7 +12,7 @@ import torch
 from torch import nn
 
 from starfray.adapters.versus import orders_from, pilot_of
-from starfray.core.loops import CALLER
+from starfray.core.loops import CALLER, RANDOM
 from starfray.core.names import NOBODY
 from starfray.engine import Engine
 from starfray_agents.captains import load_captain, sample
@@ -46,8 +46,9 @@ class League:
             return
         lot = self.generator.random(engine.n)
         scripted, past = rows[lot < recipe.scripted_share], rows[lot > 1 - recipe.snapshot_share]
-        tactics = self.generator.integers(len(engine.ruleset.tactics), size=len(scripted))
-        pilots[scripted, scripted % 2] = tactics * self.generator.integers(2, size=len(scripted))
+        others = [RANDOM, *range(1, len(engine.ruleset.tactics))]
+        scripts = self.generator.choice([0] * len(others) + others, len(scripted))
+        pilots[scripted, scripted % 2] = scripts
         self.seat[past] = past % 2
 
     def take_over(self, actions: np.ndarray) -> np.ndarray:

@@ -12,6 +12,8 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 from torch import Tensor
 
 from starfray.batch import Batch
+from starfray.core.names import NOBODY
+from starfray.core.outcomes import ROUND_LIMIT
 from starfray_agents.curriculum import curriculum, deal_rows
 from starfray_agents.recipe import Recipe
 from starfray_agents.training.league import League
@@ -22,7 +24,7 @@ DOUBT = 0.25  # the entropy bonus while imitating, which leaves PPO something to
 
 
 class SelfPlayVecEnv(NativeVecEnv):
-    """Each step is one decision in every row, by either side, and pays the side that made it.
+    """Each step is one decision in every row, by either side.
 
     It needs `SelfPlayBuffer`, which reads what the last step left in the attributes below.
     """
@@ -33,8 +35,9 @@ class SelfPlayVecEnv(NativeVecEnv):
         super().__init__(self.batch.engine)
         self.engine.status["setup"] = deal_rows(mix, recipe.rows)
         self.league = League(recipe, self.engine, seed)
-        self.imitating = False
-        self.same_side = np.ones(recipe.rows, bool)  # whether the next decision is the last actor's
+        self.contempt, self.imitating = recipe.contempt, False
+        self.actor = np.zeros(recipe.rows, np.int64)  # the side that decided
+        self.pay = np.zeros((recipe.rows, 2), np.float32)  # red's and blue's
         self.own = np.ones(recipe.rows, bool)  # whether the learner acted, and not an opponent
         self.lesson = np.zeros(recipe.rows, np.int64)  # while imitating, what `scripted` would do
         self._rows = np.arange(recipe.rows)
@@ -45,21 +48,22 @@ class SelfPlayVecEnv(NativeVecEnv):
         return self.batch.obs.copy()
 
     def step_wait(self) -> Step:
-        batch, actor, actions = self.batch, self.batch.side.copy(), self._actions.copy()
+        batch, actions = self.batch, self._actions.copy()
+        self.actor[:] = batch.side
         if self.imitating:
             self.lesson = batch.scripted_actions()
         self.own = ~self.league.take_over(actions)
         batch.step(actions)
         self.league.keep_score()
-        self.same_side = batch.side == actor
-        rewards = batch.reward[self._rows, actor].astype(np.float32)
-        return batch.obs.copy(), rewards, batch.done.copy(), self._no_infos
+        tame = (batch.ending == ROUND_LIMIT) | (self.engine.status["winner"] == NOBODY)
+        self.pay[:] = batch.reward - self.contempt * (batch.done & tame)[:, None]
+        return batch.obs.copy(), self.pay[self._rows, self.actor], batch.done.copy(), self._no_infos
 
 
 class SelfPlayBuffer(MaskableRolloutBuffer):
-    """Values are the decider's, so a value and its advantage change sign with the side.
+    """Keeps a row's two sides apart: a decision leads on to the same side's next one.
 
-    An opponent's decisions only pass their rewards back: nothing is learned from them.
+    Nothing is learned from an opponent's decisions, or from one whose sequel is past the end.
     """
 
     def __init__(self, *args: Any, env: SelfPlayVecEnv, **kwargs: Any) -> None:
@@ -67,8 +71,9 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
         super().reset()
         self.env = env
         self.action_masks = self.action_masks.astype(bool)
-        self.signs = np.ones((self.buffer_size, self.n_envs), np.float32)
-        self.own = np.ones(self.signs.shape, bool)
+        self.actors = np.zeros(self.values.shape, np.int64)
+        self.pay = np.zeros((*self.values.shape, 2), np.float32)
+        self.own = np.ones(self.values.shape, bool)
 
     def reset(self) -> None:
         """The arrays are kept, since mapping new ones costs as much as filling them."""
@@ -76,18 +81,20 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
 
     def add(self, observations: Any, actions: Any, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
         env = self.env
-        self.signs[self.pos], self.own[self.pos] = np.where(env.same_side, 1, -1), env.own
+        self.actors[self.pos], self.pay[self.pos], self.own[self.pos] = env.actor, env.pay, env.own
         super().add(observations, env.lesson if env.imitating else actions, *args, **kwargs)
 
     def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
-        later, ended = last_values.cpu().numpy().flatten(), dones.astype(np.float32)
-        self.returns = np.empty_like(self.values)
+        rows, ended = np.arange(self.n_envs), dones.astype(bool)
+        later = np.full((self.n_envs, 2), np.nan, np.float32)  # each side's return from here on
+        later[rows, self.env.batch.side] = last_values.cpu().numpy().flatten()
         for step in reversed(range(self.buffer_size)):
-            carried = self.gamma * self.signs[step] * (1 - ended)
-            worth = self.returns[step] = self.rewards[step] + carried * later
-            trust_in_value = (1 - self.gae_lambda) * self.own[step]
-            later = worth + trust_in_value * (self.values[step] - worth)
-            ended = self.episode_starts[step]
+            later = self.pay[step] + np.where(ended[:, None], 0, self.gamma * later)
+            value, worth = self.values[step], later[rows, self.actors[step]]
+            self.own[step] &= ~np.isnan(worth)
+            worth = self.returns[step] = np.where(np.isnan(worth), value, worth)
+            later[rows, self.actors[step]] = value + self.gae_lambda * (worth - value)
+            ended = self.episode_starts[step].astype(bool)
         self.advantages = self.returns - self.values
 
     def get(self, batch_size: int | None = None) -> Iterator[MaskableRolloutBufferSamples]:  # type: ignore[override]
