@@ -1,0 +1,129 @@
+"""The docs' tables of measured figures, from the JSON files in results/."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import starfray
+
+RESULTS = Path(__file__).parents[1] / "results"
+
+Table = tuple[list[str], list[list[object]]]  # headings and rows
+Row = tuple[str, str, Callable[[Any], object]]  # label, target, and the cell for one ruleset
+
+
+def _read(path: str) -> Any:
+    return json.loads((RESULTS / path).read_text("utf-8"))
+
+
+def _by_ruleset(heading: str, figures: dict[str, Any], rows: list[Row]) -> Table:
+    body: list[list[object]] = [[*row[:2], *map(row[2], figures.values())] for row in rows]
+    return [heading, "Target", *(f"`{name}`" for name in figures)], body
+
+
+def _rate(key: str) -> Callable[[Any], str]:
+    def cell(figures: Any) -> str:
+        rate, ratio = figures[key]["per_second"], figures[key].get("ratio")
+        shown = f"{float(f'{rate:.3g}'):,.0f}"
+        return shown if ratio is None else f"{shown} ({ratio:,.{1 if ratio < 20 else 0}f}x)"
+
+    return cell
+
+
+def speed_tables() -> dict[str, Table]:
+    speed = _read("speed.json")
+    rows: list[Row] = [
+        ("`Batch`, 4,096 rows, one thread", "`trek` 300x, others 150x", _rate("batch")),
+        ("PettingZoo AEC", "8x", _rate("aec")),
+        ("Gymnasium vector, learner's decisions", "", _rate("vector")),
+        ("Only copying the observations", "", _rate("copy")),
+        ("Whole scripted battles a second", "", _rate("scripted_battles")),
+        ("Training, against MaskablePPO's defaults", "10x", _rate("training")),
+        ("Two threads against one", "1.7x", lambda f: f"{f['two_threads']['ratio']:.2f}x"),
+        (
+            "A decision's cost at 65,536 rows against 4,096",
+            "at most 1.5x",
+            lambda f: f"{1 / f['large_batch']['ratio']:.2f}x",
+        ),
+        (
+            "Training time outside torch and stable-baselines3",
+            "under 10%",
+            lambda f: f"{f['training']['share_outside_libraries']:.1%}",
+        ),
+        ("Bytes in a battle record", "at most 16,384", lambda f: f"{f['record_bytes']:,}"),
+        (
+            "Decisions in a battle: random, scripted",
+            "",
+            lambda f: "{random:.0f}, {scripted:.0f}".format(**f["decisions_per_battle"]),
+        ),
+        (
+            "Seconds to a first step: cached, first ever",
+            "3, 60",
+            lambda f: "{cached:.1f}, {ever:.0f}".format(**f["first_step"]),
+        ),
+    ]
+    peers: list[list[object]] = [[name, _rate(name)(speed["peers"])] for name in speed["peers"]]
+    return {
+        "speed": _by_ruleset(f"On {speed['machine']}", speed["rulesets"], rows),
+        "peers": (["Engine and game", "Decisions a second"], peers),
+    }
+
+
+def _score(result: Any) -> str:
+    return "{:.3f} ({:.3f} to {:.3f})".format(result["score"], *result["interval"])
+
+
+def _worst(results: dict[str, Any]) -> str:
+    key = min(results, key=lambda key: results[key]["score"])
+    return f"{_score(results[key])}, `{key}`"
+
+
+def _calibration(ace: Any) -> str:
+    return f"{max(abs(band['stated'] - band['won']) for band in ace['self_play']['bands']):.3f}"
+
+
+def ace_tables() -> dict[str, Table]:
+    aces = {name: _read(f"aces/{name}.json") for name in starfray.rulesets()}
+    scores: list[Row] = [
+        ("`random`", "0.95", lambda ace: _score(ace["random"])),
+        ("The tactic that does best against it", "0.65", lambda ace: _worst(ace["tactics"])),
+        ("`scripted`, on ships it never met", "0.60", lambda ace: _score(ace["strangers"])),
+        ("`scripted`, in its worst scenario", "0.55", lambda ace: _worst(ace["scenarios"])),
+        ("`search:200`", "0.55", lambda ace: _score(ace["search"])),
+        ("A best response", "0.40", lambda ace: _score(ace["response"])),
+    ]
+    traits: list[Row] = [
+        (
+            "Duels with itself that reach the round limit",
+            "under 10%",
+            lambda ace: f"{ace['self_play']['endings']['round_limit']:.1%}",
+        ),
+        ("Worst error in its stated chance of winning", "0.05", _calibration),
+        ("`officer` against `scripted`", "near 0.50", lambda ace: _score(ace["levels"]["officer"])),
+        ("`cadet` against `scripted`", "near 0.30", lambda ace: _score(ace["levels"]["cadet"])),
+        (
+            "Battles given up while ahead: `cadet`, `officer`, `ace`",
+            "",
+            lambda ace: ", ".join(f"{share:.1%}" for share in ace["gives_up_while_ahead"].values()),
+        ),
+        ("Decisions trained on", "", lambda ace: f"{ace['training']['steps'] / 1e6:.0f} million"),
+        (
+            "Minutes of one core",
+            "at most 60",
+            lambda ace: f"{ace['training']['cpu_seconds'] / 60:.0f}",
+        ),
+    ]
+    detail: list[list[object]] = [
+        [f"`{name}`", f"{kind} `{key}`", _score(result), f"{result['mean_reward']:+.2f}"]
+        for name, ace in aces.items()
+        for kind, results in (("Duel with", ace["tactics"]), ("`scripted` in", ace["scenarios"]))
+        for key, result in results.items()
+    ]
+    return {
+        "ace_scores": _by_ruleset("`ace` against", aces, scores),
+        "ace_traits": _by_ruleset("Measure", aces, traits),
+        "ace_detail": (["Ruleset", "Contest", "Score", "Mean reward"], detail),
+    }

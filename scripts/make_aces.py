@@ -1,0 +1,59 @@
+"""Train the shipped captains from configs/aces/: make_aces.py [RULESET ...].
+
+Each run lies in runs/aces/, and goes on from its checkpoint if it was stopped.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import onnx
+
+import starfray
+from starfray_agents.arena import evaluate
+from starfray_agents.captain_file import MANIFEST_KEY
+from starfray_agents.captains import NetworkCaptain, ace_file
+from starfray_agents.recipe import Recipe
+from starfray_agents.training.runs import Run
+from starfray_agents.training.trainer import train
+
+ROOT = Path(__file__).parents[1]
+RUNS = ROOT / "runs" / "aces"
+LEVEL_SCORES = {"officer": 0.5, "cadet": 0.3}  # against `scripted`
+WIDEST_TOLERANCE = 32.0
+HALVINGS, BATTLES, SEED = 9, 4000, 1
+
+
+def finish(recipe: Recipe, folder: Path) -> Run:
+    """Train what is left of a run."""
+    run = Run(folder)
+    if run.exists() and run.checkpoint().recipe != recipe:
+        sys.exit(f"{folder} holds a run of another recipe. Remove it to start again.")
+    if not run.captain.exists():
+        train(recipe, folder, resume=run.exists())
+    return run
+
+
+def tolerance(name: str, file: Path, score: float) -> float:
+    """The narrowest that brings the captain down to this score, by bisection."""
+    low, high = 0.0, WIDEST_TOLERANCE
+    for _ in range(HALVINGS):
+        captain = NetworkCaptain(starfray.ruleset(name), file, SEED, None)
+        captain.tolerance = middle = (low + high) / 2
+        too_strong = evaluate(name, captain, "scripted", BATTLES, seed=SEED)[0].score > score
+        low, high = (middle, high) if too_strong else (low, middle)
+    return round((low + high) / 2, 2)
+
+
+def make_ace(name: str) -> None:
+    run = finish(Recipe.find(str(ROOT / "configs" / "aces" / f"{name}.toml")), RUNS / name)
+    model = onnx.load(run.captain)
+    manifest = json.loads(model.metadata_props[0].value)
+    manifest["tolerances"] = {k: tolerance(name, run.captain, v) for k, v in LEVEL_SCORES.items()}
+    onnx.helper.set_model_props(model, {MANIFEST_KEY: json.dumps(manifest)})
+    onnx.save(model, ace_file(starfray.ruleset(name)))
+
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:] or starfray.rulesets():
+        make_ace(chosen)

@@ -1,0 +1,111 @@
+"""Measure the shipped captains into results/aces/: python -m scripts.measure_aces [RULESET ...].
+
+It trains each one's best response too, in runs/aces/, unless that is there already.
+"""
+
+import hashlib
+import json
+import sys
+from typing import Any
+
+import numpy as np
+
+import starfray
+from scripts.make_aces import ROOT, RUNS, finish
+from starfray.core.state import WORD_BITS
+from starfray.engine import Engine
+from starfray.setups import Setup, plan_of
+from starfray_agents.arena import contest, evaluate, play_out
+from starfray_agents.captains import LEVELS, ace_file, load_captain
+from starfray_agents.curriculum import TESTING, invented_ships, twins
+from starfray_agents.exploit import best_response
+from starfray_agents.training import curve
+
+RESULTS = ROOT / "results" / "aces"
+SEED = 2027  # used neither in training nor in setting the levels
+BATTLES, SEARCH_BATTLES, STRANGERS = 4000, 400, 500
+BANDS = 10  # of the stated chance of winning
+LEAST_SHARE = 0.01  # of the positions, for a band to be judged
+
+
+class Witness:
+    """Flies as a captain does, and notes its stated chances and the orders that give up."""
+
+    def __init__(self, name: str, level: str) -> None:
+        self.captain: Any = load_captain(name, level, SEED)
+        self.notes: list[tuple[np.ndarray, ...]] = []
+
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        seen = engine.obs[rows], engine.mask[rows]
+        actions, win = self.captain(*seen), self.captain.file.run("outcome", *seen)[:, 0]
+        word, bit = np.divmod(actions, WORD_BITS)
+        quits = engine.battles["giving_up"]["words"][rows, word] >> bit & 1 == 1
+        self.notes.append((rows, engine.status["side"][rows], win, quits))
+        return actions
+
+
+def watch(name: str, level: str, opponent: str | None) -> tuple[Engine, tuple[np.ndarray, ...]]:
+    ruleset, witness = starfray.ruleset(name), Witness(name, level)
+    engine = Engine(
+        ruleset, plan_of([twins(ruleset, list(ruleset.armed_roster.values()))]), BATTLES
+    )
+    engine.seed(SEED)
+    play_out(engine, (witness, opponent or witness), np.arange(BATTLES) % 2)
+    return engine, tuple(map(np.concatenate, zip(*witness.notes, strict=True)))
+
+
+def self_play(name: str) -> dict[str, Any]:
+    engine, (rows, sides, stated, _) = watch(name, "ace", None)
+    won, band = engine.status["winner"][rows] == sides, np.minimum(stated * BANDS, BANDS - 1) // 1
+    bands = [
+        {"stated": float(stated[here].mean()), "won": won[here].mean(), "share": here.mean()}
+        for here in (band == number for number in range(BANDS))
+        if here.mean() >= LEAST_SHARE
+    ]
+    endings = np.bincount(engine.status["ending"], minlength=len(engine.ruleset.endings)) / BATTLES
+    return {
+        "endings": dict(zip(engine.ruleset.endings.keys(), endings, strict=True)),
+        "bands": bands,
+    }
+
+
+def gives_up_while_ahead(name: str, level: str) -> float:
+    """The share of battles in which it gives up, though it puts its chance above a half."""
+    rows, _, stated, quits = watch(name, level, "scripted")[1]
+    return len(set(rows[quits & (stated > 0.5)])) / BATTLES
+
+
+def measure(name: str) -> dict[str, Any]:
+    ruleset = starfray.ruleset(name)
+    digest = hashlib.sha256(ace_file(ruleset).read_bytes()).hexdigest()
+    response = finish(best_response(name, "ace"), RUNS / f"{name}-response-{digest[:8]}")
+
+    def mirrored(captain: str, against: Any, battles: int = BATTLES) -> dict[str, Any]:
+        return evaluate(name, captain, against, battles, seed=SEED)[0].summary()
+
+    def in_setup(setup: Setup) -> dict[str, Any]:
+        return contest([setup], ("ace", "scripted"), BATTLES, SEED)[0].summary()
+
+    return {
+        "sha256": digest,
+        "training": Witness(name, "ace").captain.manifest["training"],
+        "random": mirrored("ace", "random"),
+        "tactics": {t.key: mirrored("ace", f"scripted:{t.key}") for t in ruleset.tactics},
+        "strangers": in_setup(twins(ruleset, invented_ships(ruleset, STRANGERS, TESTING))),
+        "scenarios": {s: in_setup(Setup(ruleset, s)) for s in ruleset.scenarios if s != "duel"},
+        "search": mirrored("ace", "search:200", SEARCH_BATTLES),
+        "response": mirrored("ace", response.captain),
+        "response_curve": [point.model_dump() for point in response.checkpoint().curve],
+        "self_play": self_play(name),
+        "levels": {level: mirrored(level, "scripted") for level in LEVELS[:-1]},
+        "gives_up_while_ahead": {level: gives_up_while_ahead(name, level) for level in LEVELS},
+    }
+
+
+if __name__ == "__main__":
+    RESULTS.mkdir(parents=True, exist_ok=True)
+    for chosen in sys.argv[1:] or starfray.rulesets():
+        measured = measure(chosen)
+        (RESULTS / f"{chosen}.json").write_text(json.dumps(measured, indent=1) + "\n", "utf-8")
+        points = [curve.Point(**point) for point in measured["training"]["curve"]]
+        (RESULTS / f"{chosen}.png").write_bytes(curve.picture(points, chosen, "scripted"))
