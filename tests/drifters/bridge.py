@@ -16,6 +16,9 @@ ROSTER = starfray.ruleset("drifters").roster
 POSTS = ["captain", "helm", "engineering", "sensors", "astrogation", "medical"]
 POSTS += [f"mount_{number}" for number in range(6)]
 BANDS = ENGAGED, SHORT, MEDIUM, LONG, EXTRA_LONG, EXTREME = range(6)
+PASSED, FAILED = "2M1A v 2T = 1S", "2M1A v 2T = 0S"  # a regular's Average check
+CRITICAL = {"critical_count": 1, "criticals": {"spalled_plate": 1}}  # brings a Peril Die
+LOCKED = [{"locked_on": "red_0", "lock_range": "medium"}]  # as a ship's mounts
 
 # Successes, Boons, Breakthroughs and Calamities.
 BLANK, S, SS, BO, BOBO, SBO, BT = (

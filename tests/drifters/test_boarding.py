@@ -4,6 +4,7 @@ import pytest
 
 from tests.drifters.bridge import (
     ENGAGED,
+    PASSED,
     SHORT,
     at,
     both,
@@ -21,7 +22,6 @@ from tests.drifters.bridge import (
 )
 from tests.support import kinds, legal
 
-PASSED = "2M1A v 2T = 1S"
 RAIDER = ship(crew=["helm", "marine"])
 OPEN = {"hatch": "open"}
 
@@ -206,3 +206,14 @@ def test_a_boarded_ship_may_surrender():
     idle(battle, 2)
     turn(battle, "surrender")
     assert (battle.ending, battle.reward("blue")) == ("surrendered", -1)
+
+
+def test_boarders_are_lost_with_their_own_ship():
+    people = [{"post": "helm", "aboard": "red_0"}, {"aboard": "blue_0", "zone": "collar"}]
+    raider = at(0, RAIDER, crew=people, sent_party=True, hull_damage=29)
+    battle = position([raider, at(5)], at(2), faces_for("3A = 3S"), boarding_begun=True)
+    turn(battle, "choose_ally_0")
+    turn(battle, "this_ship")
+    idle(battle)
+    turn(battle, "fire against_enemy_0", PASSED)
+    assert (battle.done, battle.state.ships[0].crew[1].aboard) == (False, -1)

@@ -3,9 +3,12 @@
 import pytest
 
 from tests.drifters.bridge import (
+    CRITICAL,
     EXTRA_LONG,
+    FAILED,
     LONG,
     MEDIUM,
+    PASSED,
     SHORT,
     at,
     both,
@@ -21,9 +24,6 @@ from tests.drifters.bridge import (
     turn,
 )
 from tests.support import kinds, legal
-
-PASSED, FAILED = "2M1A v 2T = 1S", "2M1A v 2T = 0S"
-CRITICAL = {"critical_count": 1, "criticals": {"spalled_plate": 1}}  # for a Peril Die
 
 
 def tallies(battle):

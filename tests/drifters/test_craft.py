@@ -3,12 +3,19 @@
 import pytest
 
 from starfray import Battle
-from tests.drifters.bridge import at, gap, idle, position, sheet, ship, turn
+from tests.drifters.bridge import (
+    CRITICAL,
+    PASSED,
+    at,
+    gap,
+    idle,
+    position,
+    sheet,
+    ship,
+    turn,
+)
 from tests.support import kinds, legal
 
-PASSED = "2M1A v 2T = 1S"
-HOT = "2M1A v 2T"  # the pool of a craft's pilot, whom the parent's Heat does not hinder
-CRITICAL = {"critical_count": 1, "criticals": {"spalled_plate": 1}}  # for a Peril Die
 CRAFT = ship(crew=["helm"])
 
 
@@ -47,16 +54,16 @@ def test_a_launch_needs_a_check_from_a_moving_cradle_or_a_hot_ship(kind, heat, h
 
 def test_launch_boons():
     battle = carrier(heat=10)
-    turn(battle, "launch spend_gain_ground closer", f"{HOT} = 1S 2Bo")
+    turn(battle, "launch spend_gain_ground closer", "2M1A v 2T = 1S 2Bo")
     assert gap(battle, "red_1") == 2
     battle = carrier(count=2, heat=10)
-    turn(battle, "launch choose_ally_0 spend_follow_up", f"{HOT} = 1S BT")
+    turn(battle, "launch choose_ally_0 spend_follow_up", "2M1A v 2T = 1S BT")
     assert stowed(battle) == [False, False]
 
 
 def test_a_fouled_bay_launches_nothing_next_round():
     battle = carrier(heat=10)
-    turn(battle, "launch", f"{HOT} = 0S 2Ba")
+    turn(battle, "launch", "2M1A v 2T = 0S 2Ba")
     idle(battle)
     assert to_the_hangar(battle) == set()
     idle(battle)

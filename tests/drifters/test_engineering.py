@@ -3,6 +3,9 @@
 import pytest
 
 from tests.drifters.bridge import (
+    CRITICAL,
+    FAILED,
+    PASSED,
     at,
     both,
     duel,
@@ -17,9 +20,6 @@ from tests.drifters.bridge import (
     turn,
 )
 from tests.support import kinds, legal
-
-PASSED, FAILED = "2M1A v 2T = 1S", "2M1A v 2T = 0S"
-CRITICAL = {"critical_count": 1, "criticals": {"spalled_plate": 1}}  # for a Peril Die
 
 
 def damaged(figures=None, grid=0, marked=None, **state):

@@ -4,7 +4,9 @@ import pytest
 
 from tests.drifters.bridge import (
     BANDS,
+    CRITICAL,
     EXTRA_LONG,
+    LOCKED,
     LONG,
     MEDIUM,
     SHORT,
@@ -23,9 +25,7 @@ from tests.drifters.bridge import (
 from tests.support import kinds, legal
 
 HIT, MISS = "2M1A v 2T = 1S", "2M1A v 2T = 0S"
-CRITICAL = {"critical_count": 1, "criticals": {"spalled_plate": 1}}  # for a Peril Die
 GUIDED = gun(type="ordnance", tags=["lock_on", "tracking"], interceptable="missile")
-LOCKED = [{"locked_on": "red_0", "lock_range": "medium"}]
 
 
 def dealt(battle, key="blue_0"):

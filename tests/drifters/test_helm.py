@@ -8,6 +8,7 @@ from tests.drifters.bridge import (
     EXTREME,
     LONG,
     MEDIUM,
+    PASSED,
     SHORT,
     arc,
     at,
@@ -26,7 +27,6 @@ from tests.drifters.bridge import (
 from tests.support import kinds, legal, seen
 
 FACINGS = {"fore", "starboard", "aft", "port"}
-PASSED = "2M1A v 2T = 1S"
 LANDING = {"goal": "landing"}
 
 

@@ -5,8 +5,10 @@ import pytest
 
 from tests.drifters.bridge import (
     EXTRA_LONG,
+    LOCKED,
     LONG,
     MEDIUM,
+    PASSED,
     at,
     both,
     duel,
@@ -21,10 +23,9 @@ from tests.drifters.bridge import (
 )
 from tests.support import kinds, seen
 
-PASSED, OPPOSED = "2M1A v 2T = 1S", "2M1A v 2P1T = 1S"
+OPPOSED = "2M1A v 2P1T = 1S"
 JAMMER = ship(ecm="basic")
 GUIDED = gun(tags=["lock_on", "tracking"], interceptable="missile")
-LOCKED = [{"locked_on": "red_0", "lock_range": "medium"}]
 HIDING = {"hidden": "blue"}
 
 

@@ -13,7 +13,9 @@ from starfray.drifters.systems import out_of_control
 from starfray.drifters.vocabulary import Band, Facing, Goal, Skill, Tactic
 
 HARD_TURN_ODDS = 0.6  # that a gun out of arc can still be brought to bear in this turn
-CAUTION = (0.5, 0.0, 0.8, 0.0)  # by Tactic: the weight of the enemy's fire against one's own
+# By Tactic: the weight of the enemy's fire against one's own, and of getting out of its arc.
+CAUTION = (0.2, 0.0, 0.8, 0.0)
+FOOTWORK = (1.2, 0.65, 0.65, 0.65)
 
 
 @rule
@@ -138,7 +140,7 @@ def _action_appeal(
     if order == Order.TAKE_POSITION:
         odds = min(0.7 + 0.1 * ship.design.handling, 0.9)
         at_risk = best_own - _least_firepower(ship, target, gap)
-        return 0.65 * odds * threat - (1 - odds) * at_risk - 0.05
+        return FOOTWORK[which] * odds * threat - (1 - odds) * at_risk - 0.05
     if order == Order.EVADE:
         return 0.2 * (threat - own) + (0.5 if which == Tactic.SKIRMISHER else -0.05)
     if order == Order.FIRE_FIXED:

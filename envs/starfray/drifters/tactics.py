@@ -107,7 +107,7 @@ def _gunnery_appeal(battle: Battle, which: int, slot: int, order: int) -> float:
     if order in (Order.RELOAD, Order.LOCK_ON):
         return 1.0 if order == Order.RELOAD else 2.0
     if order in (Order.AUTO_FIRE, Order.OVERCHARGE):
-        return 6.0 if order == Order.OVERCHARGE else -1.0
+        return 6.0 if order == Order.OVERCHARGE or which == Tactic.DUELIST else -1.0
     weapon = ship.design.mounts[turn.post - Post.MOUNT_0]
     nearest = nearest_to(battle, slot, turn.pose)
     if nearest == NOBODY:
@@ -177,7 +177,7 @@ def _crew_appeal(battle: Battle, which: int, slot: int, order: int) -> float:
     if order in (Order.SCAN, Order.COORDINATE, Order.BREAK_LOCK, Order.COUNTER_JAM):
         return 2.0
     if order == Order.GHOST:
-        return -1.0 if turn.can_fire else 2.5
+        return -1.0 if turn.can_fire else 4.5 if which == Tactic.DUELIST else 2.5
     return -1.0 if order in (Order.RECOVER, Order.REDIRECT_AI, Order.SILENCE) else 1.0
 
 
