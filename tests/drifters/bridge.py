@@ -161,6 +161,7 @@ def position(red, blue, dice=None, **rest):
             ships[f"{side}_{number}"] = state | {"has_slot": flying}
             slots += [{"side": side, "successes": 2 if side == "red" else 1}] * flying
     base = {"environment": "drifters", "wins_ties": "red", "slots": slots, "slot_count": len(slots)}
+    base["dice"] = "0" * 16
     return Battle.from_dict(base | {"ships": ships, "agenda": [{"step": "round"}]} | rest, dice)
 
 
