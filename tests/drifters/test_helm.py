@@ -171,6 +171,8 @@ def test_take_position():
     turn(battle, "take_position deny_fore", PASSED)
     assert "fire" not in offered(battle, "mount_0")
     assert "fire" in offered(battle, "mount_0", "change_facing_port")
+    assert seen(battle, "own.broadside.fore") == 0 < seen(battle, "own.broadside.port")
+    assert "Turn" in battle.describe(battle.scripted_action())
 
 
 @pytest.mark.parametrize(("speed", "banes"), [(4, 1), (6, 2)])

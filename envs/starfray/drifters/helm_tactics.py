@@ -7,7 +7,7 @@ from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import must_escape
 from starfray.drifters.crew import is_boarded, is_up
 from starfray.drifters.estimates import ANY_FACING, BANDS, firepower, ram_damage
-from starfray.drifters.space import FACINGS, band_from, nearest_to, shown_facing
+from starfray.drifters.space import FACINGS, band_from, denies, nearest_to, shown_facing
 from starfray.drifters.state import Battle, Ship
 from starfray.drifters.systems import out_of_control
 from starfray.drifters.vocabulary import Band, Facing, Goal, Skill, Tactic
@@ -49,13 +49,23 @@ def _ram_value(ship: Ship, target: Ship) -> float:
 
 
 @rule
+def _fire_into(battle: Battle, slot: int, other: int, gap: int, facing: int) -> float:
+    """The ship's firepower in one facing or in its best, less any that it is denied."""
+    ship, target, best = battle.ships[slot], battle.ships[other], 0.0
+    for side in range(FACINGS):
+        if (facing < 0 or facing == side) and not denies(target, slot, side):
+            best = max(best, firepower(ship, target, gap, side, True))
+    return best
+
+
+@rule
 def _worth(battle: Battle, which: int, slot: int, other: int, gap: int, facing: int) -> float:
     """Of having the enemy at this band and in this facing, now and in the rounds to come."""
     ship, target = battle.ships[slot], battle.ships[other]
     if must_escape(battle, slot):
         return 5.0 * min(gap, Band.LONG)
-    after_a_turn = HARD_TURN_ODDS * firepower(ship, target, gap, ANY_FACING, True)
-    now = max(firepower(ship, target, gap, facing, True), after_a_turn)
+    after_a_turn = HARD_TURN_ODDS * _fire_into(battle, slot, other, gap, ANY_FACING)
+    now = max(_fire_into(battle, slot, other, gap, facing), after_a_turn)
     if gap == Band.ENGAGED and which != Tactic.SKIRMISHER:
         now += max(_ram_value(ship, target), 0.0)
     now -= CAUTION[which] * firepower(target, ship, gap, ANY_FACING, False)
@@ -124,11 +134,9 @@ def _action_appeal(
     battle: Battle, which: int, slot: int, other: int, gap: int, facing: int, action: int
 ) -> float:
     ship, target, order = battle.ships[slot], battle.ships[other], ORDER_OF[action]
-    own = firepower(ship, target, gap, facing, True)
+    own = _fire_into(battle, slot, other, gap, facing)
     threat = firepower(target, ship, gap, shown_facing(target, slot), False)
-    best_own = own
-    for side in range(FACINGS):
-        best_own = max(best_own, firepower(ship, target, gap, side, True))
+    best_own = _fire_into(battle, slot, other, gap, ANY_FACING)
     if order == Order.FLANK:
         return (threat - firepower(target, ship, gap, action - order, False)) * 0.6 + (
             0.2 if action - order == Facing.AFT else 0.0

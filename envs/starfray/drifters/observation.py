@@ -56,7 +56,7 @@ class Vessel(Record):
     heat: float = seen("Heat as a share of its threshold; an enemy's once scanned.")
     criticals: float = seen("Its Critical Hits; an enemy's once scanned.", 2)
     firepower: list[float] = many(seen("Rough damage a round to the other, at this band.", 5), Band)
-    broadside: list[float] = many(seen("The same at the present band, by facing.", 5), Facing)
+    broadside: list[float] = many(seen("The same now, by facing; 0 if it is denied.", 5), Facing)
     facing: list[float] = many(seen("1 for the facing in which it has the other."), Facing)
 
 
@@ -314,6 +314,10 @@ def _see_nearest(battle: Battle, slot: int, pose: Pose, other: int, view: View) 
     _see_vessel(battle, other, enemy.scanned, nearest)
     _see_guns(ship, enemy, gap, True, view.own)
     _see_guns(enemy, ship, gap, enemy.scanned, nearest)
+    if enemy.stance.denied_ship == slot:
+        view.own.broadside[enemy.stance.denied_facing] = 0
+    if ship.stance.denied_ship == other:
+        nearest.broadside[ship.stance.denied_facing] = 0
     nearest.yet_to_act = enemy.waiting
     nearest.rise = enemy.pose.elevation - pose.elevation
     for mount in range(enemy.design.mount_count):

@@ -87,7 +87,7 @@ class Scenario(specs.Scenario):
     crippled: bool = Field(False, description="Blue's first ship begins out of control.")
     red_line: Ships = Field((), description="In a large battle, red's other ships.")
     blue_line: Ships = Field((), description="In a large battle, blue's other ships.")
-    dice: Dice = Field(Dice(), description="Other faces for any of the six dice.")
+    dice: Dice | None = Field(None, description="Other faces for any of the six dice.")
 
     @field_validator("red_line", "blue_line", mode="before")
     @classmethod
@@ -125,8 +125,9 @@ class Scenario(specs.Scenario):
                 setattr(battle.terms, key, NOBODY if value is None else value)
         battle.terms.facings[:] = [self.red_facing, self.blue_facing]
         battle.wins_ties = NOBODY if self.wins_ties is None else self.wins_ties
+        dice = self.dice or Dice()
         for die in Die:
-            battle.die_faces[die].faces[: DIE_SIDES[die]] = getattr(self.dice, die.key)
+            battle.die_faces[die].faces[: DIE_SIDES[die]] = getattr(dice, die.key)
         _write_line(battle.lines[Side.RED], self.red_line)
         _write_line(battle.lines[Side.BLUE], self.blue_line)
 

@@ -156,6 +156,12 @@ def covers(weapon: Weapon, facing: int) -> bool:
 
 
 @rule
+def denies(ship: Ship, attacker: int, facing: int) -> bool:
+    """Whether the ship has Taken Position against this facing of the attacker's."""
+    return ship.stance.denied_ship == attacker and ship.stance.denied_facing == facing
+
+
+@rule
 def reaches_level(ship: Ship, weapon: Weapon, rise: int) -> bool:
     """Whether a weapon can fire at a target that is `rise` steps above its ship."""
     if rise == 0 or weapon.arc == Arc.TURRET:
@@ -179,8 +185,7 @@ def bears_on(
     if gap + slack < weapon.min_range or gap - slack > weapon.max_range:
         return False
     facing = pose.bearings[other]
-    denied = target.stance.denied_ship == slot and target.stance.denied_facing == facing
-    if not may_turn and (denied or not covers(weapon, facing)):
+    if not may_turn and (denies(target, slot, facing) or not covers(weapon, facing)):
         return False
     rise = target.pose.elevation - pose.elevation
     return is_exposed(battle, slot, other) and reaches_level(ship, weapon, rise)
