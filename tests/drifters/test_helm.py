@@ -172,7 +172,12 @@ def test_take_position():
     assert "fire" not in offered(battle, "mount_0")
     assert "fire" in offered(battle, "mount_0", "change_facing_port")
     assert seen(battle, "own.broadside.fore") == 0 < seen(battle, "own.broadside.port")
-    assert "Turn" in battle.describe(battle.scripted_action())
+
+
+def test_a_tactic_turns_out_of_a_denied_arc():
+    battle = duel(blue=ship(speed=0))
+    turn(battle, "take_position deny_fore", PASSED)
+    assert battle.describe(battle.scripted_action()).startswith("Turn to put")
 
 
 @pytest.mark.parametrize(("speed", "banes"), [(4, 1), (6, 2)])

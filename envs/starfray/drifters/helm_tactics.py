@@ -13,9 +13,10 @@ from starfray.drifters.systems import out_of_control
 from starfray.drifters.vocabulary import Band, Facing, Goal, Skill, Tactic
 
 HARD_TURN_ODDS = 0.6  # that a gun out of arc can still be brought to bear in this turn
-# By Tactic: the weight of the enemy's fire against one's own, and of getting out of its arc.
-CAUTION = (0.2, 0.0, 0.8, 0.0)
-FOOTWORK = (1.2, 0.65, 0.65, 0.65)
+# By Tactic: the weight of the enemy's fire against one's own, of slipping its arcs, and of a ram.
+CAUTION = (0.0, 0.0, 0.8, 0.0)
+FOOTWORK = (0.9, 0.65, 0.65, 0.65)
+BOLDNESS = (2.0, 1.0, 1.0, 1.0)
 
 
 @rule
@@ -156,7 +157,7 @@ def _action_appeal(
     if order == Order.RAM:
         prize = battle.terms.goal == Goal.CAPTURE and ship.side == Side.RED
         spared = prize or which == Tactic.SKIRMISHER or is_boarded(battle, other)
-        return -1.0 if spared else _ram_value(ship, target)
+        return -1.0 if spared else BOLDNESS[which] * _ram_value(ship, target)
     if order == Order.DOCK:
         return 9.0 if wants_to_board(battle, which, slot, other) else -1.0
     return -1.0
