@@ -21,7 +21,9 @@ def first_step(name: str, cache: str) -> float:
     """Seconds from starting Python to the end of one step."""
     code = f"import starfray; b = starfray.Batch({name!r}); b.step(b.random_actions())"
     began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", code], env=os.environ | {"NUMBA_CACHE_DIR": cache}, check=True)
+    subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | {"NUMBA_CACHE_DIR": cache}, check=True
+    )
     return round(time.perf_counter() - began, 1)
 
 
@@ -36,6 +38,8 @@ if __name__ == "__main__":
     result = measure(starfray.rulesets(), SECONDS, True, lambda done: None)
     for ruleset, figures in result["rulesets"].items():
         with tempfile.TemporaryDirectory() as folder:
-            figures["first_step"] = {kind: first_step(ruleset, folder) for kind in ("ever", "cached")}
+            figures["first_step"] = {
+                kind: first_step(ruleset, folder) for kind in ("ever", "cached")
+            }
     RESULT.parent.mkdir(exist_ok=True)
     RESULT.write_text(json.dumps({"machine": machine(), **result}, indent=1) + "\n", "utf-8")

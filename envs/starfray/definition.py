@@ -20,7 +20,7 @@ from starfray.core.names import Names, tidy_key
 from starfray.core.orders import Action, Orders
 from starfray.core.records import Field, Record, leaves, part
 from starfray.core.state import MAX_ACTIONS, BattleState
-from starfray.errors import StarfrayError, unknown
+from starfray.errors import StarfrayError, require, unknown
 from starfray.files.reading import is_path, read_table
 from starfray.files.specs import HouseRules, Scenario, ShipSpec, Spec
 from starfray.render.narration import Die, add_up
@@ -103,6 +103,11 @@ class Ruleset:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return registry.ruleset, (self.name,)
+
+    def verify(self, battle: Any) -> None:
+        """Refuse a state that the rules cannot reach: first the core's checks, then its own."""
+        require(battle.round <= battle.round_limit, "the round is past the round limit")
+        self.check(battle)
 
     @property
     def id(self) -> str:

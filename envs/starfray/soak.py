@@ -111,7 +111,7 @@ def soak(
         if step % audit == 0:
             faults += out_of_range(ruleset, batch.engine.battles)
             try:
-                ruleset.check(states[int(generator.integers(rows))])
+                ruleset.verify(states[int(generator.integers(rows))])
             except StarfrayError as error:
                 faults.append(str(error))
         if faults:

@@ -63,9 +63,9 @@ def test_a_short_soak_finds_no_fault_and_meets_every_action(ruleset):
 def test_invariants_hold_until_the_battle_ends(name, scenario, pilot):
     battle = Battle(name, scenario=scenario, seed=1, rules={"round_limit": 8})
     while not battle.done:
-        battle.ruleset.check(battle.state)
+        battle.ruleset.verify(battle.state)
         battle.apply(battle.scripted_action(pilot))
-    battle.ruleset.check(battle.state)
+    battle.ruleset.verify(battle.state)
     assert battle.reward("red") == -battle.reward("blue")
     assert battle.legal_actions() == []
     assert battle.events()[-1].kind == "end"

@@ -67,3 +67,8 @@ def take_next(battle: BattleState) -> None:
         raise RuntimeError("The agenda ran out before the battle ended.")
     battle.agenda_size -= 1
     copy_record(battle.task, battle.agenda[battle.agenda_size])
+
+
+def waiting_tasks(battle: BattleState) -> list[Task]:
+    """The task in hand and the rest of the agenda, in the order in which they will come."""
+    return [battle.task, *battle.agenda[: battle.agenda_size][::-1]]

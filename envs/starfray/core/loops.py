@@ -10,7 +10,7 @@ from starfray.core.dice import advanced, below
 from starfray.core.machine import copy_record, prefetch, reset, scale_and_clip, spread_bits
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import count_legal, is_legal, nth_legal, safe_action
-from starfray.core.outcomes import is_over, red_lead
+from starfray.core.outcomes import is_over, lead
 from starfray.core.records import Record, flag, many, number, real, stream
 from starfray.core.resolver import MAX_INDEX, Plan, settle, start
 from starfray.core.sides import flagship, number_in_side
@@ -106,7 +106,7 @@ def _step(battle: BattleState, status: Status, plan: Plan, action: int) -> int:
     if action == BEGIN:
         _begin(battle, status, plan)
     elif action == LOOK:
-        status.lead = red_lead(battle)
+        status.lead = lead(battle, Side.RED)
     else:
         status.decisions += action >= 0
         settle(battle, max(action, NOBODY))
@@ -121,7 +121,7 @@ def _step(battle: BattleState, status: Status, plan: Plan, action: int) -> int:
 def _begin(battle: BattleState, status: Status, plan: Plan) -> None:
     start(battle, plan, status.setup)
     if status.shaping:
-        status.lead = red_lead(battle)
+        status.lead = lead(battle, Side.RED)
 
 
 @rule
@@ -164,9 +164,9 @@ def _choose(battle: BattleState, status: Status, pilot: int) -> int:
 def _pay(battle: BattleState, status: Status) -> None:
     reward = battle.red_reward
     if status.shaping:
-        lead = red_lead(battle)
-        reward += status.shaping * (lead - status.lead)
-        status.lead = lead
+        red_lead = lead(battle, Side.RED)
+        reward += status.shaping * (red_lead - status.lead)
+        status.lead = red_lead
     status.reward[Side.RED], status.reward[Side.BLUE] = reward, 0.0 - reward
     if is_over(battle):
         status.done = True

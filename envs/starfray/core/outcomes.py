@@ -6,6 +6,7 @@ from starfray.core import hooks
 from starfray.core.compiler import rule
 from starfray.core.events import END, ROUND, emit
 from starfray.core.names import NOBODY, Side
+from starfray.core.sides import opposing
 from starfray.core.state import BattleState
 
 WIN = 1.0
@@ -30,20 +31,34 @@ def finish(battle: BattleState, winner: int, ending: int, reward: float = WIN) -
 
 
 @rule
-def red_lead(battle: BattleState) -> float:
-    return hooks.strength(battle, Side.RED) - hooks.strength(battle, Side.BLUE)
+def finish_if_beaten(battle: BattleState, red: int, blue: int, ending: int, withdrew: bool) -> None:
+    """End the battle unless both sides have ships left to fight with: `red` and `blue` of them."""
+    if red == 0 or blue == 0:
+        winner = Side.RED if red else Side.BLUE if blue else NOBODY
+        finish(battle, winner, ending, NARROW_WIN if withdrew else WIN)
+
+
+@rule
+def lead(battle: BattleState, side: int) -> float:
+    """A side's share of its starting strength, less its enemy's."""
+    return hooks.strength(battle, side) - hooks.strength(battle, opposing(side))
 
 
 @rule
 def leader(battle: BattleState) -> int:
     """The side with more of its starting strength left, or NOBODY."""
-    lead = red_lead(battle)
-    return NOBODY if lead == 0 else Side.RED if lead > 0 else Side.BLUE
+    red_lead = lead(battle, Side.RED)
+    return NOBODY if red_lead == 0 else Side.RED if red_lead > 0 else Side.BLUE
 
 
 @rule
 def finish_on_points(battle: BattleState) -> None:
     finish(battle, leader(battle), ROUND_LIMIT, NARROW_WIN)
+
+
+@rule
+def rounds_left(battle: BattleState) -> int:
+    return battle.round_limit - battle.round
 
 
 @rule

@@ -1,5 +1,6 @@
 """What must hold in every d20 position."""
 
+from starfray.core.agenda import waiting_tasks
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, ship_id, side_size
 from starfray.d20.actions import Order
@@ -21,7 +22,6 @@ ABOUT_AN_ENEMY = (
 
 def check(battle: Battle) -> None:
     require(side_size(battle, Side.NEUTRAL) == 0, "there are no neutral ships")
-    require(battle.round <= battle.round_limit, "the round is past the round limit")
     for slot in all_slots(battle):
         _check_ship(battle, slot)
         _check_equipment(battle.ships[slot], ship_id(battle, slot))
@@ -97,7 +97,7 @@ def _check_objects(battle: Battle) -> None:
 
 
 def _check_agenda(battle: Battle) -> None:
-    waiting = [battle.task, *battle.agenda[: battle.agenda_size]]
+    waiting = waiting_tasks(battle)
     require(any(task.step == Step.NEXT_TURN for task in waiting), "the agenda needs its next turn")
     for task in waiting:
         if task.step not in (NOBODY, Step.OPEN, Step.NEXT_TURN, Step.FLY):

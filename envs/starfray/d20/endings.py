@@ -2,7 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import NARROW_WIN, WIN, finish, finish_on_points, is_over
+from starfray.core.outcomes import NARROW_WIN, finish, finish_if_beaten, finish_on_points, is_over
 from starfray.core.sides import side_slots
 from starfray.d20.crew import in_fight
 from starfray.d20.state import Battle
@@ -45,10 +45,8 @@ def has_ended(battle: Battle) -> bool:
         elif convoy.x + convoy.space == battle.width:
             finish(battle, Side.RED, Ending.CONVOY_THROUGH)
     red, blue = fights_on(battle, Side.RED), fights_on(battle, Side.BLUE)
-    if not (red and blue):
-        cause = Ending.SHOT_DOWN if battle.last_loss == NOBODY else battle.last_loss
-        winner = Side.RED if red else Side.BLUE if blue else NOBODY
-        finish(battle, winner, cause, NARROW_WIN if cause == Ending.WITHDREW else WIN)
+    cause = Ending.SHOT_DOWN if battle.last_loss == NOBODY else battle.last_loss
+    finish_if_beaten(battle, red, blue, cause, cause == Ending.WITHDREW)
     return is_over(battle)
 
 

@@ -4,7 +4,7 @@ from math import sqrt
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import red_lead
+from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side, side_slots
 from starfray.d20 import odds
@@ -173,9 +173,9 @@ def _see_situation(battle: Battle, slot: int, view: View) -> None:
         view.decision[task.decision] = 1
     else:
         view.ended = 1
-    lead = red_lead(battle) if red else 0.0 - red_lead(battle)
-    view.lead, view.leading = lead, 1 if lead > 0 else -1 if lead < 0 else 0
-    view.rounds_left = battle.round_limit - battle.round
+    ahead = lead(battle, battle.ships[slot].side)
+    view.lead, view.leading = ahead, 1 if ahead > 0 else -1 if ahead < 0 else 0
+    view.rounds_left = rounds_left(battle)
     view.squares_left = battle.flight.squares_left
     view.surging = battle.flight.manner == Manner.SURGE
     if task.decision == Decision.DIVIDE:

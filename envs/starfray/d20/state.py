@@ -16,7 +16,6 @@ from starfray.d20.vocabulary import (
     Aid,
     Ambusher,
     Condition,
-    Ending,
     FullRound,
     Goal,
     Hold,
@@ -236,7 +235,6 @@ class Battle(BattleState):
     ambusher: int = named(Ambusher, optional=True)
     awareness_dc: int = number(0, 40)
     surprise_round: bool = flag()
-    last_loss: int = named(Ending, optional=True)  # how the latest ship to go was lost
     starting_strength: list[int] = many(number(0, 1 << 30), 2)
     order: list[int] = many(slot(), SLOTS + 1)  # of initiative, up to the first NOBODY
     flight: Flight = part(Flight)

@@ -3,14 +3,14 @@
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.orders import is_legal, safe_action
-from starfray.core.outcomes import red_lead
+from starfray.core.outcomes import lead
 from starfray.core.sides import enemy_slots, number_in_side, opposing
 from starfray.d20 import odds
 from starfray.d20.actions import Order
 from starfray.d20.crew import full_hit_points, in_fight, speed
 from starfray.d20.defense import defense, in_sight
 from starfray.d20.equipment import MINE_DICE, SHOT, SYSTEMS, Shot, System
-from starfray.d20.grid import DX, DY, distance, forward
+from starfray.d20.grid import DX, DY, distance
 from starfray.d20.hazards import is_dangerous
 from starfray.d20.holds import are_latched
 from starfray.d20.movement import SURGE_SPEED
@@ -134,8 +134,7 @@ def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
     rams = target.hit_points[0] // harm + 1
     if rams * (cost + toll / chance) + cost // 4 < ship.hit_points[0]:
         return True
-    lead = red_lead(battle) * forward(ship)
-    return lead < LOSING and rams == 1
+    return lead(battle, ship.side) < LOSING and rams == 1
 
 
 @rule

@@ -1,5 +1,6 @@
 """What must hold in every D6 position."""
 
+from starfray.core.agenda import waiting_tasks
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, count_in_play, ship_id
 from starfray.core.state import Task
@@ -25,7 +26,6 @@ from starfray.errors import require
 
 
 def check(battle: Battle) -> None:
-    require(battle.round <= battle.round_limit, "the round is past the round limit")
     for level in Level:
         in_band = BAND_LOW[level] <= battle.difficulty[level] <= BAND_HIGH[level]
         require(in_band, f"the {level.text} difficulty number is outside its band")
@@ -36,7 +36,7 @@ def check(battle: Battle) -> None:
         _check_ship(battle, slot)
     if battle.ending != NOBODY:
         return
-    waiting = [battle.task, *battle.agenda[: battle.agenda_size]]
+    waiting = waiting_tasks(battle)
     onward = sum(task.step in (Step.ROUND, Step.NEXT) for task in waiting)
     require(onward == 1, "the agenda needs one `round` or `next` step")
     beaten = 0 in (count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE))

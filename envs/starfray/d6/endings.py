@@ -3,7 +3,7 @@
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import NARROW_WIN, WIN, finish, finish_on_points
+from starfray.core.outcomes import NARROW_WIN, finish, finish_if_beaten, finish_on_points
 from starfray.core.sides import all_slots, count_in_play, side_slots
 from starfray.d6.geometry import distance
 from starfray.d6.state import MAX_FIELD, Battle, Ship
@@ -39,10 +39,7 @@ def take_out(battle: Battle, slot: int, how: int) -> None:
 @rule
 def check_for_end(battle: Battle) -> None:
     red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
-    if red == 0 or blue == 0:
-        winner = Side.RED if red else Side.BLUE if blue else NOBODY
-        reward = NARROW_WIN if battle.last_loss == Ending.WITHDREW else WIN
-        finish(battle, winner, battle.last_loss, reward)
+    finish_if_beaten(battle, red, blue, battle.last_loss, battle.last_loss == Ending.WITHDREW)
 
 
 @rule

@@ -4,7 +4,7 @@ from typing import Any
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import red_lead
+from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
 from starfray.core.state import MAX_SHIPS
@@ -203,8 +203,8 @@ def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
         view.decision[battle.task.decision] = 1
     as_red = 1 if ship.side == Side.RED else -1
     view.easy, view.difficult = battle.difficulty[Level.EASY], battle.difficulty[Level.DIFFICULT]
-    view.rounds_left = battle.round_limit - battle.round
-    view.lead = as_red * red_lead(battle)
+    view.rounds_left = rounds_left(battle)
+    view.lead = lead(battle, ship.side)
     view.escape = as_red * (battle.goal == Goal.ESCAPE)
     view.race = battle.goal == Goal.RACE
     view.gentle_dice = battle.rules.wild_die != WildDie.DROP

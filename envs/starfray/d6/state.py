@@ -7,7 +7,6 @@ from starfray.d6.vocabulary import (
     Condition,
     Contact,
     Dodge,
-    Ending,
     Feature,
     Goal,
     Kind,
@@ -211,7 +210,6 @@ class Battle(BattleState):
     asteroid_fields: int = number(0, MAX_ZONES)  # to be drawn at the start
     drawn_gates: int = number(0, MAX_GATES)
     route: int = number(-MAX_MODIFIER, MAX_MODIFIER)
-    last_loss: int = named(Ending, optional=True)  # how the latest ship to go was lost
     pass_number: int = number(0, MAX_DECLARED + 3)
     order: list[int] = many(slot(), SLOTS)
     move: Move = part(Move)

@@ -1,5 +1,6 @@
 """What must hold in every Void Drifters position."""
 
+from starfray.core.agenda import waiting_tasks
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, count_in_play, ship_id
 from starfray.drifters.agenda import Step
@@ -11,7 +12,6 @@ from starfray.errors import require
 
 
 def check(battle: Battle) -> None:
-    require(battle.round <= battle.round_limit, "the round is past the round limit")
     require(battle.wins_ties != Side.NEUTRAL, "red or blue wins ties")
     for slot in all_slots(battle):
         name = ship_id(battle, slot)
@@ -30,7 +30,7 @@ def check(battle: Battle) -> None:
         playing = battle.ending != NOBODY or count_in_play(battle, side) > 0
         require(playing, "each side needs a ship in play")
     if battle.ending == NOBODY:
-        waiting = [battle.task, *battle.agenda[: battle.agenda_size]]
+        waiting = waiting_tasks(battle)
         require(any(task.step == Step.ROUND for task in waiting), "the agenda needs its next round")
 
 

@@ -6,7 +6,7 @@ hidden ship's whereabouts and the facing that a Hard Turn has concealed.
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import red_lead
+from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, number_in_side, opposing
 from starfray.drifters.actions import AIMED, DETAIL, MAX_LINE, Order
@@ -183,8 +183,8 @@ def observe(battle: Battle, slot: int, view: View) -> None:
 @rule
 def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
     as_red = 1 if ship.side == Side.RED else -1
-    view.rounds_left = battle.round_limit - battle.round
-    view.lead = as_red * red_lead(battle)
+    view.rounds_left = rounds_left(battle)
+    view.lead = lead(battle, ship.side)
     view.goal[battle.terms.goal] = 1 if battle.terms.goal == Goal.FIGHT else as_red
     view.own_line = battle.lines[ship.side].strength
     view.enemy_line = battle.lines[opposing(ship.side)].strength

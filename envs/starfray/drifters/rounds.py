@@ -10,6 +10,7 @@ from starfray.core.outcomes import (
     WIN,
     begin_round,
     finish,
+    finish_if_beaten,
     finish_on_points,
     is_over,
     out_of_rounds,
@@ -176,10 +177,8 @@ def judge_losses(battle: Battle) -> None:
             finish(battle, Side.RED, prize.fate)
         else:
             finish(battle, Side.BLUE, Ending.PRIZE_LOST)
-    elif red == 0 or blue == 0:
-        finish(
-            battle, Side.RED if red else Side.BLUE if blue else NOBODY, ending, _reward_for(ending)
-        )
+    else:
+        finish_if_beaten(battle, red, blue, ending, ending == Ending.WITHDREW)
 
 
 @rule

@@ -399,7 +399,6 @@ class Battle(BattleState):
     rules: Rules = part(Rules)
     terms: Terms = part(Terms)
     wins_ties: int = named(Side, optional=True)  # in Initiative
-    last_loss: int = named(words.Ending, optional=True)  # of a ship, until it has been judged
     boarding_begun: bool = flag()
     slot_count: int = number(0, MAX_TURNS)
     next_slot: int = number(0, MAX_TURNS)

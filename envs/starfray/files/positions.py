@@ -10,6 +10,7 @@ import numpy as np
 
 from starfray import registry
 from starfray.core import hooks, resolver
+from starfray.core.agenda import waiting_tasks
 from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY, Side, tidy_key
 from starfray.core.outcomes import is_over
@@ -30,7 +31,7 @@ FORMAT = 1
 def write(ruleset: Ruleset, battle: Any) -> dict[str, Any]:
     ids = [ship_id(battle, slot) for slot in all_slots(battle)]
     codec = Codec(ruleset, ids)
-    waiting = [] if is_over(battle) else [battle.task, *battle.agenda[: battle.agenda_size][::-1]]
+    waiting = [] if is_over(battle) else waiting_tasks(battle)
     blank_task = codec.write_record(Task.blank())
     return {
         "format": FORMAT,
@@ -83,7 +84,7 @@ def read(position: Any, dice: Iterable[int] | None) -> tuple[Ruleset, np.ndarray
     faces = [] if dice is None else read_faces(dice)
     with playable():
         battle = _build(ruleset, given)
-        ruleset.check(battle)
+        ruleset.verify(battle)
         with TABLETOP.seating(battle, faces):
             resolver.settle(battle, NOBODY)
         hooks.observe(battle, max(battle.task.ship, 0), ruleset.view())

@@ -1,5 +1,6 @@
 """What must hold in every Trek position."""
 
+from starfray.core.agenda import waiting_tasks
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, count_in_play, ship_id, side_size
 from starfray.errors import require
@@ -12,10 +13,9 @@ def check(battle: Battle) -> None:
     rescue = battle.goal == Goal.RESCUE
     require(side_size(battle, Side.NEUTRAL) == rescue, "a rescue, and only a rescue, has a wreck")
     require(rescue or battle.survivors == 0, "survivors need a wreck")
-    require(battle.round <= battle.round_limit, "the round is past the round limit")
     for slot in all_slots(battle):
         _check_ship(battle, slot)
-    waiting = [battle.task, *battle.agenda[: battle.agenda_size]]
+    waiting = waiting_tasks(battle)
     if all(task.step != Step.OPEN for task in waiting):
         order = sorted(ship.initiative for ship in battle.ships[: battle.first_slot[Side.NEUTRAL]])
         require(order == list(range(len(order))), "initiative must number the ships from 0")

@@ -5,7 +5,7 @@ from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import offer, offer_giving_up
-from starfray.core.outcomes import NARROW_WIN, WIN, finish, leader
+from starfray.core.outcomes import NARROW_WIN, finish, finish_if_beaten, leader
 from starfray.core.sides import count_in_play, opposing, side_slots
 from starfray.trek.actions import Order
 from starfray.trek.damage import take_out, total
@@ -47,10 +47,7 @@ def check_for_end(battle: Battle) -> None:
     red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
     if battle.goal == Goal.RESCUE and red + blue > 0:
         _check_rescue(battle)
-    if red == 0 or blue == 0:
-        winner = Side.RED if red else Side.BLUE if blue else NOBODY
-        reward = NARROW_WIN if battle.last_loss == Ending.WITHDREW else WIN
-        finish(battle, winner, battle.last_loss, reward)
+    finish_if_beaten(battle, red, blue, battle.last_loss, battle.last_loss == Ending.WITHDREW)
 
 
 @rule

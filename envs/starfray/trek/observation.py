@@ -2,7 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import red_lead
+from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
 from starfray.core.state import MAX_SHIPS
@@ -110,8 +110,8 @@ def _see_situation(battle: Battle, ship: int, view: View) -> None:
     if nearest != NOBODY:
         view.range[range_between(battle, ship, nearest)] = 1
     as_red = 1 if battle.ships[ship].side == Side.RED else -1
-    view.rounds_left = battle.round_limit - battle.round
-    view.lead = as_red * red_lead(battle)
+    view.rounds_left = rounds_left(battle)
+    view.lead = lead(battle, battle.ships[ship].side)
     view.escape = as_red * (battle.goal == Goal.ESCAPE)
     view.rescue = as_red * (battle.goal == Goal.RESCUE)
     view.at_warp = battle.rules.speed

@@ -7,7 +7,6 @@ from starfray.trek.vocabulary import (
     Ability,
     Act,
     Boarding,
-    Ending,
     Feature,
     Goal,
     Hindrance,
@@ -106,7 +105,6 @@ class Battle(BattleState):
     last_place: int = number(0, MAX_PLACE)
     survivors: int = number(0, MAX_SURVIVORS)  # still on the wreck
     haven: int = number(0, MAX_PLACE)  # the wreck is safe when towed down to this place
-    last_loss: int = named(Ending, optional=True)  # how the latest ship to go was lost
     attempt: Attempt = part(Attempt)
     volley: Volley = part(Volley)
     losses: list[int] = many(number(0, MAX_RATING), Ability)  # from the hit being divided
