@@ -27,5 +27,5 @@ lint: setup
 	$(BIN)/mypy
 
 docs: setup
-	$(BIN)/python scripts/make_docs.py
+	$(BIN)/python -m scripts.make_docs
 	$(BIN)/python scripts/make_samples.py

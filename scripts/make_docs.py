@@ -1,4 +1,4 @@
-"""Write the docs' generated tables and pictures: make_docs.py [RULESET ...].
+"""Write the docs' generated tables and pictures: python -m scripts.make_docs [RULESET ...].
 
 A page asks for a table with `<!-- generated: NAME -->`, and the table runs to `<!-- end -->`.
 """
@@ -17,6 +17,7 @@ from PIL import Image
 from pydantic import BaseModel
 
 import starfray
+from scripts import figures
 from starfray.core.names import Names
 from starfray.definition import Ruleset
 from starfray_agents.recipe import Recipe
@@ -168,6 +169,12 @@ def pages(name: str) -> dict[Path, str]:
     return found | {training: filled(training, {"recipe_keys": keys(Recipe)})}
 
 
+def pages_of_figures() -> dict[Path, str]:
+    measured = figures.speed_tables() | figures.ace_tables()
+    made = {key: table(*parts) for key, parts in measured.items()}
+    return {p: filled(p, made) for p in (DOCS / "benchmarks.md", figures.RESULTS / "aces.md")}
+
+
 def picture(name: str) -> Image.Image:
     scenario, seed, last_round = PICTURED
     battle = starfray.Battle(name, scenario=scenario, seed=seed)
@@ -181,3 +188,5 @@ if __name__ == "__main__":
         for path, text in pages(chosen).items():
             path.write_text(text, "utf-8")
         picture(chosen).save(DOCS / "images" / f"{chosen}.png", optimize=True)
+    for path, text in pages_of_figures().items():
+        path.write_text(text, "utf-8")

@@ -60,7 +60,8 @@ def test_one_duel_is_narrated_and_replayed(starfray):
 
 def test_the_main_job(starfray, tmp_path):
     trained = starfray(f"train {CONFIGS / 'trek_galaxy.toml'} --out run --steps 1 --json")
-    assert (trained["steps"], trained["captain"]) == (32_768, "run/captain.onnx")
+    assert trained["captain"] == "run/captain.onnx"
+    assert 31 * 1024 <= trained["steps"] <= 32 * 1024  # one rollout, less at most one a row
     starfray("export run copy.onnx")
     assert (tmp_path / "copy.onnx").read_bytes() == (tmp_path / "run/captain.onnx").read_bytes()
     result = starfray("eval trek copy.onnx --against random -n 70 --seed 0 --json")

@@ -165,5 +165,6 @@ trainer.train(trainer.Recipe(**{SMALL.changed(steps=10**9).model_dump()}), {str(
 def test_a_best_response_gets_half_the_captains_decisions(tmp_path):
     steps = trainer.train(SMALL.changed(rules={"round_limit": 9}), tmp_path).steps
     recipe = best_response("trek", str(tmp_path / "captain.onnx"))
-    assert (recipe.steps, recipe.layers, recipe.rules) == (steps // 2, [16], {"round_limit": 9})
+    half = (steps + 1) // 2
+    assert (recipe.steps, recipe.layers, recipe.rules) == (half, [16], {"round_limit": 9})
     assert (recipe.rival, recipe.duel_share) == (str(tmp_path / "captain.onnx"), 1)

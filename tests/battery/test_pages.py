@@ -13,7 +13,7 @@ def whole_text(name):
 
 
 def test_generated_tables_are_current(name):
-    """After a change, run scripts/make_docs.py."""
+    """After a change, run `make docs`."""
     for page, text in pages(name).items():
         assert page.read_text("utf-8") == text, page.name
 
