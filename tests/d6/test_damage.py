@@ -8,12 +8,14 @@ from tests.d6.cockpit import (
     declare,
     faces,
     fire,
+    fly,
     gun,
     idle_until,
     lined_up,
     position,
     sheet,
     ship,
+    witnessed,
 )
 from tests.support import kinds, legal, play, pools
 
@@ -264,6 +266,28 @@ def test_a_beam_takes_four_moves_at_most():
 def test_a_hold_ends_outside_the_beams_arc():
     battle = held(holder=at(0, 0, BEAM, heading=90))
     assert (sheet(battle)["held_by"], battle.decision) == (None, "speed")
+
+
+@pytest.mark.parametrize("speed", ["cautious", "cruising"])
+def test_a_hold_ends_as_soon_as_the_holder_turns_away(speed):
+    """A cautious move is free, so the holder's turn is not yet over."""
+    captive = at(10, held_by="red_0", speed="stopped")
+    battle = witnessed(at(0, 0, BEAM), captive)
+    assert kinds(fly(battle, speed, actions=1, course="turn_left_90")) == ["flies", "free"]
+
+
+def test_a_hold_ends_as_soon_as_the_projector_is_lost():
+    ally = at(30, 0, held_by="blue_0", speed="stopped")
+    fleets = [at(0, speed="stopped"), ally], [at(10, 0, BEAM), at(140, 90)]
+    battle = position(*fleets, order=["red_0", "blue_1", "blue_0", "red_1"])
+    events = fire(declare(battle, "stopped", 1), *faces(5, 29), *beaten_by(LIGHT), 2)
+    assert kinds(events)[-2:] == ["guns_destroyed", "free"]
+
+
+def test_a_captive_may_shut_its_generator_down():
+    battle = held(overload=2, condition="severe")
+    assert legal(battle) == {"speed_stopped", "shut_down"}
+    assert kinds(play(battle, "shut_down"))[0] == "shuts_down"
 
 
 def test_a_captive_shoots_but_neither_moves_nor_dodges():

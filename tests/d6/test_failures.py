@@ -49,6 +49,14 @@ def test_the_failure_table_in_empty_space(margin, outcome, units):
     assert (kinds(events)[1], sheet(battle)["x"]) == (outcome, units)
 
 
+@pytest.mark.parametrize(("margin", "units", "heading"), [(3, 7, 45), (4, 4, 0), (7, 2, 60)])
+def test_a_move_cut_short_rounds_up_and_loses_its_last_turn(margin, units, heading):
+    battle = position(terrain="heroic")
+    spin = [1] * (margin == 7)
+    fly(battle, "cruising", *faces(6, 35 - margin), *spin, cut=1, last="turn_right_45")
+    assert (sheet(battle)["x"], sheet(battle)["heading"]) == (units, heading)
+
+
 @pytest.mark.parametrize(("margin", "now", "later"), [(3, 1, 0), (4, 3, 1)])
 def test_slips_cost_dice_this_round_and_next(margin, now, later):
     battle = position(at(0, 0, ACE), at(20, speed="stopped"), terrain="heroic")

@@ -232,6 +232,22 @@ def test_only_the_shields_on_the_arc_hit_count():
     assert [hull_dice(heading) for heading in (180, 0, 270, 90)] == [4, 3, 4, 3]
 
 
+@pytest.mark.parametrize("loss", ["shields_lost", "ionized"])
+def test_shields_lost_once_they_are_set_thin_every_arc(loss):
+    """4D over two arcs, less 2D, leaves 2D between them."""
+    cover = {"shields_tried": True, "cover": {"front": 6, "back": 6}}
+    target = at(2, 0, ship(shields="4D"), this_round=cover, **{loss: 2})
+    assert dict(pools(shot(lined_up(target))))["hull"] == 3 + 1
+
+
+def test_shields_get_one_try_a_round():
+    battle = position([at(0, speed="stopped"), at(0, 9, speed="stopped")], at(20, 0, SHIELDED))
+    declare(battle, "stopped", 1).apply(FIRE)
+    play(battle, "dodge", *faces(6, 27))
+    assert "shields_fail" in kinds(play(battle, "shields_threat", *faces(4, 7), *MISS))
+    assert "fires" in kinds(play(declare(battle, "stopped", 1), FIRE, *MISS))
+
+
 def test_shields_last_a_round():
     battle = shields_asked()
     play(battle, "shields_threat", *faces(4, 20), *MISS)

@@ -60,6 +60,16 @@ def test_double_first_and_then_add():
     assert told(events, "tries_jump") == {"difficulty": 63}
 
 
+def test_a_captive_may_plot_a_jump_and_try_it():
+    captive = at(20, 0, RUNNER, speed="stopped", held_by="blue_0")
+    battle = position(captive, at(0, 0, ship(gun(kind="tractor"))))
+    assert legal(battle) == {"speed_stopped", "plot_jump"}
+    for action in ("plot_jump", "pass", "declare_1"):
+        battle.apply(action)
+    events = play(battle, "jump", *faces(5, 17), *faces(4, 20))
+    assert told(events, "tries_jump") == {"difficulty": 2 * 13 + 17}
+
+
 @pytest.mark.parametrize(
     ("units", "low", "high"),
     [(7, 30, 30), (13, 21, 29), (24, 11, 20), (25, 6, 10), (48, 1, 5), (49, 0, 0)],

@@ -215,6 +215,15 @@ def test_no_hull_roll_between_spells(speed, rounds):
     assert "hull" not in dict(pools(end_of_spell(speed, rounds, None)[1]))
 
 
+def test_an_hour_all_out_ends_in_one_hull_roll():
+    """The sixth roll is Heroic. The hourly roll is for high speed."""
+    red = at(0, 0, ship(hull="7D"), speed="all_out", rounds_fast=11, rounds_all_out=11)
+    battle = position(red, at(-90, speed="stopped"), round=12, rules={"strain_rounds": 2})
+    fly(battle, "all_out", *GOOD)
+    events = play(battle, "speed_stopped", *faces(7, 35), 5, 5, 2, 2)
+    assert told(events, "hull_holds") == {"difficulty": 35}
+
+
 def test_strain_forces_a_rest_of_twice_the_run():
     battle, events = end_of_spell("all_out", 8, 18 - 10)
     assert told(events, "strained") == {"rounds": 16}

@@ -17,6 +17,7 @@ def perform(battle: Battle) -> None:
         rounds.next_turn(battle, task.amount)
     elif step == Step.FLY:
         if movement.fly(battle, ship):  # a free move does not use up the pass
+            tractors.check_holds(battle)
             turns.ask_for_action(battle, ship, Station.PILOT)
     elif step == Step.ROUND:
         rounds.next_round(battle)

@@ -136,7 +136,7 @@ def bear_strain(battle: Battle, slot: int) -> None:
     ship.rounds_fast = ship.rounds_fast + 1 if ship.speed >= Speed.HIGH else 0
     if ship.rounds_all_out and ship.rounds_all_out % spell == 0:
         _roll_for_strain(battle, slot, ship.rounds_all_out, spell)
-    if ship.speed >= Speed.HIGH and ship.rounds_fast % (HOUR * spell) == 0:
+    elif ship.rounds_fast and ship.rounds_fast % (HOUR * spell) == 0:
         _roll_for_strain(battle, slot, ship.rounds_fast, HOUR * spell)
 
 

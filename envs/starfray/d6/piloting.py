@@ -31,6 +31,8 @@ TURNS = len(Turn)
 
 @rule
 def speeds_allowed(ship: Ship) -> range:
+    if ship.held_by != NOBODY:
+        return range(Speed.STOPPED, Speed.STOPPED + 1)
     busy = ship.this_round.actions[Station.PILOT] > 0
     fastest = min(ship.speed + 1, best_speed(ship), Speed.HIGH if busy else Speed.ALL_OUT)
     return range(max(ship.speed - 1, Speed.STOPPED), fastest + 1)

@@ -209,5 +209,11 @@ def roll_shields(battle: Battle, slot: int, attacker: int, cover: int) -> None:
 
 @rule
 def cover_on(ship: Ship, arc: int) -> int:
-    """In pips. Shields lost since they were set are gone from it too."""
-    return min(ship.this_round.cover[arc], shield_pips(ship))
+    """In pips. Shields lost since they were set thin every arc alike."""
+    cover = ship.this_round.cover
+    if cover[arc] == 0:
+        return 0
+    spread = 0
+    for each in range(ARCS):
+        spread += cover[each]
+    return cover[arc] * min(shield_pips(ship), spread) // spread

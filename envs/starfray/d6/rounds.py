@@ -14,6 +14,7 @@ from starfray.d6.endings import check_for_end, decide_at_limit
 from starfray.d6.movement import bear_strain
 from starfray.d6.state import MOUNTS, PIPS_A_DIE, SEATS, SLOTS, Battle
 from starfray.d6.systems import full_move
+from starfray.d6.tractors import check_holds
 from starfray.d6.turns import begin_turn
 from starfray.d6.vocabulary import (
     Contact,
@@ -138,7 +139,10 @@ def next_turn(battle: Battle, start: int) -> None:
     """Go on from place `start` in the pass, which has SEATS places for each ship in the order."""
     if battle.last_loss != NOBODY:
         check_for_end(battle)
-    if is_over(battle) or _find_turn(battle, start):
+    if is_over(battle):
+        return
+    check_holds(battle)
+    if _find_turn(battle, start):
         return
     battle.pass_number += 1
     if not _find_turn(battle, 0):

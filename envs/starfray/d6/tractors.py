@@ -3,11 +3,12 @@
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY
+from starfray.core.sides import all_slots
 from starfray.d6.damage import chart_row, lose_moves, resist, take_stock
 from starfray.d6.dice import less, roll_code, size_advantage
 from starfray.d6.endings import take_out
 from starfray.d6.geometry import arc_toward, displace, range_to, turn_toward, turned
-from starfray.d6.state import FATAL_MOVES, Battle
+from starfray.d6.state import FATAL_MOVES, Battle, Ship
 from starfray.d6.systems import ionization
 from starfray.d6.vocabulary import Ending, Event, Mount, Roll, Speed
 
@@ -46,14 +47,19 @@ def _let_go(battle: Battle, slot: int) -> None:
 
 
 @rule
-def check_hold(battle: Battle, slot: int) -> None:
+def _beam_bears(holder: Ship, captive: Ship) -> bool:
+    guns = holder.batteries[captive.held_with].guns
+    in_arc = guns[arc_toward(holder, captive)] + guns[Mount.TURRET] > 0
+    return in_arc and range_to(holder, captive) <= holder.design.weapons[captive.held_with].long
+
+
+@rule
+def check_holds(battle: Battle) -> None:
     """A hold lasts while a working projector has the captive in its arc and range."""
-    ship = battle.ships[slot]
-    holder = battle.ships[ship.held_by]
-    guns = holder.batteries[ship.held_with].guns
-    bears = guns[arc_toward(holder, ship)] + guns[Mount.TURRET] > 0
-    if not bears or range_to(holder, ship) > holder.design.weapons[ship.held_with].long:
-        _let_go(battle, slot)
+    for slot in all_slots(battle):
+        ship = battle.ships[slot]
+        if ship.held_by != NOBODY and not _beam_bears(battle.ships[ship.held_by], ship):
+            _let_go(battle, slot)
 
 
 @rule

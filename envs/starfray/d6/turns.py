@@ -7,7 +7,7 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import enemy, enemy_slots
 from starfray.core.state import MAX_SHIPS
-from starfray.d6 import gunnery, hyperspace, piloting, sensors, tractors
+from starfray.d6 import gunnery, hyperspace, piloting, sensors
 from starfray.d6.actions import Order
 from starfray.d6.damage import disable
 from starfray.d6.geometry import range_to
@@ -47,15 +47,14 @@ def begin_turn(battle: Battle, slot: int, seat: int) -> bool:
 
 @rule
 def _open_for_pilot(battle: Battle, slot: int) -> None:
+    """A captive has only a stop to choose, but may plot a jump or shut down as it does so."""
     ship = battle.ships[slot]
-    if ship.held_by != NOBODY:
-        tractors.check_hold(battle, slot)
-    if ship.held_by != NOBODY:
+    if can_act(ship, Station.PILOT):
+        ask(battle, Decision.SPEED, slot, Station.PILOT)
+    elif ship.held_by != NOBODY:
         ask(battle, Decision.STRUGGLE, slot, Station.PILOT)
     elif ship.this_round.dodge == Dodge.FULL:
         piloting.coast(battle, slot)
-    elif not (ship.spinning or ship.frozen):
-        ask(battle, Decision.SPEED, slot, Station.PILOT)
 
 
 @rule
@@ -70,7 +69,10 @@ def open_round_with(battle: Battle, slot: int, order: int, choice: int) -> None:
     """Carry out the pilot's first choice of the round."""
     if order == Order.SPEED:
         piloting.set_speed(battle, slot, choice)
-        ask_to_declare(battle, slot, Station.PILOT)
+        if battle.ships[slot].held_by != NOBODY:
+            ask(battle, Decision.STRUGGLE, slot, Station.PILOT)
+        else:
+            ask_to_declare(battle, slot, Station.PILOT)
     elif order == Order.FULL_DODGE:
         battle.ships[slot].this_round.actions[Station.PILOT] = 1
         roll_dodge(battle, slot, Dodge.FULL)

@@ -18,6 +18,7 @@ from starfray.d6.endings import FULL_WORTH, WORTH
 from starfray.d6.geometry import COSINE, SINE
 from starfray.d6.hyperspace import WELL_REACH
 from starfray.d6.piloting import planned_end
+from starfray.d6.reactions import cover_on
 from starfray.d6.state import Battle, Ship, Zone
 from starfray.d6.systems import ionization, is_adrift, maneuverability, shield_pips
 from starfray.d6.terrain import gate_count
@@ -193,7 +194,7 @@ class Chart:
         if not ship.in_play:
             return
         for arc in Arc:
-            if ship.this_round.cover[arc]:
+            if cover_on(ship, arc):
                 angles = (ship.heading + 90 * arc + np.arange(-40, 41, 10)) % 360
                 rim = zip(
                     x + (size + 6) * COSINE[angles], y + (size + 6) * SINE[angles], strict=True
