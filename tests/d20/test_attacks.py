@@ -277,6 +277,20 @@ def test_a_feint_denies_dexterity_to_the_next_attack():
     assert "feint" not in legal(position(at(5), at(9, on_autopilot=True)))
 
 
+def test_a_feint_may_be_made_before_the_target_has_its_dexterity():
+    battle = position(at(5), at(9, flat_footed=True))
+    play(battle, "feint", 11, 10)
+    assert shot(do(battle, "pass", "pass"))[1] == 5
+
+
+def test_autofire_is_the_next_attack_after_a_feint():
+    feinted = armed(gun("needle_driver"), gun("laser")) | {"feinted": "blue_0"}
+    battle = position(feinted, at(9))
+    assert shot(battle, "fire_1")[1] == 5
+    play(battle, "autofire_0", 1)
+    assert shot(battle, "fire_1")[1] == 7
+
+
 def test_a_tied_contest_goes_to_the_abler_crew():
     battle = position(at(5, 10, hull(crew_quality="expert")), at(9))
     assert "feints" in kinds(play(battle, "feint", 6, 10))

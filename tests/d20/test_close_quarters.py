@@ -9,6 +9,8 @@ from tests.d20.table import (
     boat,
     cruiser,
     do,
+    gun,
+    hazard,
     hp,
     hull,
     position,
@@ -82,6 +84,22 @@ def test_a_larger_holder_tows_and_a_smaller_is_pulled_in():
     assert square(small, "red_0") == (6, 10) and "move" not in legal(small)
 
 
+def test_a_ship_pulled_or_towed_into_a_hazard_must_avoid_it():
+    def iceball(x):
+        return [hazard("iceball", x, size="huge")]  # DC 15, and 3d6x10
+
+    pulled = position(at(5, 10, TRACTOR), at(6), hazards=iceball(5))
+    play(pulled, "tractor", 10, 10)
+    assert hp(pulled, "blue_0") == 800 - (105 - 30)
+    latching = position(at(5, 10, GRAPPLER), at(6), hazards=iceball(6))
+    play(latching, "grapple", 8, 10)
+    assert hp(latching, "red_0") == 800 - (105 - 30)
+    towed = position(at(5, 10, TRACTOR), at(6, 10, boat()), hazards=iceball(4))
+    play(towed, "tractor", 14)
+    play(do(towed, "move"), "step_back", 10, 11)
+    assert (hp(towed, "blue_0"), hp(towed, "red_0")) == (160 - (105 - 20), 800)
+
+
 def test_one_escape_roll_must_beat_every_holder():
     holder = {"holding": "red_0", "hold": "tractor_beam"}
     holders = [at(5, 10, TRACTOR, **holder), at(5, 10, boat(tractor_beam=True), **holder)]
@@ -108,6 +126,45 @@ def test_wingmen_aid_the_commanders_attack():
 def test_wingmen_aid_the_commanders_pilot_check():
     events = play(position(at(5, 10, boat(wing=3)), at(9)), "ram", 6, 5, 1)
     assert rolls(events, "pilot")[0].values["modifier"] == 4 + 2
+
+
+def test_wingmen_aid_a_tractor_beam():
+    events = play(position(at(5, 10, boat(wing=3, tractor_beam=True)), at(6)), "tractor", 10, 9, 1)
+    assert rolls(events, "attack")[0].values["modifier"] == 0 + 2
+
+
+def test_wingmen_aid_a_grapple_only_in_their_own_turn():
+    wing = boat(wing=2, grapplers=True, defenses=PD)
+    events = play(position(at(5, 10, wing), at(6)), "grapple", 6, 1)
+    assert rolls(events, "pilot")[0].values["modifier"] == 4 + 2
+    events = play(do(position(at(5), at(6, 10, wing)), "open"), "grapple", 1)
+    assert rolls(events, "pilot")[0].values["modifier"] == 4
+
+
+def test_a_wing_without_its_commander_does_not_attack():
+    def after_the_loss(wing):
+        fighters = at(
+            8, 10, boat(wing=wing, tractor_beam=True), hit_points=[10] + [160] * (wing - 1)
+        )
+        battle = do(position(fighters, at(9, 10, hull(defenses=PD))), "move", "step_left")
+        play(battle, "point_defense", 19)
+        return do(battle, "member_0", "pass")
+
+    battle = after_the_loss(3)
+    assert "move" in legal(battle) and not {"fire_0", "tractor", "feint"} & legal(battle)
+    assert "fire_0" in legal(do(battle, "pass", "pass"))
+    assert "fire_0" in legal(after_the_loss(2))  # one craft is no wing
+    guards = at(6, 10, boat(wing=2, defenses=PD), leaderless=True)
+    assert do(position(at(5), guards), "open").decision == "turn"
+
+
+def test_a_wing_shares_its_conditions_with_a_craft_that_leaves_it():
+    blue = [at(6, 10, boat(wing=3)), at(0, 0, boat(), in_play=False, members=0)]
+    red = [at(2, 10, hull(weapons=[gun("emp_cannon")])), at(6, 11, TRACTOR)]
+    battle = do(position(red, blue, order=["red_0", "red_1", "blue_0"]), "fire_0")
+    play(battle, "member_2", 19)
+    play(do(battle, "pass", "tractor"), "member_1", 19)
+    assert [sheet(battle, key)["conditions"]["dazed"] for key in ("blue_0", "blue_1")] == [1, 1]
 
 
 def test_wingmen_cover_only_the_commander():
@@ -163,6 +220,20 @@ def test_launched_craft_roll_initiative_and_join_the_order():
     assert (sheet(battle, "red_1")["members"], sheet(battle, "red_0")["craft"]) == (4, 2)
     assert sheet(battle, "red_1")["flat_footed"] and square(battle, "red_1") == (6, 10)
     assert do(battle, "pass").ship == "red_2"
+
+
+def test_launched_craft_keep_to_four_a_square():
+    battle = position([at(5, 10, CARRIER), berth(), berth(), berth()], at(30))
+    play(battle, "launch", 1, 2)
+    play(battle, "launch", 3)
+    assert [square(battle, f"red_{k}") for k in (1, 2, 3)] == [(6, 10), (6, 11), (5, 10)]
+
+
+def test_craft_launched_into_a_hazard_must_avoid_it():
+    rock = hazard("iceball", 6, size="huge")  # DC 15, and 3d6x10
+    battle = position([at(5, 10, CARRIER), berth()], at(30), hazards=[rock])
+    play(battle, "launch", 1, 10)
+    assert members(battle, "red_1") == [160 - (105 - 20)] * 4
 
 
 def test_a_lost_wings_slot_takes_more_craft():

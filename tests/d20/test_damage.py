@@ -144,15 +144,30 @@ def test_a_disabled_ship_is_helpless_and_has_one_action():
     moved = do(battle.copy(), "open")
     assert (moved.ship, hp(moved, "blue_0")) == ("red_0", 0)
     play(battle, "fire_0", 1)
-    assert (do(battle, "pass").ending, hp(battle, "blue_0")) == ("strain", -1)
+    assert (battle.ending, hp(battle, "blue_0")) == ("strain", -1)
+
+
+def test_a_disabled_ship_fires_everything_and_then_can_do_no_more():
+    drones = MENDER | {"defenses": ["repair_drones"], "weapons": [gun("laser")] * 2}
+    battle = do(position(at(5), at(9, 10, drones, hit_points=[0])), "pass")
+    play(battle, "fire_0", 1)
+    assert legal(battle) == {"pass", "fire_1"}
+    assert hp(do(battle, "pass"), "blue_0") == -1
+
+
+def test_a_ship_disabled_by_its_own_ram_is_not_strained():
+    readied = at(9, hit_points=[420 - 30], stance={"readied": "move_on_move"})
+    battle = do(position(at(5), readied), "open")
+    play(battle, "ram", 20)
+    assert hp(battle, "blue_0") == 0
 
 
 def test_mining_and_aiding_strain_a_disabled_ship():
     layer = at(9, 10, cruiser(minelayer={"warhead": "fusion", "mines": 1}), hit_points=[0])
     battle = do(position(at(5), [layer, at(20)]), "pass")
-    assert hp(do(battle.copy(), "lay_mine", "pass", "pass"), "blue_0") == -1
+    assert hp(do(battle.copy(), "lay_mine", "pass"), "blue_0") == -1
     play(battle, "aid_attack", 1)
-    assert hp(do(battle, "pass"), "blue_0") == -1
+    assert hp(battle, "blue_0") == -1
 
 
 def test_a_ship_disabled_in_its_turn_loses_the_rest_of_it():
@@ -204,9 +219,18 @@ def test_repair_restores_a_disabled_ship():
 
 def test_repair_drones_make_it_free():
     drones = MENDER | {"defenses": ["repair_drones"]}
-    battle = position(at(5, 10, drones, hit_points=[700]), at(9))
-    play(battle, "damage_control", 20, 5, 5)
-    assert (hp(battle, "red_0"), seen(battle, "own.moves_left")) == (710, 2)
+    battle = position(at(5, 10, drones, hit_points=[700]), at(9), {"repairs_a_turn": 2})
+    for left in (710, 720):
+        play(battle, "damage_control", 20, 5, 5)
+        assert (hp(battle, "red_0"), seen(battle, "own.moves_left")) == (left, 2)
+
+
+def test_a_free_repair_gives_a_disabled_ship_its_whole_turn():
+    drones = MENDER | {"defenses": ["repair_drones"]}
+    battle = do(position(at(5), at(9, 10, drones, hit_points=[0])), "pass")
+    play(battle, "damage_control", 20, 1, 1)
+    assert "surge" in legal(battle)
+    assert (do(battle, "open", "open").ship, "fire_0" in legal(battle)) == ("blue_0", True)
 
 
 def test_nanites_repair_below_zero():
@@ -242,6 +266,13 @@ def test_any_hit_wrecks_photon_sails():
         battle = position(at(5), at(9, 10, hull(engines=engines)))
         play(battle, "fire_0", 15)
         assert seen(battle, "focus.speed") == speed
+
+
+def test_a_mine_wrecks_photon_sails():
+    layer = at(30, 10, cruiser(minelayer={"warhead": "fusion", "mines": 1}))
+    battle = position(at(6, 10, hull(engines=["photon_sails"])), layer, mines=[(8, 10)])
+    play(do(battle, "move"), "run_ahead", 1)
+    assert (square(battle, "red_0"), seen(battle, "own.speed")) == ((7, 10), 0)
 
 
 def test_self_destruct():

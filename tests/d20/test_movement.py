@@ -14,6 +14,7 @@ from tests.d20.table import (
     hp,
     hull,
     position,
+    rolls,
     sheet,
     shot,
     square,
@@ -122,6 +123,7 @@ def test_a_shift_is_safe_and_excludes_other_movement():
     assert "fire_0" in legal(battle) and not {"shift", "move", "surge"} & legal(battle)
     readied = {name for name in legal(battle) if name.startswith("ready")}
     assert readied == {"ready_attack_on_attack", "ready_attack_on_move"}
+    assert "jump" not in legal(battle)
     assert "shift" not in legal(do(position(at(5), at(30)), "close"))
 
 
@@ -262,6 +264,14 @@ def test_scanning_for_cloaked_mines():
     assert pools(play(do(battle.copy(), "fire_0"), "target_mine_0", 1)) == [("guess", 1)]
     play(battle, "scan_mines", 11)
     assert "object_hit" in kinds(play(do(battle, "fire_0"), "target_mine_0", 8, 99))
+
+
+def test_stealth_and_chaff_hinder_a_scan_for_mines():
+    chaff = {"chaff": True, "chaff_x": 7, "chaff_y": 10}
+    hidden = at(30, 10, layer(defenses=["stealth_screen"]), stance=chaff)
+    battle = position(at(5, 10, hull(sensor_class=8)), hidden, mines=[(9, 10)])
+    events = play(battle, "scan_mines", 1)
+    assert rolls(events, "computer_use")[0].values["modifier"] == 4 - 10 - 5
 
 
 def test_objects_have_their_own_defense_and_ignore_criticals():

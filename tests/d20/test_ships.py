@@ -22,6 +22,7 @@ MISPRINTS = {
 }
 # These attack lines count one gun too few in a battery, or give a battery the bonus of a link.
 SHORT_BY_ONE = {("cruiser", 0), ("battleship", 0), ("dreadnought", 2)}
+CLOAK_AND_FIELD = {"warhead": "null", "mines": 1, "defenses": ["cloaking_screen", "magnetic_field"]}
 BIG_TARGET = hull(type="superheavy", hit_dice=2000)
 
 
@@ -139,6 +140,7 @@ def test_speed_comes_from_engine_and_armor():
         (hull(defenses=["repair_drones"]), "need damage_control"),
         (hull(defenses=["cloaking_screen"], chaff=1), "cannot go with"),
         (hull(defenses=["cloaking_screen", "particle_field"]), "cannot go with"),
+        (cruiser(minelayer=CLOAK_AND_FIELD), "cannot go with"),
         (hull(defenses=["fortification"]), "key `fortification`"),
         (hull(achilles=True, targeting="none"), "Achilles needs"),
         (hull(wing=2), "Only ultralights"),
@@ -186,6 +188,21 @@ def test_what_each_class_of_sensors_reveals():
     assert set(report(2)["defenses"]) == {"magnetic_field", "point_defense"}
     assert (len(report(4)["weapons"]), report(4)["aboard"]) == (3, 3600)
     assert "displacer" in set(report(6)["defenses"]) - set(report(4)["defenses"])
+
+
+def test_class_six_reveals_a_whole_design_up_to_level_eight():
+    def report(sensor_class, **parts):
+        return d20.scan_report(
+            d20.Ship(**hull(sensor_class=sensor_class)), d20.Ship(**cruiser(**parts))
+        )
+
+    plain = report(6, chaff=1, fortification="medium", minelayer={"warhead": "fusion", "mines": 1})
+    assert plain["defenses"] == ["autopilot", "chaff_launcher", "fortification"]
+    assert (plain["mines"], plain["sensor_class"], plain["targeting"]) == ("fusion", 2, "standard")
+    parts = {"fortification": "heavy", "minelayer": {"warhead": "null", "mines": 1}}
+    six, eight = report(6, **parts), report(8, **parts)
+    assert (six["defenses"], six["mines"]) == (["autopilot"], None)
+    assert (eight["defenses"], eight["mines"]) == (["autopilot", "fortification"], "null")
 
 
 def test_jammers_and_stealth_hinder_scans():

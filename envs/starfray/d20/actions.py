@@ -34,7 +34,7 @@ class Order(Orders):
         "Attack action; an ally is in the fight, and a weapon can reach an enemy.",
         Aid,
     )
-    FEINT = "Feint", "Attack action; both ships are piloted, and the enemy's pilot adds Dexterity."
+    FEINT = "Feint", "Attack action; both ships are piloted, and the enemy is in the fight."
     GRAPPLE = (
         "Latch on with grapplers",
         "Attack action or opportunity; piloted, free to move, holding nothing, and adjacent.",

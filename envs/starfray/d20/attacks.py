@@ -7,9 +7,9 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import all_slots
 from starfray.d20.actions import ORDER_OF, Order
-from starfray.d20.crew import can_act, check
+from starfray.d20.crew import can_act, check, exert
 from starfray.d20.criticals import MULTIPLIER, NORMAL, afflict, apply_result, roll_result
-from starfray.d20.damage import hardness, hurt, hurt_all, roll_damage
+from starfray.d20.damage import hardness, hurt, hurt_all, roll_damage, wreck_sails
 from starfray.d20.defense import (
     CANCELS_SCREENS,
     CHAFF,
@@ -85,7 +85,8 @@ def _discharge(battle: Battle, slot: int, action: int, apart: int) -> tuple[int,
     turn.shots += 1
     whole = ORDER_OF[action] in (Order.FIRE, Order.AUTOFIRE)
     turn.fired[index] += ship.mounts[index].working if whole else guns
-    turn.strained = ship.stance.opened_fire = True
+    ship.stance.opened_fire, ship.feinted = True, NOBODY
+    exert(ship)
     if SHOT[weapon_of(ship, action)] == Shot.MISSILE:
         ship.mounts[index].missiles -= guns
     return bonus, damage_dice(ship, index, guns), lowest_threat(ship, index, guns)
@@ -112,11 +113,8 @@ def intercepts(ship: Ship) -> bool:
 @rule
 def feel_weapon(battle: Battle, slot: int, weapon: int) -> None:
     """What a hit does apart from its damage."""
-    ship = battle.ships[slot]
-    if ship.in_play and ship.design.sails_only and not ship.sails_wrecked:
-        ship.sails_wrecked = True
-        emit(battle, Event.SAILS_WRECKED, slot)
-    if ship.in_play and weapon == Weapon.EMP_CANNON:
+    wreck_sails(battle, slot)
+    if battle.ships[slot].in_play and weapon == Weapon.EMP_CANNON:
         afflict(battle, slot, Condition.DAZED, 1)
 
 
@@ -141,7 +139,6 @@ def fire_at_ship(battle: Battle, slot: int, action: int, other: int, member: int
     emit(battle, Event.FIRES, slot, other, weapon, apart, defense)
     bonus, dice, threat = _discharge(battle, slot, action, apart)
     bonus += edge(battle, slot, other) + field_penalty(weapon, target.working)
-    ship.feinted = NOBODY
     missile, percent = SHOT[weapon] == Shot.MISSILE, concealment(battle, slot, other)
     if missile:
         percent = max(percent, countermeasures(battle, ship, target))

@@ -35,6 +35,18 @@ def can_act(ship: Ship) -> bool:
 
 
 @rule
+def has_gunners(ship: Ship) -> bool:
+    """Only its commander attacks for a wing, and a lost one is not replaced until its next turn."""
+    return ship.crew > 0 and not ship.leaderless
+
+
+@rule
+def exert(ship: Ship) -> None:
+    """A strenuous action costs a hit point only if the ship was disabled when it took it."""
+    ship.turn.strained |= ship.hit_points[0] == 0
+
+
+@rule
 def is_piloted(ship: Ship) -> bool:
     return ship.crew > 0 and not ship.on_autopilot and ship.conditions[Condition.STUNNED] == 0
 

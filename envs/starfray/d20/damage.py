@@ -73,7 +73,7 @@ def drop_member(ship: Ship, member: int) -> None:
     for later in range(member, ship.members):
         ship.hit_points[later] = ship.hit_points[later + 1]
     ship.hit_points[ship.members] = 0
-    ship.leaderless |= member == 0
+    ship.leaderless = (ship.leaderless or member == 0) and ship.members > 1
 
 
 @rule
@@ -106,6 +106,15 @@ def hurt_all(battle: Battle, slot: int, damage: int, cause: int) -> None:
     """Damage to a whole square, which every craft of a wing takes."""
     for member in range(battle.ships[slot].members - 1, -1, -1):
         hurt(battle, slot, member, damage, cause)
+
+
+@rule
+def wreck_sails(battle: Battle, slot: int) -> None:
+    """Any weapon's hit does, but only a ship with no other engine is the worse for it."""
+    ship = battle.ships[slot]
+    if ship.in_play and ship.design.sails_only and not ship.sails_wrecked:
+        ship.sails_wrecked = True
+        emit(battle, Event.SAILS_WRECKED, slot)
 
 
 @rule

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from starfray.d20.equipment import PURCHASE_MODIFIER, SKILL, Quality, System, Type
+from starfray.d20.equipment import (
+    DEFENSE_SYSTEMS,
+    PURCHASE_MODIFIER,
+    SKILL,
+    Quality,
+    System,
+    Type,
+    Warhead,
+)
 from starfray.d20.ships import Ship
 from starfray.errors import StarfrayError, within
 from starfray.table import Cup
@@ -16,6 +24,7 @@ UNTRAINED_EVACUATION = ((1, 3), (1, 6), (2, 6), (3, 6), (4, 6))
 TRAINED_EVACUATION = {Type.MEDIUMWEIGHT: (1, 4), Type.HEAVY: (2, 4), Type.SUPERHEAVY: (3, 4)}
 MAX_SERVICE = 10_000
 REPAIR_DC = 30
+LOWEST_LEVEL, HIGHEST_LEVEL = 5, 9  # of progress
 
 
 def crew_quality(months: int, battles: int) -> str:
@@ -67,7 +76,7 @@ def scan_dc(scanner: Ship, target: Ship) -> int:
 def scan_report(scanner: Ship, target: Ship) -> dict[str, object]:
     """What a successful scan tells of a ship, for a table that keeps its figures secret."""
     grade = scanner.sensor_class // 2  # an odd class is the one below it, with better initiative
-    level = 5 + grade
+    level = _level_of(scanner.sensor_class)
     report: dict[str, object] = {"type": target.type.key}
     if grade == 0:
         return report
@@ -82,7 +91,7 @@ def scan_report(scanner: Ship, target: Ship) -> dict[str, object]:
         ],
         "armor": target.armor.key if target.armor.progress_level <= level else None,
         "grapplers": target.grapplers,
-        "defenses": [system.key for system in target.defenses if grade >= 3 or system in visible],
+        "defenses": [system.key for system in target.defenses if system in visible],
     }
     if grade >= 2:
         report |= {
@@ -90,4 +99,27 @@ def scan_report(scanner: Ship, target: Ship) -> dict[str, object]:
             "tractor_beam": target.tractor_beam,
             "aboard": target.crew + target.passengers,
         }
-    return report
+    return report | _rest_of_design(target, level) if grade >= 3 else report
+
+
+def _rest_of_design(target: Ship, level: int) -> dict[str, object]:
+    """What Class VI adds. Heavy fortification, null mines and the best sensors are beyond it."""
+    complete = level >= HIGHEST_LEVEL
+    systems = {system for system in target.systems if system < DEFENSE_SYSTEMS}
+    if target.fortification == "heavy" and not complete:
+        systems.remove(System.FORTIFICATION)
+    layer = target.minelayer
+    return {
+        "defenses": [system.key for system in sorted(systems)],
+        "sensor_class": target.sensor_class if _level_of(target.sensor_class) <= level else None,
+        "targeting": target.targeting,
+        "achilles": target.achilles,
+        "mines": layer.warhead.key
+        if layer and (complete or layer.warhead != Warhead.NULL)
+        else None,
+        "craft": target.bay.capacity if target.bay else 0,
+    }
+
+
+def _level_of(sensor_class: int) -> int:
+    return LOWEST_LEVEL + sensor_class // 2

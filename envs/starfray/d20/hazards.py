@@ -6,7 +6,7 @@ from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, enemy_slots, number_in_side, opposing
 from starfray.d20.crew import check
-from starfray.d20.damage import catch_in_blast, hurt_all, roll_tenfold
+from starfray.d20.damage import catch_in_blast, hurt_all, roll_tenfold, wreck_sails
 from starfray.d20.defense import happens
 from starfray.d20.equipment import (
     COLLISION_DICE,
@@ -17,7 +17,7 @@ from starfray.d20.equipment import (
     Warhead,
 )
 from starfray.d20.grid import distance, distance_from
-from starfray.d20.state import MINES_A_SIDE, Battle, Hazard, Mine, Ship
+from starfray.d20.state import MAX_BOARD, MINES_A_SIDE, Battle, Hazard, Mine, Ship
 from starfray.d20.vocabulary import Ending, Event, Roll
 
 MINE_DEFENSE, MINE_HARDNESS, MINE_HIT_POINTS = 5, 10, 50
@@ -25,6 +25,7 @@ MINE_DC = 25
 MINES_A_SQUARE = 4
 BRUSH_DC = 5  # for each mine in a square that a cloaked ship enters
 EVEN_CHANCE = 50
+OFF_BOARD = -MAX_BOARD  # to come from, so that every shared hazard is met
 
 
 @rule
@@ -119,6 +120,7 @@ def _explode(battle: Battle, mine: Mine) -> None:
         if ship.in_play and distance_from(x, y, 1, ship) <= 1:
             resisted = 0 if warhead == Warhead.NULL else ship.design.hardness
             catch_in_blast(battle, slot, damage, MINE_DC, resisted, Ending.MINED)
+            wreck_sails(battle, slot)
 
 
 @rule

@@ -7,16 +7,16 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots
 from starfray.d20.actions import Order
 from starfray.d20.attacks import lands
-from starfray.d20.crew import beats, can_act, check, is_piloted, skill, speed
+from starfray.d20.crew import beats, can_act, check, has_gunners, is_piloted, skill, speed
 from starfray.d20.damage import drop_broken_holds, release
 from starfray.d20.defense import concealment, guarded_defense
 from starfray.d20.equipment import GRAPPLE_MODIFIER, GRAPPLER_DC
 from starfray.d20.grid import distance, draw_into
-from starfray.d20.hazards import trip_mines
+from starfray.d20.hazards import meet_hazards, trip_mines
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Event, Hold, Roll
 from starfray.d20.weapons import edge, gunnery
-from starfray.d20.wings import aid_piloting, detach, spare_slot
+from starfray.d20.wings import aid_attack, aid_piloting, detach, spare_slot
 
 
 @rule
@@ -32,7 +32,7 @@ def are_latched(battle: Battle, slot: int, other: int) -> bool:
 def holds_ready(battle: Battle, slot: int) -> int:
     """The actions, as bits, by which the ship could seize an adjacent enemy."""
     ship, ready = battle.ships[slot], 0
-    if ship.holding == NOBODY and ship.crew > 0:
+    if ship.holding == NOBODY and has_gunners(ship):
         if ship.design.grapplers and is_piloted(ship) and speed(battle, slot) > 0:
             ready |= 1 << Order.GRAPPLE
         if ship.design.tractor_beam:
@@ -41,18 +41,38 @@ def holds_ready(battle: Battle, slot: int) -> int:
 
 
 @rule
+def aid_seizure(battle: Battle, slot: int, action: int) -> None:
+    """Aid is the wingmen's attack action, so a hold taken as an opportunity gets none."""
+    ship = battle.ships[slot]
+    if action == Order.GRAPPLE:
+        ship.turn.wing_bonus = aid_piloting(battle, slot)
+    else:
+        ship.turn.wing_bonus = aid_attack(battle, slot, gunnery(ship))
+
+
+@rule
 def _takes_hold(battle: Battle, slot: int, other: int, member: int, hold: int) -> bool:
     ship, target = battle.ships[slot], battle.ships[other]
     defense = guarded_defense(battle, other, slot, member, 0)
     ship.feinted = NOBODY
     if hold == Hold.TRACTOR_BEAM:
-        bonus = gunnery(ship) + edge(battle, slot, other)
+        bonus = gunnery(ship) + edge(battle, slot, other) + ship.turn.wing_bonus
         return lands(battle, slot, bonus, defense, False, concealment(battle, slot, other)) > 0
     dc = defense + GRAPPLER_DC[target.design.size]
-    latched = check(battle, slot, Roll.PILOT, dc, aid_piloting(battle, slot))
+    latched = check(battle, slot, Roll.PILOT, dc, ship.turn.wing_bonus)
     if not latched:
         emit(battle, Event.FAILS, slot)
     return latched
+
+
+@rule
+def pull_in(battle: Battle, slot: int, host: Ship) -> None:
+    """Bring a ship into another's space, and into any hazard that lies there."""
+    ship = battle.ships[slot]
+    from_x, from_y = ship.x, ship.y
+    draw_into(ship, host)
+    drop_broken_holds(battle)
+    meet_hazards(battle, slot, from_x, from_y)
 
 
 @rule
@@ -72,10 +92,9 @@ def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> No
     held.holders += 1
     emit(battle, Event.SEIZES, slot, other, hold)
     if hold == Hold.GRAPPLERS or ship.design.size < held.design.size:
-        draw_into(ship, held)
+        pull_in(battle, slot, held)
     else:
-        draw_into(held, ship)
-    drop_broken_holds(battle)
+        pull_in(battle, other, ship)
     trip_mines(battle)
 
 

@@ -29,6 +29,11 @@ COMMON = (System.SENSOR_JAMMER, System.POINT_DEFENSE, System.RADIATION_SHIELDING
 REPAIR = (System.REPAIR_DRONES, System.NANITE_REPAIR_ARRAY)
 
 
+def _compatible(systems: list[System]) -> list[System]:
+    """A cloak rules out the fields."""
+    return [s for s in systems if not (System.CLOAKING_SCREEN in systems and s in FIELDS)]
+
+
 class Shipyard:
     def __init__(self, generator: np.random.Generator, wild: bool) -> None:
         self.generator, self.wild = generator, wild
@@ -76,7 +81,7 @@ class Shipyard:
             "autopilot": self.pick(["standard", "improved"]),
             "damage_control": grade,
             "fortification": self.pick(["light", "medium", "heavy"]) if self.maybe(0.2) else "none",
-            "defenses": [s for s in systems if not (cloaked and s in FIELDS)],
+            "defenses": _compatible(systems),
             "chaff": 0 if cloaked else self.figure(0, 16, 0, state.MAX_STORES),
             "decoys": self.figure(0, 4, 0, state.MAX_STORES),
         }
@@ -92,7 +97,7 @@ class Shipyard:
             extras["minelayer"] = {
                 "warhead": self.pick(list(Warhead)),
                 "mines": self.figure(8, 50, 0, state.MAX_STORES),
-                "defenses": [system for system in (*FIELDS, *SCREENS) if self.maybe(0.3)],
+                "defenses": _compatible([s for s in (*FIELDS, *SCREENS) if self.maybe(0.3)]),
             }
         if self.type >= Type.HEAVY and self.maybe(0.25):
             extras["bay"] = {

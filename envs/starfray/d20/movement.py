@@ -8,7 +8,7 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import count_legal, offer
 from starfray.core.sides import number_in_side
 from starfray.d20.actions import Order
-from starfray.d20.crew import check, is_piloted, nearest_enemy, speed
+from starfray.d20.crew import check, exert, is_piloted, nearest_enemy, speed
 from starfray.d20.damage import drop_broken_holds, hurt, roll_tenfold
 from starfray.d20.defense import defense
 from starfray.d20.equipment import COLLISION_DICE
@@ -17,7 +17,6 @@ from starfray.d20.grid import (
     DX,
     DY,
     distance,
-    draw_into,
     forward,
     gap,
     has_room,
@@ -27,6 +26,7 @@ from starfray.d20.grid import (
     squares,
 )
 from starfray.d20.hazards import is_dangerous, meet_hazards, trip_mines
+from starfray.d20.holds import pull_in
 from starfray.d20.opportunity import provoke
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision, Ending, Event, Leg, Manner, Roll, Station, Step
@@ -190,8 +190,8 @@ def _next_square(battle: Battle, ship: Ship) -> tuple[int, int]:
 def _relocate(battle: Battle, ship: Ship, x: int, y: int) -> None:
     ship.x, ship.y = x, y
     if ship.holding != NOBODY:
-        draw_into(battle.ships[ship.holding], ship)
-    if ship.holding != NOBODY or ship.holders > 0:
+        pull_in(battle, ship.holding, ship)
+    elif ship.holders > 0:
         drop_broken_holds(battle)
 
 
@@ -267,7 +267,8 @@ def ram(battle: Battle, slot: int, other: int) -> None:
     if speed(battle, slot) == 0 or not target.in_play or distance(ship, target) > 0:
         end_move(battle)
         return
-    ship.rammed[number_in_side(battle, other)] = ship.turn.strained = True
+    ship.rammed[number_in_side(battle, other)] = True
+    exert(ship)
     dc = RAM_DC + defense(battle, other)
     emit(battle, Event.RAMS, slot, other, dc)
     if check(battle, slot, Roll.PILOT, dc, aid_piloting(battle, slot)):

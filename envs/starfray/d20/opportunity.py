@@ -8,6 +8,7 @@ from starfray.core.orders import offer
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d20.actions import Order
 from starfray.d20.attacks import feel_weapon, intercepts, lands, offer_members
+from starfray.d20.crew import has_gunners
 from starfray.d20.damage import hurt, roll_tenfold
 from starfray.d20.defense import concealment, guarded_defense
 from starfray.d20.equipment import System
@@ -25,7 +26,7 @@ def threatens(battle: Battle, slot: int, other: int) -> bool:
     if ship.took_opportunity or not ship.working[System.POINT_DEFENSE]:
         return False
     near = distance(ship, target) <= 1 and target.in_play
-    return near and intercepts(ship) and ship.crew > 0 and not are_latched(battle, slot, other)
+    return near and intercepts(ship) and has_gunners(ship) and not are_latched(battle, slot, other)
 
 
 @rule

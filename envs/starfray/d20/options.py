@@ -6,7 +6,7 @@ from starfray.core.orders import offer, offer_giving_up
 from starfray.core.sides import side_slots
 from starfray.d20 import support
 from starfray.d20.actions import AIDS, APPROACHES, SHOTS, SIGNALS, Order
-from starfray.d20.crew import has_ally, is_piloted, speed
+from starfray.d20.crew import has_ally, has_gunners, is_piloted, speed
 from starfray.d20.criticals import offer_jury_rigs
 from starfray.d20.damage import needs_repair
 from starfray.d20.defense import adds_dexterity
@@ -28,8 +28,7 @@ READIED, FULL_ROUNDS = len(Readied), len(FullRound)
 
 @rule
 def repairs_for_free(ship: Ship) -> bool:
-    """Drones make the turn's first attempt a free action."""
-    return ship.working[System.REPAIR_DRONES] > 0 and ship.turn.repairs == 0
+    return ship.working[System.REPAIR_DRONES] > 0
 
 
 @rule
@@ -39,13 +38,15 @@ def offer_actions(battle: Battle, slot: int) -> None:
     mobile = speed(battle, slot) > 0 and not turn.shifted
     offer(battle, Order.PASS)
     wanted = shots_ready(ship) if turn.firing or turn.attack_left else 0
-    if turn.attack_left and manned:
+    if turn.attack_left and has_gunners(ship):
         wanted |= holds_ready(battle, slot) | (AIDS if has_ally(battle, slot) else 0)
         wanted |= 1 << Order.FEINT if is_piloted(ship) else 0
     if turn.moves_left > 0:
         wanted |= (APPROACHES if mobile else 0) | (SIGNALS if manned else 0)
     aimed = with_a_target(battle, slot, wanted)
     offer_each(battle, aimed)
+    if turn.strained:  # it starts to break apart as soon as this action is over
+        return
     if mobile:
         _offer_movement(battle, slot)
     if not manned:

@@ -101,6 +101,10 @@ class Minelayer(Spec):
     @model_validator(mode="after")
     def _has_only_what_fits_a_mine(self) -> Self:
         insist(set(self.defenses) <= MINE_DEFENSES, "A mine carries only fields and screens")
+        cloaked = System.CLOAKING_SCREEN in self.defenses
+        insist(
+            not (cloaked and FIELDS & set(self.defenses)), "A mine's cloak cannot go with a field"
+        )
         return self
 
 

@@ -119,7 +119,7 @@ class Turn(Record):
     jury_rigged: bool = flag()
     switched_pilot: bool = flag()
     detached: bool = flag()
-    strained: bool = flag()
+    strained: bool = flag()  # it has exerted itself while disabled
 
 
 class Stance(Record):

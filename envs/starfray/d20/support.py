@@ -9,7 +9,7 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import all_slots, number_in_side, opposing
 from starfray.d20.actions import Order
-from starfray.d20.crew import check, has_ally, is_blinded, nearest_enemy, wins_contest
+from starfray.d20.crew import check, exert, has_ally, is_blinded, nearest_enemy, wins_contest
 from starfray.d20.damage import catch_in_blast, drop_member, roll_tenfold, take_out
 from starfray.d20.defense import (
     CANCELS_SCREENS,
@@ -19,7 +19,7 @@ from starfray.d20.defense import (
     screening,
 )
 from starfray.d20.equipment import System, Type
-from starfray.d20.grid import DIRECTIONS, DX, DY, distance, forward, middle, nearest_square
+from starfray.d20.grid import DIRECTIONS, DX, DY, Body, distance, forward, middle, nearest_square
 from starfray.d20.hazards import MINES_A_SQUARE, mines_at, side_mines, trip_mines
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision, Ending, Event, Roll, Station
@@ -34,7 +34,7 @@ DECOY_HIT_POINTS = 10
 @rule
 def aid_another(battle: Battle, slot: int, other: int, aid: int) -> None:
     ship = battle.ships[slot]
-    ship.turn.strained = True
+    exert(ship)
     bonus = gunnery(ship) + best_weapon_bonus(ship, distance(ship, battle.ships[other]))
     if attack_roll(battle, Roll.AID, slot, bonus, AID_DC):
         ask(battle, Decision.ALLY, slot, Station.CAPTAIN, other, aid)
@@ -74,11 +74,15 @@ def worth_scanning(ship: Ship, systems: Any) -> bool:
 
 
 @rule
+def _scan_penalty(battle: Battle, ship: Ship, target: Body, systems: Any) -> int:
+    penalty = CHAFF_PENALTY * chaff_between(battle, ship, target)
+    return penalty + STEALTH_PENALTY if systems[System.STEALTH_SCREEN] else penalty
+
+
+@rule
 def scan(battle: Battle, slot: int, other: int) -> None:
     ship, target = battle.ships[slot], battle.ships[other]
-    penalty = CHAFF_PENALTY * chaff_between(battle, ship, target)
-    if target.working[System.STEALTH_SCREEN]:
-        penalty += STEALTH_PENALTY
+    penalty = _scan_penalty(battle, ship, target, target.working)
     found = check(battle, slot, Roll.COMPUTER_USE, SCAN_DC, penalty)
     ship.stance.scanned[number_in_side(battle, other)] = _report(
         battle, found, Event.SCANS, slot, other
@@ -97,8 +101,17 @@ def can_scan_mines(battle: Battle, ship: Ship) -> bool:
 
 @rule
 def scan_mines(battle: Battle, slot: int) -> None:
-    found = check(battle, slot, Roll.COMPUTER_USE, SCAN_DC)
-    battle.ships[slot].stance.scanned_mines = _report(battle, found, Event.SCANS_MINES, slot)
+    """One scan takes in every screened mine, at the penalty of the hardest to find."""
+    ship, penalty = battle.ships[slot], 0
+    for index in side_mines(opposing(ship.side)):
+        mine = battle.mines[index]
+        if mine.layer == NOBODY:
+            continue
+        systems = battle.ships[mine.layer].design.mine_defenses
+        if worth_scanning(ship, systems):
+            penalty = min(penalty, _scan_penalty(battle, ship, mine, systems))
+    found = check(battle, slot, Roll.COMPUTER_USE, SCAN_DC, penalty)
+    ship.stance.scanned_mines = _report(battle, found, Event.SCANS_MINES, slot)
 
 
 @rule

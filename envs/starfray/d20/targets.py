@@ -17,12 +17,12 @@ from starfray.d20.actions import (
     Order,
 )
 from starfray.d20.attacks import take_aim
-from starfray.d20.crew import in_fight, speed
-from starfray.d20.defense import adds_dexterity, in_sight
-from starfray.d20.equipment import DEXTERITY, System
+from starfray.d20.crew import exert, in_fight, is_piloted, speed
+from starfray.d20.defense import in_sight
+from starfray.d20.equipment import System
 from starfray.d20.grid import Body, distance
 from starfray.d20.hazards import side_mines
-from starfray.d20.holds import are_latched
+from starfray.d20.holds import aid_seizure, are_latched
 from starfray.d20.movement import approaches, can_open, offer_legs, set_course
 from starfray.d20.opportunity import provoke
 from starfray.d20.state import MINES_A_SIDE, Battle, Ship
@@ -55,10 +55,8 @@ def _orders_against(battle: Battle, slot: int, other: int, wanted: int) -> int:
             fitting |= AIDS
         if distance(ship, target) <= 1:
             fitting |= HOLDS
-    if wanted >> Order.FEINT & 1 and ship.feinted != other and adds_dexterity(battle, other):
-        fitting |= (
-            min(DEXTERITY[target.design.crew_quality] + target.stance.dodge, 1) << Order.FEINT
-        )
+    if wanted >> Order.FEINT & 1 and ship.feinted != other and is_piloted(target):
+        fitting |= 1 << Order.FEINT if in_fight(target) else 0
     if wanted & APPROACHES:
         reach = flight.squares_left if flight.ship == slot else speed(battle, slot)
         fitting |= approaches(battle, slot, other, reach, flight.diagonals)
@@ -160,6 +158,7 @@ def use_on(battle: Battle, slot: int, action: int, other: int) -> None:
     elif order == Order.JAM:
         support.jam(battle, slot, other)
     else:
-        battle.ships[slot].turn.strained = True
+        exert(battle.ships[slot])
+        aid_seizure(battle, slot, action)
         provoke(battle, slot)
         ask(battle, Decision.MEMBER, slot, Station.GUNNER, other, action)

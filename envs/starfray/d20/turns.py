@@ -9,20 +9,20 @@ from starfray.core.orders import is_legal, withdraw_offers
 from starfray.core.sides import enemy_slots
 from starfray.d20 import support
 from starfray.d20.actions import ATTACKS, MOVEMENTS, ORDER_OF, Order
-from starfray.d20.crew import can_act, mends_itself, nearest_enemy, speed
+from starfray.d20.crew import can_act, exert, mends_itself, nearest_enemy, speed
 from starfray.d20.criticals import jury_rig
 from starfray.d20.damage import damage_control, hurt, release, take_out
 from starfray.d20.endings import has_ended
-from starfray.d20.hazards import meet_hazards, trip_mines
+from starfray.d20.hazards import OFF_BOARD, meet_hazards, trip_mines
 from starfray.d20.holds import escape
 from starfray.d20.initiative import delay, move_beside
 from starfray.d20.movement import begin_move, set_course
 from starfray.d20.opportunity import provoke
 from starfray.d20.options import offer_actions, repairs_for_free
-from starfray.d20.state import MAX_BOARD, Battle, Ship
+from starfray.d20.state import Battle, Ship
 from starfray.d20.targets import ask_for_target
 from starfray.d20.vocabulary import (
-    Condition,
+    CONDITIONS,
     Decision,
     Ending,
     Event,
@@ -34,7 +34,6 @@ from starfray.d20.vocabulary import (
 )
 from starfray.d20.wings import detach, launch
 
-CONDITIONS = len(Condition)
 DEFENSIVE_DODGE, TOTAL_DODGE = 2, 4
 
 
@@ -48,7 +47,7 @@ def _upkeep(battle: Battle, slot: int) -> None:
         hurt(battle, slot, 0, 1, battle.last_loss)
         if ship.in_play and mends_itself(ship):
             damage_control(battle, slot)
-    meet_hazards(battle, slot, -MAX_BOARD, -MAX_BOARD)
+    meet_hazards(battle, slot, OFF_BOARD, OFF_BOARD)
 
 
 @rule
@@ -71,7 +70,7 @@ def resume_turn(battle: Battle, slot: int) -> None:
         return
     ship = battle.ships[slot]
     if ship.hit_points[0] == 0 and not ship.turn.one_action:  # disabled in the course of its turn
-        ship.turn.one_action, ship.turn.strained = True, False
+        ship.turn.one_action = True
         if not ship.turn.fresh:
             _spend(ship, 2, True)
     if can_act(ship):
@@ -83,7 +82,7 @@ def resume_turn(battle: Battle, slot: int) -> None:
 @rule
 def end_turn(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
-    if ship.turn.strained and ship.in_play and ship.hit_points[0] == 0 and ship.turn.one_action:
+    if ship.turn.strained and ship.in_play and ship.hit_points[0] == 0:
         hurt(battle, slot, 0, 1, Ending.STRAIN)
     if not ship.turn.reaction:
         for condition in range(CONDITIONS):
@@ -254,6 +253,8 @@ def _take_free_action(battle: Battle, slot: int, order: int, choice: int) -> boo
     elif order == Order.DAMAGE_CONTROL and repairs_for_free(ship):
         ship.turn.repairs += 1
         damage_control(battle, slot)
+        if ship.turn.fresh and ship.hit_points[0] > 0:  # no longer disabled, it has its whole turn
+            ship.turn.one_action = battle.surprise_round
     else:
         return False
     return True
@@ -272,10 +273,10 @@ def _take_other_action(battle: Battle, slot: int, order: int) -> None:
         ship.turn.repairs += 1
         damage_control(battle, slot)
     elif order == Order.ESCAPE:
-        ship.turn.strained = True
+        exert(ship)
         escape(battle, slot)
     elif order == Order.LAY_MINE:
-        ship.turn.strained = True
+        exert(ship)
         ask(battle, Decision.SQUARE, slot, Station.GUNNER)
     elif order == Order.DECOY:
         support.launch_decoy(battle, slot)

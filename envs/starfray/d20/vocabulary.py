@@ -16,6 +16,9 @@ class Condition(Names):
     WEIGHTLESS = "without gravity"
 
 
+CONDITIONS = len(Condition)
+
+
 class Direction(Names):
     """As a side sees the board from its own edge: ahead is toward the enemy's."""
 

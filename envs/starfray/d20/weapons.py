@@ -6,7 +6,7 @@ from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.sides import side_slots
 from starfray.d20.actions import FIRST_MOUNT, ORDER_OF, Order
-from starfray.d20.crew import FAR, can_act, handicap
+from starfray.d20.crew import FAR, can_act, handicap, has_gunners
 from starfray.d20.defense import aid_bonus
 from starfray.d20.equipment import (
     DAMAGE,
@@ -57,7 +57,7 @@ def shots_ready(ship: Ship) -> int:
     turn, ready = ship.turn, 0
     first = turn.first_mount
     fired_twice = turn.fired[first] > ship.mounts[first].working
-    if ship.crew == 0 or (fired_twice and not ship.design.mounts[first].semiautomatic):
+    if not has_gunners(ship) or (fired_twice and not ship.design.mounts[first].semiautomatic):
         return 0
     for index in range(ship.design.mount_count):
         mount, guns = ship.design.mounts[index], loaded_guns(ship, index)

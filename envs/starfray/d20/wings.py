@@ -4,15 +4,16 @@ from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY, Side
-from starfray.core.sides import fill, side_slots
+from starfray.core.sides import all_slots, fill, side_slots
 from starfray.d20.crew import check, full_hit_points, nearest_enemy
 from starfray.d20.damage import drop_member, take_out
 from starfray.d20.defense import AID_BONUS
 from starfray.d20.equipment import SYSTEMS, Type
-from starfray.d20.grid import middle, nearest_square
+from starfray.d20.grid import forward, middle, nearest_square
+from starfray.d20.hazards import OFF_BOARD, meet_hazards
 from starfray.d20.initiative import join_battle, move_beside
 from starfray.d20.state import MAX_MOUNTS, MAX_WING, Battle, Ship
-from starfray.d20.vocabulary import Event, Goal, Roll
+from starfray.d20.vocabulary import CONDITIONS, Event, Goal, Roll
 from starfray.d20.weapons import attack_roll
 
 AID_DC = 10
@@ -52,20 +53,44 @@ def free_berth(battle: Battle, carrier: int) -> int:
 
 
 @rule
-def launch(battle: Battle, slot: int) -> None:
-    """Craft come out in wings, on the side of the carrier that faces the enemy."""
+def _craft_at(battle: Battle, x: int, y: int) -> int:
+    count = 0
+    for slot in all_slots(battle):
+        ship = battle.ships[slot]
+        if ship.design.type == Type.ULTRALIGHT and ship.x == x and ship.y == y:
+            count += ship.members
+    return count
+
+
+@rule
+def _launching_square(battle: Battle, slot: int, members: int) -> tuple[int, int]:
+    """The carrier's square nearest the enemy or, if that is full, the next that has room."""
     carrier = battle.ships[slot]
-    toward = middle(battle.ships[nearest_enemy(battle, slot)])
+    x, y = nearest_square(carrier, middle(battle.ships[nearest_enemy(battle, slot)]))
+    space, ahead = carrier.space, forward(carrier)
+    for place in range(space * space):
+        column = carrier.x + (x - carrier.x - place // space * ahead) % space
+        row = carrier.y + (y - carrier.y + place * ahead) % space
+        if _craft_at(battle, column, row) + members <= MAX_WING:
+            return column, row
+    return x, y
+
+
+@rule
+def launch(battle: Battle, slot: int) -> None:
+    """Craft come out in wings, within the carrier's own space."""
+    carrier = battle.ships[slot]
     left = min(carrier.design.launch_rate, carrier.craft)
     while left > 0 and free_berth(battle, slot) != NOBODY:
         berth = free_berth(battle, slot)
         wing, members = battle.ships[berth], min(left, MAX_WING)
+        wing.x, wing.y = _launching_square(battle, slot, members)
         fit_out(battle, wing, members)
-        wing.x, wing.y = nearest_square(carrier, toward)
         carrier.craft -= members
         left -= members
         emit(battle, Event.LAUNCHES, slot, berth, members)
         join_battle(battle, berth)
+        meet_hazards(battle, berth, OFF_BOARD, OFF_BOARD)
 
 
 @rule
@@ -125,6 +150,8 @@ def detach(battle: Battle, slot: int, member: int) -> int:
     craft.chaff, craft.decoys, craft.sails_wrecked = wing.chaff, wing.decoys, wing.sails_wrecked
     for index in range(MAX_MOUNTS):
         copy_record(craft.mounts[index], wing.mounts[index])
+    for condition in range(CONDITIONS):
+        craft.conditions[condition] = wing.conditions[condition]
     drop_member(wing, member)
     move_beside(battle, other, slot, True)
     emit(battle, Event.DETACHES, slot, other)
@@ -134,7 +161,7 @@ def detach(battle: Battle, slot: int, member: int) -> int:
 @rule
 def _wingmen_free(ship: Ship) -> int:
     """How many wingmen can aid the commander now. They do so once a turn."""
-    free = 0 if ship.turn.wing_aided else ship.members - 1
+    free = 0 if ship.turn.wing_aided or ship.leaderless else ship.members - 1
     ship.turn.wing_aided = True
     return free
 
