@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import zlib
 from dataclasses import asdict
 from typing import Any
 
@@ -18,6 +19,8 @@ from starfray.files.reading import FilePath, read_bytes
 FORMAT = 1
 MANIFEST_KEY = "starfray"
 MAX_CAPTAIN_BYTES = 256 << 20
+CHECKSUM_KEY = "graph_crc32"
+GRAPH_TAG = 7 << 3 | 2  # of the graph, in ONNX's ModelProto
 
 
 def manifest(ruleset: Ruleset, temperature: float, training: dict[str, Any]) -> dict[str, Any]:
@@ -31,6 +34,26 @@ def manifest(ruleset: Ruleset, temperature: float, training: dict[str, Any]) -> 
         "outcome": ["win", "draw", "loss"],
         "training": training,
     }
+
+
+def checksum(model: bytes) -> int:
+    """The CRC-32 of an ONNX file's graph, which an edit to the manifest leaves as it was."""
+    at = 0
+
+    def varint() -> int:
+        nonlocal at
+        value = shift = 0
+        while True:
+            value |= (model[at] & 127) << shift
+            at, shift = at + 1, shift + 7
+            if model[at - 1] < 128:
+                return value
+
+    while True:
+        tag, length = varint(), varint()
+        if tag == GRAPH_TAG:
+            return zlib.crc32(model[at : at + length])
+        at += length if tag & 7 else 0  # a plain number has no bytes after it
 
 
 class CaptainFile:
@@ -49,6 +72,8 @@ class CaptainFile:
             )
             names = [[row["name"] for row in self.manifest[key]] for key in ("fields", "actions")]
             self.temperature = float(self.manifest["temperature"])
+            if self.manifest.get(CHECKSUM_KEY) not in (None, checksum(self.content)):
+                raise ValueError("its network fails its checksum")
         except Exception as error:  # onnxruntime's errors have no narrower base
             reason = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise StarfrayError(f"{path} is damaged, or is no Starfray captain: {reason}") from None

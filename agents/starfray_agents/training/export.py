@@ -1,4 +1,4 @@
-"""A checkpoint as a captain file."""
+"""A checkpoint as a captain file, with its test vectors."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from torch import nn
 import starfray
 from starfray.definition import Ruleset
 from starfray.files.reading import FilePath, is_path, write_whole
-from starfray_agents import captain_file
+from starfray_agents import captain_file, vectors
 from starfray_agents.training.network import OUT_OF_REACH, Policy
 from starfray_agents.training.outcome import LOSS, outcome_head
 from starfray_agents.training.runs import Checkpoint, Run
@@ -52,9 +52,11 @@ def export(folder: FilePath, path: FilePath) -> None:
         "recipe": _without_folders(recipe.model_dump()),
     }
     described = captain_file.manifest(ruleset, recipe.temperature, training)
+    described[captain_file.CHECKSUM_KEY] = captain_file.checksum(model.SerializeToString())
     helper.set_model_props(model, {captain_file.MANIFEST_KEY: json.dumps(described)})
     onnx.checker.check_model(model)
     write_whole(path, model.SerializeToString())
+    vectors.write_vectors(captain_file.CaptainFile(path, ruleset), vectors.beside(path))
 
 
 def _without_folders(value: Any) -> Any:

@@ -1,0 +1,76 @@
+"""Test vectors: what a port of a captain to another engine must reproduce."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from starfray.batch import Batch
+from starfray.battle import Battle
+from starfray.core import hooks
+from starfray.errors import within
+from starfray.files.reading import FilePath, write_whole
+from starfray_agents.captain_file import CaptainFile
+
+FORMAT = 1
+CASES, MAX_CASES = 32, 10_000
+TOLERANCE = 1e-3  # of a logit or a chance: float32 sums differ with the order of their terms
+ROWS = 4  # battles of each scenario
+MOST_STEPS_BETWEEN = 12
+
+
+def beside(captain: FilePath) -> Path:
+    """Where export puts a captain file's vectors."""
+    return Path(captain).with_suffix(".vectors.json")
+
+
+def write_vectors(file: CaptainFile, path: FilePath, count: int = CASES) -> None:
+    write_whole(path, json.dumps(vectors(file, count), separators=(",", ":")).encode())
+
+
+def vectors(file: CaptainFile, count: int = CASES, positions: bool = True) -> dict[str, Any]:
+    """`count` decisions from every scenario. The positions make up most of the size."""
+    numbers = range(within("The number of cases", count, 1, MAX_CASES))
+    cases = [
+        ({"position": battle.to_dict()} if positions else {}) | _case(file, battle)
+        for _, battle in zip(numbers, _decisions(file), strict=False)
+    ]
+    head = {"format": FORMAT, "environment": file.ruleset.id, "tolerance": TOLERANCE}
+    return head | {"cases": cases}
+
+
+def _decisions(file: CaptainFile) -> Iterator[Battle]:
+    """From battles in which the captain gives half of the orders, and random play the rest."""
+    ruleset, generator = file.ruleset, np.random.default_rng(0)
+    batches = [Batch(ruleset.name, ROWS, scenario=key, seed=0) for key in ruleset.scenarios]
+    while True:
+        for row in range(ROWS):
+            for batch in batches:
+                for _ in range(generator.integers(1, MOST_STEPS_BETWEEN)):
+                    own = file.run("logits", batch.obs, batch.mask).argmax(axis=1)
+                    batch.step(np.where(generator.random(ROWS) < 0.5, own, batch.random_actions()))
+                yield batch.battle(row)
+
+
+def _case(file: CaptainFile, battle: Battle) -> dict[str, Any]:
+    ruleset, view = file.ruleset, file.ruleset.view()
+    hooks.observe(battle.state, battle.state.task.ship, view)
+    unscaled = _decimals(np.frombuffer(view, np.float32))
+    inputs = battle.observation()[None], battle.action_mask()[None]
+    logits = file.run("logits", *inputs)[0]
+    return {
+        "fields": {f.name: n for f, n in zip(ruleset.fields, unscaled, strict=True) if n},
+        "observation": _decimals(inputs[0][0]),
+        "mask": inputs[1][0].astype(int).tolist(),
+        "logits": _decimals(logits),
+        "outcome": _decimals(file.run("outcome", *inputs)[0]),
+        "order": ruleset.actions[logits.argmax()].name,
+    }
+
+
+def _decimals(numbers: np.ndarray) -> list[float]:
+    return numbers.astype(float).round(7).tolist()
