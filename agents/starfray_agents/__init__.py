@@ -6,14 +6,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from starfray_agents.advice import advise
     from starfray_agents.arena import duel, evaluate
     from starfray_agents.captains import Captain, load_captain
     from starfray_agents.training.vec_env import make_vec_env
 
-__all__ = ["Captain", "duel", "evaluate", "load_captain", "make_vec_env"]
+__all__ = ["Captain", "advise", "duel", "evaluate", "load_captain", "make_vec_env"]
 
 _LOADED_ON_USE = {
     "Captain": "captains",
+    "advise": "advice",
     "duel": "arena",
     "evaluate": "arena",
     "load_captain": "captains",

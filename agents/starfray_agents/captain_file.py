@@ -57,10 +57,12 @@ def checksum(model: bytes) -> int:
 
 
 class CaptainFile:
-    """A captain file, opened and checked against the ruleset that it is to fly."""
+    """A captain file, opened and checked against the ruleset that it is to fly, or else its own."""
 
-    def __init__(self, path: FilePath, ruleset: Ruleset, content: bytes | None = None) -> None:
-        self.path, self.ruleset = path, ruleset
+    def __init__(
+        self, path: FilePath, ruleset: Ruleset | None = None, content: bytes | None = None
+    ) -> None:
+        self.path = path
         self.content = content or read_bytes(path, MAX_CAPTAIN_BYTES)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -78,6 +80,7 @@ class CaptainFile:
             reason = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise StarfrayError(f"{path} is damaged, or is no Starfray captain: {reason}") from None
         flown = ruleset_of(self.manifest, "captain", FORMAT)
+        self.ruleset = ruleset = ruleset or flown
         if flown is not ruleset:
             raise StarfrayError(f"{path} is a captain for {flown.id}, not for {ruleset.id}.")
         if names != [[row.name for row in table] for table in (ruleset.fields, ruleset.actions)]:

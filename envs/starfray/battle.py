@@ -25,6 +25,11 @@ def side_number(side: str) -> int:
     return SIDES.index(side)
 
 
+def viewer_number(side: str | None) -> int:
+    """With no side, the viewer is a game master."""
+    return NOBODY if side is None else side_number(side)
+
+
 class Battle:
     """A battle that waits at each decision.
 
@@ -238,8 +243,8 @@ class Battle:
         """The story so far, as a game master would tell it."""
         return transcript(self.events(side))
 
-    def picture(self) -> np.ndarray:
-        """The position as an RGB image."""
-        from starfray.render.canvas import paint
+    def picture(self, side: str | None = None) -> np.ndarray:
+        """The position as an RGB image, or as much of it as `side` may know."""
+        from starfray.render.raster import paint
 
-        return paint(self.ruleset, self.state)
+        return paint(self.ruleset, self.state, viewer_number(side))

@@ -10,6 +10,10 @@ class StarfrayError(ValueError):
     """Bad input. The message names the cause, and nothing has been changed."""
 
 
+class MissingExtra(StarfrayError, ImportError):
+    """A part of Starfray was asked for whose packages are not installed."""
+
+
 class DiceNeeded(StarfrayError):
     """The dictated dice ran out. `sides` lists the dice still wanted for the roll `purpose`."""
 

@@ -7,15 +7,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, PrivateAttr
 
 from starfray.errors import StarfrayError, within
+from starfray.files import positions
 from starfray.files.reading import FilePath, check_format, read_table, write_whole
 from starfray.files.specs import Spec, is_one_line
 from starfray.render.narration import transcript
 
 if TYPE_CHECKING:
     from starfray.battle import Battle
+    from starfray.definition import Ruleset
 
 FORMAT = 1
 MAX_REPLAY_BYTES = 64 << 20
@@ -64,6 +66,9 @@ class Replay(Spec):
     opening: list[Happening]
     moves: list[Move]
 
+    # A record and its position, which spares each move one of its two `to_dict` calls.
+    _latest: tuple[bytes, dict[str, Any]] = PrivateAttr((b"", {}))
+
     @classmethod
     def of(cls, battle: Battle) -> Self:
         return cls(
@@ -77,10 +82,13 @@ class Replay(Spec):
 
     def apply(self, battle: Battle, action: int | str, dice: Iterable[int] | None = None) -> None:
         """Apply an action to the battle that this replay follows, and write it down."""
-        before, ship, station = battle.to_dict(), battle.ship, battle.station
+        record, before = self._latest
+        before = before if record == bytes(battle.state) else battle.to_dict()
+        ship, station = battle.ship, battle.station
         order = battle.describe(action)
         battle.apply(action, dice)
-        events = battle.events(latest=True)
+        events, after = battle.events(latest=True), battle.to_dict()
+        self._latest = bytes(battle.state), after
         self.moves.append(
             Move(
                 ship=str(ship),
@@ -89,26 +97,43 @@ class Replay(Spec):
                 order=order,
                 dice=[die.face for event in events for die in event.dice],
                 events=_happenings(events),
-                changes=list(_changes(before, battle.to_dict(), [])),
+                changes=list(_changes(before, after, [])),
             )
         )
 
+    def dumps(self) -> bytes:
+        return self.model_dump_json(exclude_defaults=True).encode()
+
     def save(self, path: FilePath) -> None:
-        write_whole(path, self.model_dump_json(exclude_defaults=True).encode())
+        write_whole(path, self.dumps())
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        table = read_table(path, MAX_REPLAY_BYTES, "JSON")
+        return cls.read(read_table(path, MAX_REPLAY_BYTES, "JSON"), path)
+
+    @classmethod
+    def read(cls, table: dict[str, Any], source: object) -> Self:
         if "moves" not in table:
-            raise StarfrayError(f"{path} is not a replay: it has no moves.")
+            raise StarfrayError(f"{source} is not a replay: it has no moves.")
         check_format(table, "replay", FORMAT)
-        return cls.parse(table, path)
+        return cls.parse(table, source)
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return positions.ruleset_of(self.start, "replay", positions.FORMAT)
 
     def events(self) -> list[Happening]:
         return [*self.opening, *(event for move in self.moves for event in move.events)]
 
     def narrate(self) -> str:
         return transcript(self.events())
+
+    def stills(self) -> Iterator[tuple[Any, list[Happening]]]:
+        """The battle's record at the start and after each move, to draw, with the events that led
+        to it. It is one record throughout, so draw each before asking for the next."""
+        events = [self.opening, *(move.events for move in self.moves)]
+        edits = (_nested(move.changes) for move in self.moves)
+        return zip(positions.stills(self.start, edits), events, strict=True)
 
     def position(self, moves: int) -> dict[str, Any]:
         """The position after so many moves, for `Battle.from_dict`."""
@@ -128,6 +153,18 @@ class Replay(Spec):
 
 def _happenings(events: Iterable[Any]) -> list[Happening]:
     return [Happening(**asdict(event)) for event in events]
+
+
+def _nested(changes: Iterable[Change]) -> dict[str, Any]:
+    edit: dict[str, Any] = {}
+    for (*keys, last), value in changes:
+        table = edit
+        for key in keys:
+            table = table.setdefault(key, {})
+            if not isinstance(table, dict):
+                raise StarfrayError(f"A move changes {'.'.join(keys)}, which is no table.")
+        table[last] = copy.deepcopy(value)
+    return edit
 
 
 def _changes(before: dict[str, Any], after: dict[str, Any], keys: list[str]) -> Iterator[Change]:

@@ -164,10 +164,11 @@ def check(battle: Battle) -> None:
 
 
 def picture(battle: Battle, canvas: Canvas) -> None:
-    for ship, x in zip(battle.ships, (280, 680), strict=True):
+    for slot, ship in enumerate(battle.ships):
+        x, y = canvas.width * (0.3 + 0.4 * ship.side), canvas.height / 2
         colour = SIDE_COLOURS[ship.side]
-        canvas.ship((x, 320), 180 * ship.side, colour, 40)
-        canvas.bar((x - 50, 380, x + 50, 388), strength(battle, ship.side), colour)
+        canvas.ship((x, y), 180 * ship.side, colour, 40, slot=slot)
+        canvas.bar((x - 50, y + 60, x + 50, y + 68), strength(battle, ship.side), colour)
 
 
 RULESET = Ruleset(

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from starfray.errors import StarfrayError
-from starfray_agents.cli import battles, bench, captains, training
+from starfray_agents.cli import battles, bench, captains, frontend, training
 
 app = typer.Typer(
     help="Tabletop starship combat: play it, train captains for it, and measure them.",
@@ -20,8 +20,12 @@ app = typer.Typer(
 app.command()(battles.ships)
 app.command()(battles.duel)
 app.command()(battles.replay)
+app.command()(frontend.play)
+app.command()(frontend.advise)
+app.command()(frontend.serve)
 app.command()(training.train)
 app.command()(training.export)
+app.command()(frontend.vectors)
 app.command("eval")(captains.evaluate)
 app.command()(training.exploit)
 app.command()(bench.bench)

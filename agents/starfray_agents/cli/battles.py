@@ -20,6 +20,16 @@ Fleet = Annotated[
     typer.Option(metavar="SHIP[,SHIP]", help="Roster ids or ship files. Left out, they are drawn."),
 ]
 Flying = Annotated[str, typer.Option(metavar="CAPTAIN", help=f"One of {CAPTAINS}.")]
+Scenario = Annotated[str, typer.Option(help="A scenario's id or file.")]
+
+
+def setup_of(
+    scenario: str, red: str | None, blue: str | None, rules: list[str] | None
+) -> dict[str, Any]:
+    """The options as `Battle` takes them."""
+    fleets = {"red": red, "blue": blue}
+    setup = {k: [s.strip() for s in v.split(",")] for k, v in fleets.items() if v is not None}
+    return {"scenario": scenario, "rules": common.house_rules(rules), **setup}
 
 
 def ships(ruleset: RulesetName, as_json: AsJson = False) -> None:
@@ -44,7 +54,7 @@ def duel(
     blue: Fleet = None,
     red_captain: Flying = "scripted",
     blue_captain: Flying = "scripted",
-    scenario: Annotated[str, typer.Option(help="A scenario's id or file.")] = "duel",
+    scenario: Scenario = "duel",
     rule: Rules = None,
     battles: Annotated[int, typer.Option("-n", help="How many battles. One is narrated.")] = 1,
     seed: Seed = None,
@@ -57,9 +67,7 @@ def duel(
     """
     from starfray_agents import arena
 
-    fleets = {"red": red, "blue": blue}
-    setup: dict[str, Any] = {"scenario": scenario, "rules": common.house_rules(rule)}
-    setup |= {k: [s.strip() for s in v.split(",")] for k, v in fleets.items() if v is not None}
+    setup = setup_of(scenario, red, blue, rule)
     captains = red_captain, blue_captain
     if battles == 1:
         tally = _one_battle(ruleset, setup, captains, seed, record, narrate=not as_json)
@@ -114,16 +122,22 @@ def _one_battle(
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="From `starfray duel --record`.")],
     orders: Annotated[bool, typer.Option("--orders", help="Show each order given, too.")] = False,
+    gif: Annotated[Path | None, typer.Option(metavar="OUT", help="Make an animation.")] = None,
+    side: Annotated[str | None, typer.Option(help="Animate only what red or blue knew.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Tell a recorded battle again.
+    """Tell a recorded battle again, or make an animation of it.
 
-    Example: starfray replay battle.json --orders
+    Example: starfray replay battle.json --gif battle.gif
     """
     from starfray.render.narration import transcript
 
+    if side and not gif:
+        raise StarfrayError("--side is for an animation, so it needs --gif.")
     saved = starfray.Replay.load(file)
-    if as_json:
+    if gif:
+        _animate(saved, gif, side, as_json)
+    elif as_json:
         common.print_json(saved.model_dump(mode="json"))
     elif not orders:
         print(saved.narrate())
@@ -133,3 +147,17 @@ def replay(
             print(f"> {saved.ships.get(move.ship, move.ship)}, {move.station}: {move.order}")
             if move.events:
                 print(transcript(move.events))
+
+
+def _animate(saved: starfray.Replay, gif: Path, side: str | None, as_json: bool) -> None:
+    from starfray.render.animation import write_gif
+
+    if gif.suffix.lower() != ".gif":
+        raise StarfrayError(f"An animation's name ends in .gif, and {gif} does not.")
+    with common.progress_bar() as bar:
+        task = bar.add_task("Drawing", total=1)
+        frames = write_gif(saved, gif, side, lambda share: bar.update(task, completed=share))
+    if as_json:
+        common.print_json({"gif": str(gif), "frames": frames})
+    else:
+        print(f"Wrote {gif}: {frames} frames")

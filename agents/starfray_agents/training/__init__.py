@@ -2,12 +2,7 @@
 
 from importlib.util import find_spec
 
-from starfray.errors import StarfrayError
-
-
-class MissingExtra(StarfrayError, ImportError):
-    """A part of Starfray was asked for whose packages are not installed."""
-
+from starfray.errors import MissingExtra
 
 if not all(
     map(

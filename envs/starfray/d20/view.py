@@ -1,36 +1,47 @@
-"""d20 in pictures and words: the grid with its footprints, a sheet for each ship, and orders."""
+"""d20 for people: the grid with its footprints, a sheet for each ship, and orders in context."""
 
 from __future__ import annotations
 
 import math
 
+from starfray.core.agenda import then
 from starfray.core.names import NOBODY, Side
-from starfray.core.sides import all_slots, number_in_side
+from starfray.core.orders import is_legal
+from starfray.core.sides import all_slots, fill
 from starfray.d20.actions import ORDER_OF, Order
 from starfray.d20.attacks import intercepts
-from starfray.d20.crew import full_hit_points, in_fight, nearest_enemy
+from starfray.d20.crew import full_hit_points, in_fight, nearest_enemy, speed
 from starfray.d20.defense import defense
 from starfray.d20.equipment import Obstacle, System, Type, Weapon
-from starfray.d20.grid import Body
+from starfray.d20.grid import DX, DY, Body, distance, forward, squares
 from starfray.d20.state import MAX_WING, Battle, Ship
-from starfray.d20.vocabulary import Condition, Decision, Goal, Hold
+from starfray.d20.vocabulary import (
+    Condition,
+    Decision,
+    Direction,
+    Goal,
+    Hold,
+    Station,
+    Step,
+)
+from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render.canvas import (
+    BEAM,
+    CAPITAL,
+    CRUISER,
     DIM,
     FAINT,
     GOLD,
-    HEIGHT,
     INK,
     SIDE_COLOURS,
-    TOP,
-    WIDTH,
     Box,
     Canvas,
     Point,
     faded,
 )
+from starfray.render.narration import ship_names
 
-SHEETS_LEFT = 716
-MARGIN = 10
+MARGIN = 4
 LEAST_SQUARES = 20  # across the picture
 ROCKS = {
     Obstacle.ASTEROID: (128, 112, 96),
@@ -38,13 +49,25 @@ ROCKS = {
     Obstacle.ICEBALL: (170, 215, 235),
     Obstacle.SPACE_HULK: (96, 110, 118),
 }
-TETHER = (120, 255, 190, 170)
 PASSING = {
     Decision.TURN: "End the turn",
     Decision.COURSE: "End the move",
     Decision.OPPORTUNITY: "Let it go by",
     Decision.SQUARE: "Lay the mine in the square nearest the enemy",
     Decision.DIVIDE: "Share the damage evenly",
+}
+STATIONS = {  # on a ship's own turn
+    Station.GUNNER.text: (
+        *(Order.FIRE, Order.FIRE_ONE, Order.FIRE_PAIR, Order.AUTOFIRE, Order.AID),
+        *(Order.TRACTOR, Order.RELEASE, Order.LAY_MINE, Order.DECOY, Order.CHAFF),
+    ),
+    Station.PILOT.text: (
+        *(Order.CLOSE, Order.ENGAGE, Order.RAM, Order.OPEN, Order.MOVE, Order.SHIFT, Order.SURGE),
+        *(Order.WITHDRAW, Order.FEINT, Order.GRAPPLE, Order.ESCAPE, Order.AUTOPILOT),
+        *(Order.FIGHT_DEFENSIVELY, Order.TOTAL_DEFENSE),
+    ),
+    "Sensors": (Order.SCAN, Order.JAM, Order.SCAN_MINES, Order.TRANSMIT),
+    "Engineer": (Order.DAMAGE_CONTROL, Order.SYSTEM, Order.WEAPON),
 }
 
 
@@ -64,16 +87,98 @@ def describe(battle: Battle, action: int) -> str | None:
     return None
 
 
+class D20Guide(Guide, battle=Battle):
+    range_keys = ("starting_range",)
+    ship_under_way = {"flat_footed": False}
+
+    def sheet(self, battle: Battle, slot: int, viewer: int) -> Sheet:
+        ship, design = battle.ships[slot], battle.ships[slot].design
+        full, wing = full_hit_points(battle, ship), ship.members > 1
+        gauges = [
+            Gauge(f"Craft {member}" if wing else "Hit points", ship.hit_points[member], full)
+            for member in range(max(ship.members, 1))
+        ]
+        if not ship.in_play:
+            return Sheet(gauges, ["off the board"])
+        figures = {"Defense": defense(battle, slot), "Hardness": design.hardness}
+        figures["Speed"] = speed(battle, slot)
+        if (nearest := nearest_enemy(battle, slot)) != NOBODY:
+            figures["Range"] = distance(ship, battle.ships[nearest])
+        weapons = [_weapon(ship, mount) for mount in range(design.mount_count)]
+        return Sheet(gauges, _notes(ship), {k: str(v) for k, v in figures.items()}, weapons)
+
+    def station(self, battle: Battle, action: int) -> str | None:
+        order = ORDER_OF[action]
+        if battle.task.decision == Decision.COURSE:
+            return {Order.STEP: "Pilot: one square", Order.RUN: "Pilot: run"}.get(order)
+        if battle.task.decision != Decision.TURN:
+            return None
+        return next((name for name, orders in STATIONS.items() if order in orders), None)
+
+    def briefing(self, battle: Battle) -> str:
+        task = battle.task
+        if task.decision == Decision.TURN:
+            turn = battle.ships[task.ship].turn
+            attack = "one may be an attack" if turn.attack_left else "the attack is spent"
+            left = "One action only" if turn.one_action else f"Actions left: {turn.moves_left}"
+            return f"{left}, and {attack}."
+        if task.decision == Decision.COURSE:
+            return f"Squares left in this move: {battle.flight.squares_left}."
+        if task.decision == Decision.TARGET:
+            order = Order.at(ORDER_OF[task.amount])
+            words = describe(battle, task.amount) or order.actions()[task.amount - order].meaning
+            return f"{words}."
+        if task.decision == Decision.DIVIDE:
+            return f"{task.amount} damage is left to divide."
+        if task.decision == Decision.OPPORTUNITY:
+            return f"{ship_names(battle)[task.other]} has provoked it."
+        return ""
+
+    def give_turn(self, battle: Battle, slot: int) -> None:
+        """The others follow by their `initiative`, highest first."""
+        ships = battle.ships
+        flying = [other for other in all_slots(battle) if ships[other].in_play]
+        flying.sort(key=lambda other: (other != slot, -ships[other].initiative))
+        fill(battle.order)
+        battle.order[: len(flying)] = flying
+        then(battle, Step.NEXT_TURN)
+
+
+def _notes(ship: Ship) -> list[str]:
+    return holding(
+        (ship.hit_points[0] == 0, "disabled"),
+        (ship.hit_points[0] < 0, "breaking apart"),
+        (ship.flat_footed, "flat-footed"),
+        (ship.holders, "held"),
+        (ship.holding != NOBODY, f"holds with {Hold.at(ship.hold).text}"),
+        *((ship.conditions[condition], condition.text) for condition in Condition),
+        *((ship.damaged[system], f"{system.text} damaged") for system in System),
+        (ship.stance.readied != NOBODY, "readied"),
+        (ship.craft, f"{ship.craft} craft"),
+        (ship.mines, f"{ship.mines} mines"),
+    )
+
+
+def _weapon(ship: Ship, number: int) -> str:
+    fitted, mount = ship.design.mounts[number], ship.mounts[number]
+    details = holding(
+        (fitted.count > 1 or not mount.working, f"{mount.working} of {fitted.count} working"),
+        (fitted.missiles, f"{mount.missiles} left"),
+    )
+    name = Weapon.at(fitted.weapon).text
+    return name[0].upper() + name[1:] + (f": {', '.join(details)}" if details else "")
+
+
 class Board:
     """The part of the grid that holds the ships, as large as the picture allows."""
 
-    def __init__(self, battle: Battle) -> None:
+    def __init__(self, battle: Battle, canvas: Canvas) -> None:
         ships = [battle.ships[slot] for slot in all_slots(battle) if battle.ships[slot].in_play]
         across = [end for ship in ships for end in (ship.x, ship.x + ship.space)] or [0]
         down = [end for ship in ships for end in (ship.y, ship.y + ship.space)] or [0]
         if battle.goal == Goal.CONVOY:
             across.append(battle.width)
-        room = SHEETS_LEFT - 2 * MARGIN, HEIGHT - TOP - MARGIN
+        room = canvas.width - 2 * MARGIN, canvas.height - 2 * MARGIN
         wanted = max(max(across) - min(across) + 6, LEAST_SQUARES), max(down) - min(down) + 6
         self.scale = min(
             room[0] / min(wanted[0], battle.width), room[1] / min(wanted[1], battle.height)
@@ -81,7 +186,7 @@ class Board:
         self.columns = self._window(across, room[0], battle.width)
         self.rows = self._window(down, room[1], battle.height)
         self.left = MARGIN + (room[0] - len(self.columns) * self.scale) / 2
-        self.top = TOP + (room[1] - len(self.rows) * self.scale) / 2
+        self.top = MARGIN + (room[1] - len(self.rows) * self.scale) / 2
 
     def _window(self, ends: list[int], pixels: float, squares: int) -> range:
         count = min(int(pixels / self.scale + 1e-6), squares)
@@ -109,7 +214,7 @@ class Board:
 
 
 def draw(battle: Battle, canvas: Canvas) -> None:
-    board = Board(battle)
+    board = Board(battle, canvas)
     _draw_grid(battle, board, canvas)
     _draw_objects(battle, board, canvas)
     flying = [slot for slot in all_slots(battle) if battle.ships[slot].in_play]
@@ -124,10 +229,23 @@ def draw(battle: Battle, canvas: Canvas) -> None:
     if task.ship != NOBODY and task.other in flying:
         ends = battle.ships[task.ship], battle.ships[task.other]
         canvas.line([board.centre(ship) for ship in ends], GOLD, 1.5)
-    shown = [slot for slot in all_slots(battle) if slot in flying or battle.ships[slot].carrier < 0]
-    pitch = min((HEIGHT - TOP - 4) / len(shown), 74)
-    for row, slot in enumerate(shown):
-        _draw_sheet(battle, canvas, slot, TOP + row * pitch, pitch - 4)
+    if canvas.commanding and task.decision == Decision.COURSE:
+        _mark_legs(battle, board, canvas)
+
+
+def _mark_legs(battle: Battle, board: Board, canvas: Canvas) -> None:
+    ship, flight = battle.ships[battle.task.ship], battle.flight
+    x, y = ship.x + ship.space / 2, ship.y + ship.space / 2
+    for direction in Direction:
+        dx, dy = DX[direction] * forward(ship), DY[direction] * forward(ship)
+        costs = (
+            squares(n * dx, n * dy, flight.diagonals) for n in range(1, flight.squares_left + 1)
+        )
+        run = sum(cost <= flight.squares_left for cost in costs)
+        for action, count in ((Order.STEP + direction, 1), (Order.RUN + direction, run)):
+            if is_legal(battle, action):
+                end = board.point(x + count * dx, y + count * dy)
+                canvas.course(action, [board.centre(ship), end])
 
 
 def _draw_grid(battle: Battle, board: Board, canvas: Canvas) -> None:
@@ -184,59 +302,24 @@ def _draw_ship(battle: Battle, board: Board, canvas: Canvas, slot: int) -> None:
     edge = GOLD if slot == battle.task.ship else faded(colour, 170)
     left, top, right, _ = box = board.box(ship)
     canvas.box(box, faded(colour, 40), edge, 2)
-    heading = _heading(battle, board, slot)
+    heading, label, side = _heading(battle, board, slot), canvas.short_name(slot), 2 * ship.side - 1
     if ship.design.type == Type.ULTRALIGHT:
         earlier = (battle.ships[other] for other in range(slot))
         taken = sum(other.members for other in earlier if (other.x, other.y) == (ship.x, ship.y))
         for quarter in range(taken, taken + ship.members):
             across, down = divmod(quarter % MAX_WING, 2)
             at = board.point(ship.x + 0.27 + across * 0.46, ship.y + 0.27 + down * 0.46)
-            canvas.ship(at, heading, hull, board.scale * 0.25)
+            alone = taken + ship.members == 1
+            at, size = (board.centre(ship), 0.42) if alone else (at, 0.25)
+            named = label if quarter == 0 else ""
+            canvas.ship(
+                at, heading, hull, board.scale * size, slot=slot, label=named, label_side=-1
+            )
     else:
-        canvas.ship(board.centre(ship), heading, hull, (right - left) * 0.42)
+        at, size = board.centre(ship), (right - left) * 0.45
+        build = CAPITAL if ship.design.type >= Type.HEAVY else CRUISER
+        canvas.ship(at, heading, hull, size, slot=slot, build=build, label=label, label_side=side)
     if ship.decoy:
         canvas.circle((right - 4, top + 4), 2.5, edge=INK)
     if ship.holders:
-        canvas.circle(board.centre(ship), (right - left) * 0.7, edge=TETHER)
-    canvas.text((left - 1, top - 1), str(number_in_side(battle, slot)), colour, 10, "rb")
-
-
-def _status(battle: Battle, slot: int) -> str:
-    ship: Ship = battle.ships[slot]
-    if not ship.in_play:
-        return "off the board"
-    notes = (
-        (True, f"Defense {defense(battle, slot)}"),
-        (ship.hit_points[0] == 0, "disabled"),
-        (ship.hit_points[0] < 0, "breaking apart"),
-        (ship.flat_footed, "flat-footed"),
-        (ship.holders, "held"),
-        (ship.holding != NOBODY, f"holds with {Hold.at(ship.hold).text}"),
-        *((ship.conditions[condition], condition.text) for condition in Condition),
-        (sum(ship.damaged), f"{sum(ship.damaged)} damaged"),
-        (ship.stance.readied != NOBODY, "readied"),
-        (ship.craft, f"{ship.craft} craft"),
-        (ship.mines, f"{ship.mines} mines"),
-    )
-    return ", ".join(words for holds, words in notes if holds)
-
-
-def _draw_sheet(battle: Battle, canvas: Canvas, slot: int, top: float, height: float) -> None:
-    ship = battle.ships[slot]
-    colour = SIDE_COLOURS[ship.side] if ship.in_play else FAINT
-    left, right, bottom = SHEETS_LEFT + 8, WIDTH - 16, top + height
-    edge = GOLD if slot == battle.task.ship else FAINT
-    canvas.box((SHEETS_LEFT, top, WIDTH - 8, bottom), edge=edge)
-    title = f"{number_in_side(battle, slot)}  {canvas.names[slot]}"
-    canvas.text((left, top + min(12, height * 0.3)), title, colour, 12, room=160)
-    if ship.in_play:
-        left_in_all = f"{sum(ship.hit_points):,} hp"
-        canvas.text((right, top + min(12, height * 0.3)), left_in_all, INK, 11, "rm")
-    if height > 42:
-        canvas.text(
-            (left, (top + bottom) / 2 + 2), _status(battle, slot), DIM, 10, room=right - left
-        )
-    pitch = (right - left + 3) / max(ship.members, 1)
-    for member in range(ship.members):
-        share, x = ship.hit_points[member] / full_hit_points(battle, ship), left + member * pitch
-        canvas.bar((x, bottom - 11, x + pitch - 3, bottom - 6), share, colour)
+        canvas.circle(board.centre(ship), (right - left) * 0.7, edge=faded(BEAM, 170))

@@ -1,47 +1,69 @@
-"""D6 in pictures and words: the field, a sheet for each ship, dice, and orders in context."""
+"""D6 for people: the field, a sheet for each ship, dice, and orders in context."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from starfray.core.agenda import then
 from starfray.core.names import NOBODY
-from starfray.core.sides import all_slots, number_in_side, side_size
+from starfray.core.orders import is_legal
+from starfray.core.sides import all_slots, enemy_slots, fill
 from starfray.core.state import MAX_SHIPS
 from starfray.d6.actions import ENEMIES, ORDER_OF, Order
 from starfray.d6.codes import from_pips, spelt
 from starfray.d6.dice import PLAIN, WILD
 from starfray.d6.endings import FULL_WORTH, WORTH
-from starfray.d6.geometry import COSINE, SINE
+from starfray.d6.geometry import COSINE, SINE, range_to, run_end, turned
 from starfray.d6.hyperspace import WELL_REACH
-from starfray.d6.piloting import planned_end
+from starfray.d6.piloting import planned_end, turn_for
 from starfray.d6.reactions import cover_on
-from starfray.d6.state import Battle, Ship, Zone
-from starfray.d6.systems import ionization, is_adrift, maneuverability, shield_pips
+from starfray.d6.state import UNLIMITED, Battle, Ship, Zone
+from starfray.d6.systems import (
+    full_move,
+    ionization,
+    is_adrift,
+    maneuverability,
+    penalty,
+    shield_pips,
+)
 from starfray.d6.terrain import gate_count
-from starfray.d6.vocabulary import Arc, Condition, Decision, Goal, Kind, Level, Mount, Speed
+from starfray.d6.vocabulary import (
+    Arc,
+    Condition,
+    Contact,
+    Decision,
+    Goal,
+    Kind,
+    Level,
+    Mount,
+    Speed,
+    Station,
+    Step,
+)
+from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render.canvas import (
+    BEAM,
+    CAPITAL,
     DIM,
     FAINT,
+    FIGHTER,
     GOLD,
-    HEIGHT,
-    PANEL,
     SIDE_COLOURS,
-    TOP,
-    WIDTH,
     Canvas,
+    Colour,
     Point,
     faded,
 )
-from starfray.render.narration import Die, add_up
+from starfray.render.narration import Die, add_up, ship_names
 
-MARGIN = 12
-SHEET = 36  # pixels for each row of sheets
+MARGIN = 10
+MOST_ROCKS = 24  # drawn in one zone
 ROCK = (176, 160, 140)
-BEAM = (120, 255, 190)
 WELL = (170, 130, 255)
 TERRAIN_COLOURS = (
     (120, 170, 170),
@@ -61,6 +83,12 @@ PASSING = {
     Decision.SHIELDS: "Leave the shields down",
     Decision.PAY: "Add an action for the reaction",
     Decision.STRUGGLE: "Submit to the tractor beam",
+}
+STATIONS = {
+    "Pilot: course": range(Order.STRAIGHT, Order.SHORTEN),
+    Station.GUNNER.text: range(Order.FIRE_0, Order.ONE_GUN),
+    Station.SENSORS.text: range(Order.PASSIVE, Order.JUMP),
+    Station.NAVIGATOR.text: range(Order.JUMP, Order.SHUT_DOWN),
 }
 
 
@@ -95,15 +123,116 @@ def show_dice(purpose: int, dice: Sequence[Die], modifier: int) -> str:
     return f"{faces} = {total}"
 
 
+def _contact(ship: Ship, viewer: int) -> int:
+    """Every ship has a marker on the table. Detection adds its state, and identity its weapons."""
+    known = viewer in (NOBODY, ship.side) or not ship.in_play
+    return Contact.IDENTIFIED if known else ship.contact
+
+
+class D6Guide(Guide, battle=Battle):
+    range_keys = ("separation",)
+    under_way = {"asteroid_fields": 0}
+
+    def sheet(self, battle: Battle, slot: int, viewer: int) -> Sheet:
+        ship, design = battle.ships[slot], battle.ships[slot].design
+        if _contact(ship, viewer) == Contact.UNDETECTED:
+            return Sheet([Gauge("Condition", None, FULL_WORTH)], ["undetected"])
+        gauges = [Gauge("Condition", WORTH[ship.condition], FULL_WORTH)]
+        if not ship.in_play:
+            lost = ship.condition == Condition.DESTROYED
+            return Sheet(gauges, ["destroyed" if lost else "out of the fight"])
+        figures = {
+            "Space": str(design.space),
+            "Maneuver": spelt(*maneuverability(ship)),
+            "Hull": spelt(design.hull.dice, design.hull.pips),
+            "Shields": from_pips(shield_pips(ship)),
+        }
+        enemies = (battle.ships[other] for other in enemy_slots(battle, slot))
+        if ranges := [range_to(ship, other) for other in enemies if other.in_play]:
+            figures["Range"] = str(min(ranges))
+        identified = _contact(ship, viewer) == Contact.IDENTIFIED
+        weapons = [_weapon(ship, number) for number in range(design.weapon_count * identified)]
+        return Sheet(gauges, _notes(ship), figures, weapons)
+
+    def station(self, battle: Battle, action: int) -> str | None:
+        return next((name for name, actions in STATIONS.items() if action in actions), None)
+
+    def briefing(self, battle: Battle) -> str:
+        task, attack = battle.task, battle.attack
+        ship = battle.ships[task.ship]
+        if attack.target == task.ship:
+            threat = "is ramming" if attack.weapon == NOBODY else "is firing"
+            return f"{ship_names(battle)[attack.ship]} {threat}."
+        if task.decision == Decision.SPEED:
+            moves = (f"{speed.text} {full_move(ship, speed)}" for speed in list(Speed)[1:])
+            return f"Units in a move: {', '.join(moves)}."
+        if task.decision == Decision.DECLARE:
+            return "Each action after the first takes 1D off all of them."
+        if task.decision == Decision.ACT:
+            unused, dice = ship.this_round.unused[task.detail], penalty(ship, task.detail)
+            return f"Declared actions left: {unused}." + f" Rolls are at -{dice}D." * (dice > 0)
+        return ""
+
+    def die(self, battle: Battle, die: Die) -> tuple[str, Colour | None]:
+        return str(die.face), None if die.kind == PLAIN else GOLD
+
+    def give_turn(self, battle: Battle, slot: int) -> None:
+        """Its side has the initiative, and it is that side's first to act."""
+        side = battle.ships[slot].side
+        flying = [other for other in all_slots(battle) if battle.ships[other].in_play]
+        flying.sort(key=lambda other: (other != slot, battle.ships[other].side != side))
+        fill(battle.order)
+        battle.order[: len(flying)], battle.pass_number = flying, 1
+        then(battle, Step.NEXT)
+
+
+def _notes(ship: Ship) -> list[str]:
+    return holding(
+        (ship.speed, Speed.at(ship.speed).text),
+        (not ship.speed, "adrift" if is_adrift(ship) else "stopped"),
+        (ship.condition, Condition.at(ship.condition).text),
+        (ship.spinning, "spinning"),
+        (ship.frozen, "frozen"),
+        (ionization(ship), f"ionized -{ionization(ship)}D"),
+        (ship.held_by != NOBODY, "held"),
+        (ship.overload or ship.breaking_up, "about to blow"),
+        (ship.this_round.dodge, f"dodge {ship.this_round.dodge_total}"),
+        (ship.contact != Contact.IDENTIFIED, Contact.at(ship.contact).text),
+        (ship.gates_passed, f"past gate {ship.gates_passed}"),
+    )
+
+
+def _weapon(ship: Ship, number: int) -> str:
+    gun, battery = ship.design.weapons[number], ship.batteries[number]
+    mounts = [f"{count} {mount.text}" for mount, count in zip(Mount, battery.guns, strict=True)]
+    details = holding(
+        *zip(battery.guns, mounts, strict=True),
+        (not any(battery.guns), "out of action"),
+        (True, f"range {gun.short}/{gun.medium}/{gun.long}"),
+        (battery.ammunition != UNLIMITED, f"{battery.ammunition} left"),
+    )
+    damage = spelt(gun.damage.dice, gun.damage.pips)
+    return f"{damage} {Kind.at(gun.kind).text}: {', '.join(details)}"
+
+
+@lru_cache(maxsize=256)
+def _rocks(seed: int, count: int, middle: complex, radius: float) -> list[list[Point]]:
+    rocks = []
+    for out, angle, size, *corners in np.random.default_rng(seed).random((count, 9)):
+        centre = middle + 0.9 * radius * out**0.5 * np.exp(1j * math.tau * angle)
+        rim = centre + (2 + 4 * size**3) * (0.6 + 0.6 * np.array(corners)) * 1j ** (np.r_[:6] / 1.5)
+        rocks.append([(point.real, point.imag) for point in rim.tolist()])
+    return rocks
+
+
 class Chart:
-    """The field, scaled to fit above the ships' sheets."""
+    """The field, scaled to fit."""
 
     def __init__(self, battle: Battle, canvas: Canvas) -> None:
         self.battle, self.canvas = battle, canvas
-        self.sheets_top = HEIGHT - 6 - SHEET * max(side_size(battle, side) for side in (0, 1))
-        across, down = WIDTH - 2 * MARGIN, self.sheets_top - TOP - 8
+        across, down = canvas.width - 2 * MARGIN, canvas.height - 2 * MARGIN
         self.unit = min(across / battle.width, down / battle.height)
-        self.middle = WIDTH / 2, TOP + down / 2
+        self.middle = canvas.width / 2, canvas.height / 2
 
     def at(self, x: float, y: float) -> Point:
         return self.middle[0] + x * self.unit, self.middle[1] + y * self.unit
@@ -129,12 +258,9 @@ class Chart:
             zone.radius * self.unit,
         )
         self.canvas.circle((x, y), radius, faded(colour, 26), faded(colour, 90))
-        rocks = min(zone.obstacles * int(zone.radius * (1 + zone.terrain)), 120)
-        for out, angle, size, *corners in np.random.default_rng(seed).random((rocks, 9)):
-            out, angle, size = 0.9 * radius * out**0.5, math.tau * angle, 1.5 + 3.5 * size**3
-            middle = complex(x, y) + out * np.exp(1j * angle)
-            rim = [middle + size * (0.6 + 0.6 * c) * np.exp(1j * k) for k, c in enumerate(corners)]
-            self.canvas.polygon([(point.real, point.imag) for point in rim], faded(ROCK, 150))
+        rocks = min(zone.obstacles * int(zone.radius * (1 + zone.terrain)), MOST_ROCKS)
+        for rock in _rocks(seed, rocks, complex(x, y), radius):
+            self.canvas.polygon(rock, faded(ROCK, 150))
         self.canvas.text((x, y + radius + 7), Level.at(zone.terrain).text, colour, 10, "mm")
 
     def course(self) -> None:
@@ -160,7 +286,8 @@ class Chart:
                 if battery.ammunition and battery.guns[arc] + battery.guns[Mount.TURRET]
             ]
             if armed:
-                reach, start = min(max(armed) * self.unit, 2 * WIDTH), ship.heading + 90 * arc - 45
+                reach, start = max(armed) * self.unit, ship.heading + 90 * arc - 45
+                reach = min(reach, 2 * self.canvas.width)
                 glow = faded(SIDE_COLOURS[ship.side], 22 if arc == Arc.FRONT else 10)
                 self.canvas.wedge(self.spot(ship), reach, start, start + 90, glow)
 
@@ -180,83 +307,76 @@ class Chart:
         if battle.attack.target != NOBODY:
             ends = battle.ships[battle.attack.ship], battle.ships[battle.attack.target]
             self.canvas.line([self.spot(end) for end in ends], GOLD, 1.5)
-        elif task.decision in (Decision.LENGTH, Decision.FINAL_TURN):
+        elif self.canvas.commanding and task.decision in (Decision.LENGTH, Decision.FINAL_TURN):
             ship = battle.ships[task.ship]
             end = self.at(*planned_end(battle, ship)[:2])
             self.canvas.line([self.spot(ship), end], faded(GOLD, 140))
             self.canvas.circle(end, 4, edge=GOLD)
 
+    def steering(self) -> None:
+        """Where each of the legal courses leads, or which way a last turn would point."""
+        battle, slot = self.battle, self.battle.task.ship
+        ship, decision = battle.ships[slot], battle.task.decision
+        for action in (Order.PASS, *range(Order.STRAIGHT, Order.FIRE_0)):
+            if not is_legal(battle, action):
+                continue
+            if decision == Decision.ACT and action != Order.PASS:
+                turn = turn_for(battle, slot, action, ship.x, ship.y, ship.heading)
+                length = full_move(ship, ship.speed)
+                legs = [run_end(battle, ship, turned(ship.heading, turn), length)]
+            elif decision == Decision.LENGTH:
+                length = battle.move.length - (action and action - Order.SHORTEN + 1)
+                legs = [run_end(battle, ship, planned_end(battle, ship)[2], length)]
+            elif decision == Decision.FINAL_TURN:
+                x, y, heading = planned_end(battle, ship)
+                heading = turned(heading, turn_for(battle, slot, action, x, y, heading))
+                legs = [(x, y), (x + 5 * COSINE[heading], y + 5 * SINE[heading])]
+            else:
+                continue
+            self.canvas.course(action, [self.spot(ship), *(self.at(*leg) for leg in legs)])
+
     def ship(self, slot: int) -> None:
         ship, canvas = self.battle.ships[slot], self.canvas
-        (x, y), size = self.spot(ship), 19 if ship.design.scale else 10
-        colour = SIDE_COLOURS[ship.side]
-        canvas.ship((x, y), ship.heading, colour if ship.in_play else faded(colour, 70), size)
-        if not ship.in_play:
+        (x, y), colour = self.spot(ship), SIDE_COLOURS[ship.side]
+        if _contact(ship, canvas.viewer) == Contact.UNDETECTED:
+            canvas.circle((x, y), 12, faded(colour, 30), faded(colour, 150))
+            canvas.text((x, y), "?", colour, 14, "mm")
             return
+        size = 25 if ship.design.scale else 14
+        canvas.ship(
+            (x, y),
+            ship.heading,
+            colour if ship.in_play else faded(colour, 60),
+            size,
+            slot=slot,
+            build=CAPITAL if ship.design.scale else FIGHTER,
+            label=canvas.short_name(slot) if ship.in_play else "",
+            label_side=2 * ship.side - 1,
+        )
         for arc in Arc:
-            if cover_on(ship, arc):
+            if ship.in_play and cover_on(ship, arc):
                 angles = (ship.heading + 90 * arc + np.arange(-40, 41, 10)) % 360
-                rim = zip(
-                    x + (size + 6) * COSINE[angles], y + (size + 6) * SINE[angles], strict=True
-                )
-                canvas.line(list(rim), BEAM, 2)
-        above = -1 if ship.side == 0 else 1
-        at = min(max(x, 70), WIDTH - 70), y + above * (size + 12)
-        canvas.text(at, canvas.names[slot].split(" ", 1)[1], colour, 11, "mm", 130)
-
-    def sheet(self, slot: int) -> None:
-        battle, canvas, ship = self.battle, self.canvas, self.battle.ships[slot]
-        left, top = MARGIN + 474 * ship.side, self.sheets_top + SHEET * number_in_side(battle, slot)
-        colour = SIDE_COLOURS[ship.side] if ship.in_play else FAINT
-        edge = GOLD if slot == battle.task.ship else FAINT
-        canvas.box((left, top, left + 462, top + SHEET - 3), faded(PANEL, 255), edge)
-        canvas.text((left + 8, top + 11), canvas.names[slot], colour, 12, room=170)
-        health = WORTH[ship.condition] / FULL_WORTH
-        canvas.bar((left + 8, top + 22, left + 120, top + 27), health, colour)
-        canvas.text((left + 454, top + 10), _figures(ship), size=10, anchor="rm", room=270)
-        canvas.text((left + 454, top + 24), _status(ship), DIM, 10, "rm", 325)
-
-
-def _figures(ship: Ship) -> str:
-    hull = spelt(ship.design.hull.dice, ship.design.hull.pips)
-    agility, shields = spelt(*maneuverability(ship)), from_pips(shield_pips(ship))
-    return f"Space {ship.design.space}, maneuver {agility}, hull {hull}, shields {shields}"
-
-
-def _status(ship: Ship) -> str:
-    if not ship.in_play:
-        return "destroyed" if ship.condition == Condition.DESTROYED else "out of the fight"
-    notes = (
-        (ship.speed, Speed.at(ship.speed).text),
-        (not ship.speed, "adrift" if is_adrift(ship) else "stopped"),
-        (ship.condition, Condition.at(ship.condition).text),
-        (ship.spinning, "spinning"),
-        (ship.frozen, "frozen"),
-        (ionization(ship), f"ionized -{ionization(ship)}D"),
-        (ship.held_by != NOBODY, "held"),
-        (ship.overload or ship.breaking_up, "about to blow"),
-        (ship.this_round.dodge, f"dodge {ship.this_round.dodge_total}"),
-        (not ship.contact, "undetected"),
-        (ship.gates_passed, f"past gate {ship.gates_passed}"),
-    )
-    return ", ".join(words for holds, words in notes if holds)
+                rim = x + (size + 6) * COSINE[angles], y + (size + 6) * SINE[angles]
+                canvas.line(zip(*rim, strict=True), BEAM, 2)
 
 
 def draw(battle: Battle, canvas: Canvas) -> None:
-    chart, slots = Chart(battle, canvas), all_slots(battle)
-    for slot in slots:
-        shown = len(slots) == 2 or slot in (battle.task.ship, battle.attack.ship)
-        if shown and battle.ships[slot].in_play and not battle.ceasefire:
-            chart.arcs(battle.ships[slot])
+    chart, slots, ships = Chart(battle, canvas), all_slots(battle), battle.ships
+    known = [slot for slot in slots if _contact(ships[slot], canvas.viewer) != Contact.UNDETECTED]
+    for slot in known:
+        shown = len(slots) == 2 or slot in (canvas.focus, battle.attack.ship)
+        identified = _contact(ships[slot], canvas.viewer) == Contact.IDENTIFIED
+        if shown and identified and ships[slot].in_play and not battle.ceasefire:
+            chart.arcs(ships[slot])
     chart.field()
     for index, zone in enumerate(battle.zones):
         if zone.radius:
             chart.zone(zone, index)
     chart.course()
-    for slot in slots:
-        chart.trail(battle.ships[slot])
+    for slot in known:
+        chart.trail(ships[slot])
     chart.intentions()
     for slot in slots:
         chart.ship(slot)
-    for slot in slots:
-        chart.sheet(slot)
+    if canvas.commanding:
+        chart.steering()

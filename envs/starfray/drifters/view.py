@@ -1,32 +1,61 @@
-"""Void Drifters in pictures and words: the line of bands, the ships' sheets, dice and orders."""
+"""Void Drifters for people: the line of bands, the ships' sheets, dice, and orders in context."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
 
+from starfray.core.agenda import then
 from starfray.core.names import NOBODY, Side
-from starfray.core.sides import all_slots, number_in_side, opposing, side_size, side_slots
-from starfray.drifters.actions import ORDER_OF, Order
-from starfray.drifters.agenda import Decision
+from starfray.core.sides import all_slots, enemy_slots, opposing, side_size
+from starfray.drifters.actions import FREE, MANEUVER, ORDER_OF, PRICE, Order
+from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.chases import chase_target
 from starfray.drifters.crew import census, holder, in_zone
 from starfray.drifters.dice import NUMBERED
-from starfray.drifters.space import covers, toward
+from starfray.drifters.initiative import begin_turn
+from starfray.drifters.space import band_from, covers, shown_facing, toward
 from starfray.drifters.spend_table import Spend
-from starfray.drifters.state import ORBIT, Battle, Ship
-from starfray.drifters.systems import is_flying, is_loaded, out_of_control
-from starfray.drifters.vocabulary import Band, Die, Facing, Hazard, Model, Post, System, Zone
+from starfray.drifters.state import ORBIT, Battle, Pose, Ship
+from starfray.drifters.systems import armor, is_flying, is_loaded, out_of_control, speed
+from starfray.drifters.vocabulary import (
+    Arc,
+    Band,
+    Critical,
+    Die,
+    Face,
+    Facing,
+    Hazard,
+    Model,
+    Post,
+    Station,
+    System,
+    Zone,
+)
+from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render import narration
-from starfray.render.canvas import DIM, FAINT, GOLD, INK, SIDE_COLOURS, WIDTH, Canvas, Point, faded
+from starfray.render.bands import Bands
+from starfray.render.canvas import (
+    BEAM,
+    CAPITAL,
+    GOLD,
+    HEAT,
+    SIDE_COLOURS,
+    Canvas,
+    Colour,
+    faded,
+)
 
-MARGIN = 90
-LINE_Y = 176
-LABEL_ROOM = 18  # under the line, for the names of the bands
-SHEETS_TOP, SHEETS_HEIGHT = 334, 302
-HEAT_COLOUR = (255, 150, 60)
-SYSTEM_COLOUR = (150, 220, 170)
-POST_LABELS = ("Capt", "Helm", "Eng", "Sens", "Astro", "Med")
+DIE_COLOURS = (
+    (250, 214, 80),
+    (110, 210, 130),
+    (150, 215, 250),
+    (240, 100, 100),
+    (180, 135, 240),
+    (150, 155, 170),
+)
+SYMBOLS = "\u2726\u2715", "\u25b2\u25bc"  # Success and Failure; Boon and Bane
+WILD_SYMBOLS = {Face.BREAKTHROUGH: "\u2605", Face.CALAMITY: "\u2620"}
 PASSING = {
     Decision.ORDER: "Declare nothing more",
     Decision.HANGAR: "Launch and recover nothing more",
@@ -81,144 +110,219 @@ def _weapon(ship: Ship, mount: int) -> str:
     return Model.at(ship.design.mounts[mount].model).text
 
 
-def draw(battle: Battle, canvas: Canvas) -> None:
-    flying = [slot for slot in all_slots(battle) if is_flying(battle.ships[slot])]
-    places = [battle.ships[slot].pose.place for slot in flying] or [0]
-    spare = max(Band.EXTREME + 1 - (max(places) - min(places)), 0)
-    span = min(places) - spare // 2, max(places) + (spare + 1) // 2
-    _draw_bands(battle, canvas, span)
-    for slot in flying:
-        ship = battle.ships[slot]
-        for other, colour in ((ship.docked_with, SYSTEM_COLOUR), (ship.held_by, HEAT_COLOUR)):
-            if other != NOBODY:
-                canvas.line([_spot(battle, slot, span), _spot(battle, other, span)], colour, 3)
-    volley = battle.volley
-    if volley.ship != NOBODY and volley.target != NOBODY:
-        canvas.line(
-            [_spot(battle, volley.ship, span), _spot(battle, volley.target, span)], GOLD, 1.5
-        )
-    for slot in flying:
-        _draw_ship(battle, canvas, slot, _spot(battle, slot, span))
-    for slot in all_slots(battle):
-        _draw_sheet(battle, canvas, slot)
-    for side in (Side.RED, Side.BLUE):
-        line = battle.lines[side]
-        if line.starting_strength:
-            words = f"Battle Strength {line.strength} of {line.starting_strength}"
-            canvas.text((22 + 474 * side, SHEETS_TOP - 12), words, SIDE_COLOURS[side], 12)
+def _is_open(ship: Ship, viewer: int) -> bool:
+    """Whether the viewer knows the ship's Heat, marks, ammunition and Critical Hits."""
+    return viewer in (NOBODY, ship.side) or ship.scanned
 
 
-def _x(place: int, span: tuple[int, int]) -> float:
-    return MARGIN + (WIDTH - 2 * MARGIN) * (place - span[0]) / (span[1] - span[0])
+def _in_sight(ship: Ship, viewer: int) -> bool:
+    return is_flying(ship) and (viewer in (NOBODY, ship.side) or not ship.hidden)
 
 
-def _spot(battle: Battle, slot: int, span: tuple[int, int]) -> Point:
-    """Red's ships stack above the line, and blue's below."""
-    ship = battle.ships[slot]
-    size = side_size(battle, ship.side)
-    lane = 46 if size == 1 else 24 + 96 * number_in_side(battle, slot) / max(size - 1, 2)
-    return _x(ship.pose.place, span), LINE_Y + (
-        lane + LABEL_ROOM if ship.side == Side.BLUE else -lane
+def _nearest(battle: Battle, slot: int, viewer: int) -> int:
+    """Of the enemies that the viewer can see."""
+    ships = battle.ships
+    seen = (other for other in enemy_slots(battle, slot) if _in_sight(ships[other], viewer))
+    return min(
+        seen, key=lambda o: abs(ships[o].pose.place - ships[slot].pose.place), default=NOBODY
     )
 
 
-def _draw_bands(battle: Battle, canvas: Canvas, span: tuple[int, int]) -> None:
-    """The places, named by their range from the ship that decides."""
-    canvas.line([(MARGIN, LINE_Y), (WIDTH - MARGIN, LINE_Y)])
-    here = battle.ships[max(battle.task.ship, 0)].pose.place
-    for place in range(max(span[0], here - 40), min(span[1], here + 40) + 1):
-        canvas.circle((_x(place, span), LINE_Y), 2.5, DIM)
-        if abs(place - here) <= Band.EXTREME and span[1] - span[0] <= 12:
-            canvas.text(
-                (_x(place, span), LINE_Y + 11), Band.at(abs(place - here)).text, DIM, 10, "mm"
-            )
+def _facing(ship: Ship, other: int, viewer: int) -> int:
+    """A Hard Turn conceals the true one from the enemy."""
+    own = viewer in (NOBODY, ship.side)
+    return ship.pose.bearings[other] if own else shown_facing(ship, other)
 
 
-def _heading(battle: Battle, slot: int) -> float:
-    """The bow's direction, given the facing in which the ship has its nearest enemy."""
+class DriftersGuide(Guide, battle=Battle):
+    range_keys = ("terms", "starting_range")
+
+    def sheet(self, battle: Battle, slot: int, viewer: int) -> Sheet:
+        ship, design = battle.ships[slot], battle.ships[slot].design
+        known, own = _is_open(ship, viewer), viewer in (NOBODY, ship.side)
+        gauges = [
+            Gauge("Hull", max(design.hull_points - ship.hull_damage, 0), design.hull_points),
+            Gauge("Systems", design.system_points - ship.system_damage, design.system_points),
+            Gauge("Heat", ship.heat if known else None, design.heat_threshold, rises=True),
+        ]
+        if not ship.in_play:
+            return Sheet(gauges, ["out of the fight"])
+        if not _in_sight(ship, viewer):
+            return Sheet(gauges, ["stowed" if ship.stowed else "hidden"])
+        figures = {"Speed": str(speed(ship) if own else design.speed), "Armor": str(armor(ship))}
+        if (nearest := _nearest(battle, slot, viewer)) != NOBODY:
+            figures["Range"] = Band.at(band_from(ship.pose, battle.ships[nearest])).text
+            figures["Enemy to"] = Facing.at(_facing(ship, nearest, viewer)).text
+        notes = _notes(battle, slot) + (_troubles(ship) if known else ["not scanned"])
+        if own and (empty := _empty_seats(ship)):
+            figures["Empty"] = ", ".join(empty)
+        weapons = [_weapon_line(ship, mount, known) for mount in range(design.mount_count)]
+        return Sheet(gauges, notes, figures, weapons)
+
+    def station(self, battle: Battle, action: int) -> str | None:
+        task, order = battle.task, ORDER_OF[action]
+        if task.decision != Decision.ORDER or order == Order.PASS:
+            return None
+        price = {MANEUVER: "Maneuvers", FREE: "free"}.get(PRICE[order], "Actions")
+        return f"{Station.at(task.station).text}: {price}"
+
+    def briefing(self, battle: Battle) -> str:
+        task, result = battle.task, battle.check.result
+        if task.decision == Decision.BOONS:
+            return f"Boons left: {result.boons}. Breakthroughs: {result.breakthroughs}."
+        if task.decision == Decision.BANES:
+            return f"Banes left: {result.banes}. Calamities: {result.calamities}."
+        if task.decision == Decision.INTERCEPT:
+            return f"Hits incoming: {battle.volley.hit_count}."
+        if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR):
+            return f"{Order.at(battle.order.order).text.format(battle.order.choice)}."
+        if task.decision == Decision.ORDER:
+            count = battle.turn.order_count
+            return f"Orders declared: {count}. They resolve together, after the last station's."
+        return ""
+
+    def die(self, battle: Battle, die: narration.Die) -> tuple[str, Colour | None]:
+        if die.kind == NUMBERED:
+            return str(die.face), None
+        face = Face.at(battle.die_faces[die.kind].faces[die.face - 1])
+        counts = zip(SYMBOLS, (face.successes, face.boons), strict=True)
+        shown = "".join(pair[count < 0] * abs(count) for pair, count in counts)
+        return WILD_SYMBOLS.get(face, shown), DIE_COLOURS[die.kind]
+
+    def give_turn(self, battle: Battle, slot: int) -> None:
+        """Its side has the first Initiative slot, and the sides then take slots by turns."""
+        side, ships = battle.ships[slot].side, battle.ships
+        flying = [ships[other] for other in all_slots(battle) if is_flying(ships[other])]
+        sides = [ship.side for ship in flying]
+        turns = sorted((sides[:n].count(own), own != side, own) for n, own in enumerate(sides))
+        for ship in flying:
+            ship.has_slot = ship.waiting = True
+        for number, (*_, own) in enumerate(turns):
+            battle.slots[number].side = own
+        battle.slot_count, battle.next_slot = len(turns), 1
+        if battle.wins_ties == NOBODY:
+            battle.wins_ties = side
+        if is_flying(ships[slot]):
+            begin_turn(battle, slot)
+        then(battle, Step.NEXT_SLOT)
+        then(battle, Step.ROUND)
+
+
+def _notes(battle: Battle, slot: int) -> list[str]:
+    """What anyone who sees the ship can tell."""
     ship = battle.ships[slot]
-    enemies = [o for o in side_slots(battle, opposing(ship.side)) if is_flying(battle.ships[o])]
-    if not enemies:
-        return 180.0 * ship.side
-    other = min(enemies, key=lambda o: abs(battle.ships[o].pose.place - ship.pose.place))
-    bearing = 0 if toward(battle, slot, ship.pose, other) > 0 else 180
-    return bearing - 90 * ship.pose.bearings[other]
-
-
-def _draw_ship(battle: Battle, canvas: Canvas, slot: int, at: Point) -> None:
-    ship, heading = battle.ships[slot], _heading(battle, slot)
-    colour = faded(SIDE_COLOURS[ship.side], 80 if ship.hidden else 255)
-    lone = side_size(battle, ship.side) == 1
-    size = (11 if lone else 6) + min(ship.design.scale, 7)
-    for mount in range(ship.design.mount_count):
-        for facing in Facing:
-            if covers(ship.design.mounts[mount], facing) and is_loaded(ship, mount):
-                middle = heading + 90 * facing
-                canvas.wedge(
-                    at, size * (2.1 if lone else 1.7), middle - 44, middle + 44, faded(colour, 34)
-                )
-    canvas.ship(at, heading, colour, size)
-    level = ("", " (above)", " (below)")[ship.pose.elevation]
-    left = at[0] > WIDTH - 200
-    beside = at[0] + (-2.3 if left else 2.3) * size, at[1]
-    canvas.text(beside, ship.design.name.decode() + level, DIM, 11, "rm" if left else "lm", 130)
-
-
-def _status(battle: Battle, slot: int) -> str:
-    ship = battle.ships[slot]
-    if not ship.in_play:
-        return "out of the fight"
     boarders = sum(in_zone(census(battle, slot, opposing(ship.side)), zone) for zone in Zone)
-    notes = (
-        (ship.stowed, "stowed"),
+    chasing = ship.chase.against != NOBODY
+    return holding(
         (out_of_control(ship), "out of control"),
         (ship.hidden, "hidden"),
         (ship.drifting, "drifting"),
         (ship.stance.evasion, "evading"),
         (ship.this_round.leaving, "leaving"),
+        (ship.pose.elevation, "above" if ship.pose.elevation > 0 else "below"),
         (ship.altitude < ORBIT, f"altitude {ship.altitude}"),
-        (ship.chase.against != NOBODY, f"chase {ship.chase.tally}/{chase_target(battle, slot)}"),
+        (chasing, f"chase {ship.chase.tally}/{chasing and chase_target(battle, slot)}"),
         (boarders, f"boarders {boarders}"),
-        (ship.critical_count, f"criticals {ship.critical_count}"),
+    )
+
+
+def _troubles(ship: Ship) -> list[str]:
+    return holding(
+        *((ship.marks[s], f"{s.text}: marks {ship.marks[s]}") for s in System),
+        *((ship.criticals[critical], critical.text) for critical in Critical),
         *((ship.hazards[hazard], hazard.text) for hazard in Hazard),
     )
-    return ", ".join(words for holds, words in notes if holds)
 
 
-def _draw_sheet(battle: Battle, canvas: Canvas, slot: int) -> None:
-    ship, design = battle.ships[slot], battle.ships[slot].design
-    pitch = min(SHEETS_HEIGHT / side_size(battle, ship.side), 100)
-    left, top = 12 + ship.side * 474, SHEETS_TOP + pitch * number_in_side(battle, slot)
-    colour = SIDE_COLOURS[ship.side] if ship.in_play else FAINT
-    row = (pitch - 4) / 3
-    canvas.box(
-        (left, top, left + 462, top + pitch - 4), edge=GOLD if slot == battle.task.ship else FAINT
+def _empty_seats(ship: Ship) -> list[str]:
+    """Of those that were filled as the fight began."""
+    posts = (member.post for member in ship.design.crew[: ship.design.crew_count])
+    return [Post.at(post).text for post in posts if post != NOBODY and holder(ship, post) == NOBODY]
+
+
+def _weapon_line(ship: Ship, mount: int, known: bool) -> str:
+    weapon, state = ship.design.mounts[mount], ship.mounts[mount]
+    details = holding(
+        (True, f"damage {weapon.damage}"),
+        (True, Arc.at(weapon.arc).text),
+        (True, f"{Band.at(weapon.min_range).text} to {Band.at(weapon.max_range).text}"),
+        (known and weapon.ammo, f"{state.ammo} left"),
+        (known and state.jammed, "jammed"),
+        (known and state.reloading, "reloading"),
     )
-    canvas.text(
-        (left + 10, top + row * 0.55), canvas.names[slot], colour, 14 if row > 20 else 11, room=190
-    )
-    canvas.text((left + 452, top + row * 0.55), _status(battle, slot), DIM, 11, "rm", 245)
-    gauges = (
-        ("Hull", design.hull_points - ship.hull_damage, design.hull_points, colour),
-        ("System", design.system_points - ship.system_damage, design.system_points, SYSTEM_COLOUR),
-        ("Heat", ship.heat, design.heat_threshold, HEAT_COLOUR),
-    )
-    for index, (label, now, full, tint) in enumerate(gauges):
-        x, y = left + 10 + 150 * index, top + row * 1.5
-        canvas.text((x, y), f"{label} {now}/{full}", size=11)
-        canvas.bar((x + 78, y - 3, x + 140, y + 3), now / full, tint if ship.in_play else DIM)
-    _draw_posts(battle, canvas, slot, (left + 10, top + row * 2.42))
+    name = _weapon(ship, mount)
+    return f"{name[0].upper()}{name[1:]}: {', '.join(details)}"
 
 
-def _draw_posts(battle: Battle, canvas: Canvas, slot: int, at: Point) -> None:
-    """A lamp for each seat: lit if it is held, and gold if it is declaring."""
+def draw(battle: Battle, canvas: Canvas) -> None:
+    ships, turn, volley = battle.ships, battle.turn, battle.volley
+    seen = [slot for slot in all_slots(battle) if _in_sight(ships[slot], canvas.viewer)]
+    declaring = canvas.commanding and turn.ship == canvas.focus and not turn.resolving
+    here = turn.pose if declaring else ships[canvas.focus].pose
+    bands = Bands(battle, canvas, [here.place, *(ships[slot].pose.place for slot in seen)])
+    bands.draw(here.place, Band, Band.LONG)
+    spots = {slot: bands.spot(slot, ships[slot].pose.place) for slot in seen}
+    for slot, at in spots.items():
+        for other, colour in ((ships[slot].docked_with, BEAM), (ships[slot].held_by, HEAT)):
+            if other in spots:
+                canvas.line([at, spots[other]], colour, 3)
+    if volley.ship in spots and volley.target in spots:
+        canvas.line([spots[volley.ship], spots[volley.target]], faded(GOLD, 150))
+    if declaring and canvas.focus in spots:
+        _draw_plan(battle, bands, here)
+    for slot in seen:
+        _draw_ship(battle, bands, slot)
+    for side in (Side.RED, Side.BLUE):
+        line = battle.lines[side]
+        if line.starting_strength:
+            words = f"Battle Strength {line.strength} of {line.starting_strength}"
+            at = (10, canvas.width - 10)[side], canvas.height - 14
+            canvas.text(at, words, SIDE_COLOURS[side], 12, "lr"[side] + "m")
+
+
+def _heading(battle: Battle, slot: int, viewer: int, planned: Pose | None = None) -> float:
+    """The bow's direction, given the facing in which the ship has its nearest enemy."""
+    ship, other = battle.ships[slot], _nearest(battle, slot, viewer)
+    if other == NOBODY:
+        return 180.0 * ship.side
+    facing = planned.bearings[other] if planned else _facing(ship, other, viewer)
+    return 90 - 90 * toward(battle, slot, planned or ship.pose, other) - 90 * facing
+
+
+def _size(battle: Battle, bands: Bands, slot: int) -> float:
     ship = battle.ships[slot]
-    labels = [*POST_LABELS, *(f"G{mount}" for mount in range(ship.design.mount_count))]
-    x, y = at
-    for post, label in enumerate(labels):
-        held = holder(ship, post) != NOBODY
-        speaking = battle.turn.ship == slot and battle.turn.post == post
-        tint = GOLD if speaking else INK if held else FAINT
-        canvas.circle((x + 3, y), 3, tint if held else None, tint)
-        canvas.text((x + 9, y), label, tint, 10)
-        x += 44 if post < Post.MOUNT_0 else 30
+    return bands.size(ship.side, 0.5 + 0.07 * min(ship.design.scale, 7))
+
+
+def _build(ship: Ship) -> int:
+    return min(max(ship.design.scale - 2, 0) // 2, CAPITAL)
+
+
+def _draw_plan(battle: Battle, bands: Bands, pose: Pose) -> None:
+    """A ghost where the orders declared so far should leave the ship, and the moves from there."""
+    canvas, slot = bands.canvas, bands.canvas.focus
+    ship, at = battle.ships[slot], bands.spot(slot, pose.place)
+    heading = _heading(battle, slot, canvas.viewer, pose)
+    if (pose.place, heading) != (ship.pose.place, _heading(battle, slot, canvas.viewer)):
+        canvas.ship(at, heading, faded(GOLD, 90), _size(battle, bands, slot), build=_build(ship))
+    way = toward(battle, slot, pose, _nearest(battle, slot, ship.side))
+    for order, sign in ((Order.ADVANCE, way), (Order.BREAK, -way)):
+        for choice in range(len(order.choices)):
+            canvas.course(order + choice, [at, bands.spot(slot, pose.place + sign * (choice + 1))])
+
+
+def _draw_ship(battle: Battle, bands: Bands, slot: int) -> None:
+    ship, canvas = battle.ships[slot], bands.canvas
+    at, heading = bands.spot(slot, ship.pose.place), _heading(battle, slot, canvas.viewer)
+    colour = faded(SIDE_COLOURS[ship.side], 100 if ship.hidden else 255)
+    size, known = _size(battle, bands, slot), _is_open(ship, canvas.viewer)
+    reach = size * (2.2 if side_size(battle, ship.side) == 1 else 1.6)
+    for mount in range(ship.design.mount_count):
+        for facing in Facing:
+            if covers(ship.design.mounts[mount], facing) and (not known or is_loaded(ship, mount)):
+                middle = heading + 90 * facing
+                canvas.wedge(at, reach, middle - 44, middle + 44, faded(colour, 26))
+    label, side = canvas.short_name(slot), bands.label_side(slot)
+    canvas.ship(
+        at, heading, colour, size, slot=slot, build=_build(ship), label=label, label_side=side
+    )

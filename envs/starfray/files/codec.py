@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from starfray.core.names import NOBODY, Names, tidy_key
@@ -55,12 +56,15 @@ class Codec:
 
     def read_record(self, record: Any, given: Any, path: str) -> None:
         """Set the fields that `given` names, and leave the rest as they are."""
-        saved = [key for key, field in record.schema.items() if field.saved]
-        for key, value in as_table(given, path).items():
-            if key not in saved:
+        saved = _saved_fields(type(record))
+        tidy = type(given) is dict and given.keys() <= saved.keys()
+        for key, value in (given if tidy else as_table(given, path)).items():
+            field = saved.get(key)
+            if field is None:
                 raise StarfrayError(f"{path}: {unknown('key', key, saved)}")
-            field = record.schema[key]
-            setattr(record, key, self._read(field, getattr(record, key), value, f"{path}.{key}"))
+            if not _is_plainly_sound(field, value):
+                value = self._read(field, getattr(record, key), value, f"{path}.{key}")
+            setattr(record, key, value)
 
     def _read(self, field: Field, current: Any, given: Any, path: str) -> Any:
         if field.kind == "part":
@@ -72,15 +76,19 @@ class Codec:
                 raise StarfrayError(f"{path}: {error}") from None
         else:
             for index, value in self._items(field, field.item, current, given, path):
-                place = self.ruleset.vocabulary(field).at(index).key if field.names else index
-                current[index] = self._read(field.item, current[index], value, f"{path}.{place}")
+                if not _is_plainly_sound(field.item, value):
+                    place = self.ruleset.vocabulary(field).at(index).key if field.names else index
+                    value = self._read(field.item, current[index], value, f"{path}.{place}")
+                current[index] = value
         return current
 
     def _items(self, field: Field, item: Field, current: Any, given: Any, path: str) -> Any:
         """The places that `given` sets. A list, unlike a table, replaces the whole array."""
         names: type[Names] | None = self.ruleset.vocabulary(field)
         if names is not None and item.kind != "flag":
-            return [(self._member(names, k, path), v) for k, v in as_table(given, path).items()]
+            tidy = type(given) is dict and given.keys() <= _members(names).keys()
+            table = given if tidy else as_table(given, path)
+            return [(self._member(names, key, path), value) for key, value in table.items()]
         if not isinstance(given, list) or len(given) > field.high:
             raise StarfrayError(f"{path} must be a list of at most {int(field.high)} items.")
         ctypes.memmove(current, blank_bytes(field), ctypes.sizeof(current))
@@ -91,7 +99,7 @@ class Codec:
     @staticmethod
     def _member(names: type[Names], key: object, path: str) -> Names:
         try:
-            return names.named(key)
+            return _named(names, key)
         except StarfrayError as error:
             raise StarfrayError(f"{path}: {error}") from None
 
@@ -99,12 +107,34 @@ class Codec:
         if given is None and field.kind in ("name", "slot") and field.default == NOBODY:
             return NOBODY
         if field.kind == "name":
-            return self.ruleset.vocabulary(field).named(given)
+            return _named(self.ruleset.vocabulary(field), given)
         if field.kind == "slot":
             if tidy_key(str(given)) not in self.ship_ids:
                 raise unknown("ship", given, self.ship_ids)
             return self.ship_ids.index(tidy_key(str(given)))
         return _read_plain(field, given)
+
+
+@cache
+def _saved_fields(record: Any) -> dict[str, Field]:
+    return {key: field for key, field in record.schema.items() if field.saved}
+
+
+@cache
+def _members(names: type[Names]) -> dict[str, Names]:
+    return {member.key: member for member in names}
+
+
+def _named(names: type[Names], key: object) -> Names:
+    members = _members(names)
+    return members[key] if isinstance(key, str) and key in members else names.named(key)
+
+
+def _is_plainly_sound(field: Field, given: Any) -> bool:
+    """Most of a position is numbers and flags, and a server reads one for every request."""
+    if type(given) is int:
+        return field.kind == "number" and field.low <= given <= field.high
+    return type(given) is bool and field.kind == "flag"
 
 
 def _read_plain(field: Field, given: Any) -> Any:

@@ -4,28 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from starfray import registry
 from starfray.core import hooks, resolver
-from starfray.core.agenda import waiting_tasks
+from starfray.core.agenda import stack_in_order, take_next, waiting_tasks
 from starfray.core.machine import copy_record, reset
-from starfray.core.names import NOBODY, Side, tidy_key
+from starfray.core.names import NOBODY, SIDES, Side, tidy_key
 from starfray.core.outcomes import is_over
 from starfray.core.records import as_array
-from starfray.core.sides import all_slots, ship_id
+from starfray.core.sides import all_slots, flagship, ship_id
 from starfray.core.state import AGENDA_DEPTH, Task
 from starfray.definition import Ruleset
 from starfray.engine import seed_words
-from starfray.errors import StarfrayError
+from starfray.errors import StarfrayError, unknown
 from starfray.files.codec import Codec, as_table
 from starfray.files.reading import check_format, is_path
+from starfray.guide import Guide, guide_to
 from starfray.setups import Setup, design_of
 from starfray.table import TABLETOP, check_faces, read_faces
 
 FORMAT = 1
+OWN_KEYS = ("format", "environment", "ships", "agenda", "turn", "range")  # no field of a record
 
 
 def write(ruleset: Ruleset, battle: Any) -> dict[str, Any]:
@@ -94,17 +97,52 @@ def read(position: Any, dice: Iterable[int] | None) -> tuple[Ruleset, np.ndarray
     return ruleset, as_array([battle]), heard
 
 
+def stills(position: Any, edits: Iterable[Any]) -> Iterator[Any]:
+    """One record as it stands in a position, and again after each edit. It is only to be drawn.
+
+    No rule plays on from it and no invariant is checked, so it outlives a change to the rules.
+    """
+    given = as_table(position, "position")
+    ruleset = ruleset_of(given, "position", FORMAT)
+    with playable():
+        battle = _build(ruleset, given)
+    codec = Codec(ruleset, [ship_id(battle, slot) for slot in all_slots(battle)])
+    _face_next_task(battle)
+    yield battle
+    for edit in edits:
+        codec.read_record(battle, {k: v for k, v in edit.items() if k not in OWN_KEYS}, "position")
+        for key, state in as_table(edit.get("ships", {}), "position.ships").items():
+            ship = battle.ships[_slot_of(codec, key, "position.ships")]
+            codec.read_record(ship, state, f"position.ships.{key}")
+        if "agenda" in edit:
+            battle.agenda_size = 0
+            _read_agenda(codec, battle, edit["agenda"])
+            _face_next_task(battle)
+        yield battle
+
+
+def _face_next_task(battle: Any) -> None:
+    reset(battle.task)
+    if battle.agenda_size:
+        take_next(battle)
+
+
 def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
     """The scenario's opening with these ships, and then whatever else the position sets."""
     ships = as_table(given.get("ships"), "position.ships")
-    ids = _ship_ids(ruleset, ships)
+    ids, guide = _ship_ids(ruleset, ships), guide_to(ruleset)
     codec = Codec(ruleset, ids)
     states = [_ship_table(ships[key], key) for key in ids]
-    rest = {k: v for k, v in given.items() if k not in ("format", "environment", "ships", "agenda")}
+    rest = {k: v for k, v in given.items() if k not in OWN_KEYS}
+    if "turn" in given:
+        rest = {"round": 1, **guide.under_way, **rest}
+        states = [{**guide.ship_under_way, **state} for state in states]
     scenario = tidy_key(str(rest.get("scenario", "duel")))
-    battle = Setup(ruleset, scenario if scenario in ruleset.scenarios else "duel").opening()
+    battle = _opening(ruleset, scenario if scenario in ruleset.scenarios else "duel")
     battle.dice = int(seed_words(None, 1)[0])
     codec.read_record(battle, rest, "position")
+    if "range" in given:
+        rest = _with_range(codec, guide, battle, rest, given["range"])
     for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
         _enlist(ruleset, codec, battle, slot, key, state)
     # Preparing may depend on the terms and may overwrite them, so they are read on both sides.
@@ -112,9 +150,59 @@ def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
     codec.read_record(battle, rest, "position")
     for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
         codec.read_record(battle.ships[slot], state, f"position.ships.{key}")
-    if "agenda" in given:
-        _read_agenda(codec, battle, given["agenda"])
+    if "turn" in given or "agenda" in given:
+        battle.agenda_size = 0
+    if "turn" in given:
+        _give_turn(codec, guide, battle, given["turn"])
+    _read_agenda(codec, battle, given.get("agenda", []))
     return battle
+
+
+def _opening(ruleset: Ruleset, scenario: str) -> Any:
+    return ruleset.battle.from_buffer_copy(_opening_bytes(ruleset, scenario))
+
+
+@cache
+def _opening_bytes(ruleset: Ruleset, scenario: str) -> bytes:
+    return bytes(Setup(ruleset, scenario).opening())
+
+
+def _with_range(
+    codec: Codec, guide: Guide, battle: Any, rest: dict[str, Any], distance: Any
+) -> dict[str, Any]:
+    """Set the ruleset's own field for the distance between the sides, in `rest` too."""
+    if not guide.range_keys:
+        raise StarfrayError("position.range: this ruleset has none.")
+
+    def nested(table: Any, keys: tuple[str, ...]) -> Any:
+        if not keys:
+            return distance
+        table = as_table(table, "position")
+        return table | {keys[0]: nested(table.get(keys[0], {}), keys[1:])}
+
+    try:
+        codec.read_record(battle, nested({}, guide.range_keys), "position")
+    except StarfrayError as error:
+        raise StarfrayError(f"position.range:{str(error).partition(':')[2]}") from None
+    return dict(nested(rest, guide.range_keys))
+
+
+def _slot_of(codec: Codec, key: str, path: str) -> int:
+    if key not in codec.ship_ids:
+        raise StarfrayError(f"{path}: {unknown('ship', key, codec.ship_ids)}")
+    return codec.ship_ids.index(key)
+
+
+def _give_turn(codec: Codec, guide: Guide, battle: Any, named: Any) -> None:
+    """`named` is a ship's id, or a side for its first ship in play."""
+    key = tidy_key(str(named))
+    slot = flagship(battle, SIDES.index(key)) if key in SIDES else NOBODY
+    slot = _slot_of(codec, key, "position.turn") if slot == NOBODY else slot
+    if battle.ships[slot].side == Side.NEUTRAL or not battle.ships[slot].in_play:
+        raise StarfrayError(f"position.turn: {key} is not in the fight.")
+    guide.give_turn(battle, slot)
+    stack_in_order(battle, 0)
+    reset(battle.task)
 
 
 def _ship_ids(ruleset: Ruleset, ships: Mapping[str, Any]) -> list[str]:
@@ -145,18 +233,23 @@ def _enlist(
         figures = state.pop("ship")
         if is_path(figures):  # a position may come from a stranger
             raise StarfrayError(f"{path}.ship must be a roster id or a table of figures.")
-        copy_record(ship.design, design_of(ruleset, ruleset.ship(figures)))
+        try:
+            copy_record(ship.design, design_of(ruleset, ruleset.ship(figures)))
+        except StarfrayError as error:
+            raise StarfrayError(f"{path}.ship: {str(error).removeprefix('ship: ')}") from None
     elif "design" not in state:
         raise StarfrayError(f'{path} needs a "ship" (a roster id or figures) or a "design".')
-    codec.read_record(ship, {k: state[k] for k in ("design", "carrier") if k in state}, path)
+    codec.read_record(ship, {k: state.pop(k) for k in ("design", "carrier") if k in state}, path)
 
 
 def _read_agenda(codec: Codec, battle: Any, tasks: Any) -> None:
-    if not isinstance(tasks, list) or len(tasks) > AGENDA_DEPTH:
-        raise StarfrayError(f"position.agenda must be a list of at most {AGENDA_DEPTH} tasks.")
-    battle.agenda_size = len(tasks)
+    """Put these tasks ahead of any that are waiting."""
+    room = AGENDA_DEPTH - battle.agenda_size
+    if not isinstance(tasks, list) or len(tasks) > room:
+        raise StarfrayError(f"position.agenda must be a list of at most {room} tasks.")
+    battle.agenda_size += len(tasks)
     for index, given in enumerate(tasks):
-        task, path = battle.agenda[len(tasks) - 1 - index], f"position.agenda.{index}"
+        task, path = battle.agenda[battle.agenda_size - 1 - index], f"position.agenda.{index}"
         reset(task)
         codec.read_record(task, given, path)
         if (task.step == NOBODY) == (task.decision == NOBODY):

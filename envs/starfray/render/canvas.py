@@ -1,16 +1,15 @@
-"""The drawing surface that every ruleset's pictures share."""
+"""The drawing surface that every ruleset's pictures share.
+
+It only lists shapes, as JSON values. `raster.py` paints them, and the browser page makes them SVG.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from PIL import Image, ImageDraw, ImageFont
-
 from starfray.core.names import NOBODY
+from starfray.core.sides import all_slots, flagship, ship_id
 from starfray.render.narration import ship_names
 
 if TYPE_CHECKING:
@@ -19,10 +18,7 @@ if TYPE_CHECKING:
 Colour = tuple[int, ...]  # red, green, blue and, if it is to be see-through, alpha
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
-
-WIDTH, HEIGHT = 960, 640
-TOP = 44  # the heading takes the rows above this
-FINE = 2  # drawn this much larger and then shrunk, for smooth edges
+Shape = dict[str, Any]
 
 SPACE = (9, 12, 24)
 PANEL = (20, 26, 46, 235)
@@ -30,76 +26,86 @@ FAINT = (58, 68, 98)
 DIM = (140, 152, 184)
 INK = (230, 235, 248)
 GOLD = (255, 205, 96)
+BEAM = (120, 255, 190)
+HEAT = (255, 150, 60)
 SIDE_COLOURS = ((255, 104, 96), (92, 170, 255), (170, 178, 190))
-HULL = ((1, 0), (-0.75, 0.7), (-0.4, 0), (-0.75, -0.7))  # a dart that points right
+
+# The starboard half of each outline, from bow to stern, as hundredths of the ship's size.
+FIGHTER, CRUISER, CAPITAL = range(3)
+_HALVES = (
+    "100,0 10,22 -35,80 -70,80 -50,25 -75,15 -60,0",
+    "100,0 78,20 38,30 10,15 -25,16 -30,47 2,49 -4,65 -95,65 -90,48 -55,46 -55,17 -80,12 -80,0",
+    "100,0 86,14 30,26 25,38 -35,48 -45,62 -85,62 -80,36 -100,30 -100,10 -85,8 -85,0",
+)
+
+
+def _outline(half: str) -> list[Point]:
+    starboard = [(int(u) / 100, int(v) / 100) for u, v in (at.split(",") for at in half.split())]
+    return starboard + [(u, -v) for u, v in starboard[-2:0:-1]]
+
+
+OUTLINES = tuple(map(_outline, _HALVES))
 
 
 def faded(colour: Colour, alpha: int) -> Colour:
     return (*colour[:3], alpha)
 
 
-@cache
-def _font(size: int) -> Any:
-    return ImageFont.load_default(size * FINE)
+def css(colour: Colour | None) -> str | None:
+    return None if colour is None else f"#{bytes(colour).hex()}"
 
 
-@cache
-def _stars() -> Image.Image:
-    image = Image.new("RGB", (WIDTH * FINE, HEIGHT * FINE), SPACE)
-    pen = ImageDraw.Draw(image, "RGBA")
-    for across, down, glow in np.random.default_rng(0).random((260, 3)):
-        x, y, radius = across * image.width, down * image.height, 0.6 + 1.4 * glow**3
-        pen.ellipse((x - radius, y - radius, x + radius, y + radius), faded(INK, int(160 * glow)))
-    return image
-
-
-def _fine(points: Sequence[Point]) -> list[Point]:
-    return [(x * FINE, y * FINE) for x, y in points]
+def _rounded(numbers: Iterable[float]) -> list[float]:
+    return [round(float(number), 1) for number in numbers]
 
 
 class Canvas:
-    """WIDTH by HEIGHT pixels of space. Angles are in degrees, clockwise from the right."""
+    """`width` by `height` pixels of space. Angles are in degrees, clockwise from the right.
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self.names = names  # of the ships, by slot
-        self.image = _stars().copy()
-        self.pen = ImageDraw.Draw(self.image, "RGBA")
+    Draw nothing that `viewer` cannot know. That is a side's number, or NOBODY for a game master.
+    """
+
+    def __init__(self, battle: Any, viewer: int, width: float, height: float) -> None:
+        self.viewer, self.width, self.height = viewer, width, height
+        self.names = ship_names(battle)  # by slot
+        self.ids = [ship_id(battle, slot) for slot in all_slots(battle)]
+        self.shapes: list[Shape] = []
+        self.courses: dict[int, list[list[float]]] = {}
+        deciding = battle.task.ship
+        # Whether the waiting decision is the viewer's to see, and the ship to measure ranges from.
+        self.commanding = deciding != NOBODY and viewer in (NOBODY, battle.ships[deciding].side)
+        self.focus = deciding if self.commanding else flagship(battle, max(viewer, 0))
+
+    def _add(self, kind: str, fill: Colour | None, edge: Colour | None, **details: Any) -> None:
+        self.shapes.append({"kind": kind, "fill": css(fill), "edge": css(edge), **details})
 
     def text(
-        self,
-        at: Point,
-        words: str,
-        colour: Colour = INK,
-        size: int = 13,
-        anchor: str = "lm",
-        room: float = WIDTH,
+        self, at: Point, words: str, colour: Colour = INK, size: int = 13, anchor: str = "lm"
     ) -> None:
-        """Words, cut short if they are wider than `room`. The anchors are Pillow's."""
-        font = _font(size)
-        while len(words) > 4 and font.getlength(words) > room * FINE:
-            words = words[:-4] + "..."
-        self.pen.text(_fine([at])[0], words, colour, font, anchor)
+        """The anchor is `l`, `m` or `r` and then `m`, for the middle of the line."""
+        self._add("text", colour, None, at=_rounded(at), words=words, size=size, anchor=anchor)
 
-    def line(self, points: Sequence[Point], colour: Colour = FAINT, width: float = 1) -> None:
-        self.pen.line(_fine(points), colour, round(width * FINE), joint="curve")
+    def line(self, points: Iterable[Point], colour: Colour = FAINT, width: float = 1) -> None:
+        self._add("line", None, colour, points=[*map(_rounded, points)], width=width)
 
     def polygon(
-        self, points: Sequence[Point], fill: Colour | None = None, edge: Colour | None = None
+        self, points: Iterable[Point], fill: Colour | None = None, edge: Colour | None = None
     ) -> None:
-        self.pen.polygon(_fine(points), fill, edge)
+        self._add("polygon", fill, edge, points=[*map(_rounded, points)])
 
     def box(
         self, box: Box, fill: Colour | None = PANEL, edge: Colour | None = None, corner: float = 6
     ) -> None:
-        self.pen.rounded_rectangle(_fine([box[:2], box[2:]]), corner * FINE, fill, edge, FINE)
+        self._add("box", fill, edge, box=_rounded(box), corner=corner)
 
     def circle(
         self, at: Point, radius: float, fill: Colour | None = None, edge: Colour | None = None
     ) -> None:
-        self.pen.ellipse(self._around(at, radius), fill, edge, FINE)
+        self._add("circle", fill, edge, at=_rounded(at), radius=round(radius, 1))
 
     def wedge(self, at: Point, radius: float, start: float, end: float, fill: Colour) -> None:
-        self.pen.pieslice(self._around(at, radius), start, end, fill)
+        angles = _rounded((start, end))
+        self._add("wedge", fill, None, at=_rounded(at), radius=round(radius, 1), angles=angles)
 
     def bar(self, box: Box, share: float, colour: Colour) -> None:
         """A gauge, filled from the left."""
@@ -108,28 +114,49 @@ class Canvas:
         if share > 0:
             self.box((left, top, left + (right - left) * min(share, 1), bottom), colour, corner=1)
 
-    def ship(self, at: Point, heading: float, colour: Colour, size: float = 14) -> None:
-        cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
-        x, y = at
-        hull = [(x + size * (u * cos - v * sin), y + size * (u * sin + v * cos)) for u, v in HULL]
-        self.polygon(hull, colour)
+    def ship(
+        self,
+        at: Point,
+        heading: float,
+        colour: Colour,
+        size: float = 14,
+        *,
+        slot: int = NOBODY,
+        build: int = FIGHTER,
+        ring: Colour | None = None,
+        label: str = "",
+        label_side: int = 1,
+    ) -> None:
+        """Give its `slot`, and the page can glide it, point it out and show it being hit.
 
-    @staticmethod
-    def _around(at: Point, radius: float) -> list[Point]:
-        return _fine([(at[0] - radius, at[1] - radius), (at[0] + radius, at[1] + radius)])
+        The label goes below it or, with a `label_side` of -1, above.
+        """
+        room = min(3.6 * len(label), self.width / 2)  # for half of the label
+        label_at = min(max(at[0], room), self.width - room) - at[0], label_side * (size * 1.2 + 10)
+        self._add(
+            "ship",
+            colour,
+            ring,
+            ship=None if slot == NOBODY else self.ids[slot],
+            at=_rounded(at),
+            heading=round(heading % 360),
+            size=round(size, 1),
+            outline=OUTLINES[build],
+            label=label,
+            label_at=_rounded(label_at),
+        )
+
+    def short_name(self, slot: int) -> str:
+        """Without its side, which the colour gives."""
+        name = self.names[slot].removeprefix(f"{self.ids[slot].split('_')[0].capitalize()} ")
+        return name if len(name) <= 22 else f"{name[:19]}..."
+
+    def course(self, action: int, points: Iterable[Point]) -> None:
+        """Where a legal action would take the deciding ship, to show while it is pointed at."""
+        self.courses[action] = [*map(_rounded, points)]
 
 
-def paint(ruleset: Ruleset, battle: Any) -> np.ndarray:
-    """A battle under its heading, as rows of RGB pixels."""
-    canvas = Canvas(ship_names(battle))
+def drawn(ruleset: Ruleset, battle: Any, viewer: int, size: Point) -> Canvas:
+    canvas = Canvas(battle, viewer, *size)
     ruleset.draw(battle, canvas)
-    canvas.box((0, 0, WIDTH, TOP - 8), faded(PANEL, 255), corner=0)
-    heading = f"{battle.scenario.decode()}, round {battle.round} of {battle.round_limit}"
-    canvas.text((14, 18), f"{ruleset.title}: {heading}", size=15, room=WIDTH * 0.45)
-    if battle.ending == NOBODY:
-        now = f"{canvas.names[battle.task.ship]}: {ruleset.decisions.at(battle.task.decision).text}"
-    else:
-        result = {1: "Red wins", 0: "A draw", -1: "Blue wins"}[int(np.sign(battle.red_reward))]
-        now = f"{result}: {ruleset.endings.at(battle.ending).text}"
-    canvas.text((WIDTH - 14, 18), now, GOLD, 15, "rm", room=WIDTH * 0.5)
-    return np.array(canvas.image.reduce(FINE))
+    return canvas

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 import pygame
 
-from starfray.render.canvas import HEIGHT, WIDTH
+from starfray.render.raster import HEIGHT, WIDTH
 
 
 class Window:

@@ -1,25 +1,34 @@
-"""Trek in pictures and words: the line of ranges, a sheet for each ship, and orders in context."""
+"""Trek for people: the line of ranges, a sheet for each ship, and orders in context."""
 
 from __future__ import annotations
 
+from starfray.core.agenda import ask, then
 from starfray.core.names import NOBODY, Side
-from starfray.core.sides import all_slots, number_in_side, side_size
-from starfray.render.canvas import DIM, FAINT, GOLD, SIDE_COLOURS, WIDTH, Canvas, Point, faded
+from starfray.core.sides import all_slots
+from starfray.guide import Gauge, Guide, Sheet, holding
+from starfray.render.bands import Bands
+from starfray.render.canvas import BEAM, CAPITAL, GOLD, SIDE_COLOURS, Canvas, faded
 from starfray.render.narration import ship_names
 from starfray.trek.actions import ORDER_OF, Order
-from starfray.trek.state import Battle, Ship
-from starfray.trek.vocabulary import Ability, Decision, Goal, Range
+from starfray.trek.ranges import forward, nearest_enemy, range_between
+from starfray.trek.state import Battle
+from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Goal, Range, Station, Step
 
-MARGIN = 60
-LINE_Y = 200
-SHEETS_TOP = 340
-SHORT_NAMES = ("Crew", "Data", "Def", "Fire", "Hull", "Man", "Sens", "Warp")
+SHORT_NAMES = ("Crew", "Data", "Defense", "Fire", "Hull", "Drive", "Sensors", "Warp")
 PASSING = {
     Decision.TURN: "End the turn",
     Decision.NEXT_TARGET: "Hold the rest of the Firepower",
     Decision.BOOST: "Add no auxiliary dice",
     Decision.DEFEND: "Add no auxiliary dice",
     Decision.LEAVE: "Stay in the battle",
+}
+STATIONS = {
+    Station.HELM: (Order.PURSUE, Order.FLEE, Order.RAM),
+    Station.TACTICAL: (Order.ATTACK, Order.SCAN, Order.BOARD, Order.JAM, Order.BREAK_JAM),
+    Station.ENGINEERING: (
+        *(Order.CLOAK, Order.UNCLOAK),
+        *(Order.TOW, Order.RELEASE, Order.BREAK_FREE, Order.BEAM),
+    ),
 }
 
 
@@ -30,91 +39,104 @@ def describe(battle: Battle, action: int) -> str | None:
     if ORDER_OF[action] == Order.AUXILIARY and task.other != task.ship:
         dice = action - Order.AUXILIARY + 1
         return f"Send {dice}d6 of auxiliary power to {ship_names(battle)[task.other]}"
+    if ORDER_OF[action] == Order.LOSE_MOST:
+        ability = Ability.at(action - Order.LOSE_MOST)
+        points = min(task.amount, battle.ships[task.ship].ratings[ability])
+        return f"Take {points} damage on {ability.text}"
     return None
 
 
+class TrekGuide(Guide, battle=Battle):
+    range_keys = ("starting_range",)
+    under_way = {"starting_range": "phaser"}
+
+    def sheet(self, battle: Battle, slot: int, viewer: int) -> Sheet:
+        ship, design = battle.ships[slot], battle.ships[slot].design
+        if ship.side == Side.NEUTRAL:
+            return Sheet(notes=holding((ship.in_play, f"{battle.survivors} survivors aboard")))
+        gauges = [Gauge(SHORT_NAMES[a], ship.ratings[a], design.ratings[a]) for a in Ability]
+        if not ship.in_play:
+            return Sheet(gauges, ["out of the fight"])
+        notes = holding(
+            (ship.auxiliary, f"power {ship.auxiliary}d6"),
+            (ship.cloaked, "cloaked"),
+            (ship.towed_by != NOBODY, "in tow"),
+            (ship.jamming, "jamming"),
+            (ship.shields_open, "shields open"),
+            (ship.kept_away, "cannot win on points"),
+        )
+        up, nearest = sum(left > 0 for left in ship.hit_points), nearest_enemy(battle, slot)
+        figures = {"Officers": f"{up} of {design.officer_count}"}
+        if nearest != NOBODY:
+            figures["Range"] = Range.at(range_between(battle, slot, nearest)).text
+        fitted = ", ".join(feature.text for feature in Feature if design.features[feature])
+        return Sheet(gauges, notes, figures, holding((fitted, fitted.capitalize())))
+
+    def station(self, battle: Battle, action: int) -> str | None:
+        if ORDER_OF[action] == Order.LOSE_ONE:
+            return "Engineering: a point at a time"
+        return next((s.text for s, orders in STATIONS.items() if ORDER_OF[action] in orders), None)
+
+    def briefing(self, battle: Battle) -> str:
+        task, attempt = battle.task, battle.attempt
+        if task.decision == Decision.DIVIDE:
+            return f"{task.amount} damage is left to divide."
+        if task.decision in (Decision.SHARE, Decision.NEXT_TARGET):
+            return f"{battle.volley.firepower_left} Firepower is left."
+        if attempt.act == NOBODY:
+            return ""
+        odds = f"{Act.at(attempt.act).text}: {attempt.dice}d6 against {attempt.against}d6."
+        hindered = task.decision == Decision.AIM or attempt.aim != NOBODY
+        return odds + " Aiming is a Hindrance of 2." * hindered
+
+    def give_turn(self, battle: Battle, slot: int) -> None:
+        """The ship keeps its `auxiliary` and `attempted`. Any `initiative` that is given holds."""
+        ships, count = battle.ships, battle.first_slot[Side.NEUTRAL]
+        if not any(ship.initiative for ship in ships):
+            for other in range(count):
+                ships[other].initiative = (other - slot) % count
+        ask(battle, Decision.TURN, slot, Station.CAPTAIN)
+        for other in sorted(range(count), key=lambda other: ships[other].initiative):
+            if ships[other].initiative > ships[slot].initiative:
+                then(battle, Step.BEGIN_TURN, other)
+        then(battle, Step.ROUND)
+
+
 def draw(battle: Battle, canvas: Canvas) -> None:
-    _draw_line(battle, canvas)
-    for slot in all_slots(battle):
-        ship = battle.ships[slot]
-        if ship.towing != NOBODY:
-            canvas.line([_spot(battle, slot), _spot(battle, ship.towing)], (120, 255, 190, 150), 4)
-    attempt = battle.attempt
-    if attempt.target != NOBODY:
-        canvas.line([_spot(battle, attempt.ship), _spot(battle, attempt.target)], GOLD, 1.5)
-    for slot in all_slots(battle):
-        if battle.ships[slot].in_play:
-            _draw_ship(battle, canvas, slot)
-        if battle.ships[slot].side != Side.NEUTRAL:
-            _draw_sheet(battle, canvas, slot)
+    ships, rescue = battle.ships, battle.goal == Goal.RESCUE
+    flying = [slot for slot in all_slots(battle) if ships[slot].in_play]
+    places = [ships[slot].place for slot in (*flying, canvas.focus)] + [battle.haven] * rescue
+    bands = Bands(battle, canvas, places)
+    bands.draw(ships[canvas.focus].place, Range, Range.TORPEDO, range(battle.last_place + 1))
+    spots = [bands.spot(slot, ships[slot].place) for slot in all_slots(battle)]
+    if rescue:
+        canvas.circle((bands.x(battle.haven), bands.middle), 10, edge=GOLD)
+        canvas.text((bands.x(battle.haven), bands.middle + 20), "safety", GOLD, 11, "mm")
+    for slot in flying:
+        if ships[slot].towing != NOBODY:
+            canvas.line([spots[slot], spots[ships[slot].towing]], faded(BEAM, 150), 4)
+    if battle.attempt.target != NOBODY:
+        canvas.line([spots[battle.attempt.ship], spots[battle.attempt.target]], faded(GOLD, 150))
+    for slot in flying:
+        _draw_ship(battle, bands, slot)
+    if canvas.commanding:
+        place, ahead = ships[canvas.focus].place, forward(battle, canvas.focus)
+        for order, way in ((Order.PURSUE, ahead), (Order.FLEE, -ahead)):
+            canvas.course(order, [spots[canvas.focus], bands.spot(canvas.focus, place + way)])
 
 
-def _x(battle: Battle, place: float) -> float:
-    return MARGIN + (WIDTH - 2 * MARGIN) * place / max(battle.last_place, 1)
-
-
-def _spot(battle: Battle, slot: int) -> Point:
-    """Red's ships stack above the line, and blue's below."""
-    ship = battle.ships[slot]
-    lane = (-1, 1, 0)[ship.side] * (30 + 28 * number_in_side(battle, slot))
-    return _x(battle, ship.place), LINE_Y + lane
-
-
-def _draw_line(battle: Battle, canvas: Canvas) -> None:
-    """The places, shaded by their range from the ship that decides."""
-    if battle.task.ship != NOBODY:
-        here = battle.ships[battle.task.ship]
-        for depth, reach in enumerate((Range.TORPEDO, Range.PHASER, Range.TRANSPORTER)):
-            left = max(_x(battle, here.place - reach - 0.4), 8)
-            right = min(_x(battle, here.place + reach + 0.4), WIDTH - 8)
-            top = 42 + 3 * depth
-            canvas.box((left, top, right, 330), faded(SIDE_COLOURS[here.side], 14))
-            canvas.text((left + 6, top + 12), reach.text, DIM, 10)
-    canvas.line([(MARGIN, LINE_Y), (WIDTH - MARGIN, LINE_Y)])
-    for place in range(battle.last_place + 1):
-        canvas.circle((_x(battle, place), LINE_Y), 2.5, DIM)
-    if battle.goal == Goal.RESCUE:
-        canvas.circle((_x(battle, battle.haven), LINE_Y), 9, edge=GOLD)
-        canvas.text((_x(battle, battle.haven), LINE_Y + 18), "safety", GOLD, 11, "mm")
-
-
-def _draw_ship(battle: Battle, canvas: Canvas, slot: int) -> None:
-    ship, (x, y) = battle.ships[slot], _spot(battle, slot)
-    colour = faded(SIDE_COLOURS[ship.side], 90 if ship.cloaked else 255)
-    size = 9 + 2 * min(ship.design.size_class, 3)
-    canvas.ship((x, y), (0, 180, 130)[ship.side], colour, size)
-    if ship.ratings[Ability.DEFENSES]:
-        canvas.circle((x, y), size + 4, edge=faded(colour, 110))
-    label = f"{battle.survivors} aboard" if ship.side == Side.NEUTRAL else ship.design.name.decode()
-    flip = x > WIDTH - 150
-    canvas.text((x + (-22 if flip else 22), y - 8), label, DIM, 11, "rm" if flip else "lm", 120)
-
-
-def _status(ship: Ship) -> str:
-    if not ship.in_play:
-        return "out of the fight"
-    up = sum(left > 0 for left in ship.hit_points)
-    notes = (
-        (ship.cloaked, "cloaked"),
-        (ship.towed_by != NOBODY, "in tow"),
-        (ship.jamming, "jamming"),
-        (ship.shields_open, "shields open"),
-        (True, f"officers {up}/{ship.design.officer_count}"),
-        (True, f"power {ship.auxiliary}"),
+def _draw_ship(battle: Battle, bands: Bands, slot: int) -> None:
+    ship, canvas = battle.ships[slot], bands.canvas
+    colour = faded(SIDE_COLOURS[ship.side], 110 if ship.cloaked else 255)
+    wreck = ship.side == Side.NEUTRAL
+    canvas.ship(
+        bands.spot(slot, ship.place),
+        130 if wreck else 90 - 90 * forward(battle, slot),
+        colour,
+        bands.size(ship.side, 0.55 + 0.15 * min(ship.design.size_class, 3)),
+        slot=slot,
+        build=min(ship.design.size_class, CAPITAL),
+        ring=faded(colour, 110) if ship.ratings[Ability.DEFENSES] else None,
+        label=f"{battle.survivors} aboard" if wreck else canvas.short_name(slot),
+        label_side=bands.label_side(slot),
     )
-    return ", ".join(words for holds, words in notes if holds)
-
-
-def _draw_sheet(battle: Battle, canvas: Canvas, slot: int) -> None:
-    ship = battle.ships[slot]
-    pitch = 74 if side_size(battle, ship.side) > 2 else 100
-    left, top = 12 + ship.side * 474, SHEETS_TOP + pitch * number_in_side(battle, slot)
-    bottom = top + pitch - 6
-    colour = SIDE_COLOURS[ship.side] if ship.in_play else FAINT
-    canvas.box((left, top, left + 462, bottom), edge=GOLD if slot == battle.task.ship else FAINT)
-    canvas.text((left + 10, top + 15), canvas.names[slot], colour, 14, room=170)
-    canvas.text((left + 452, top + 15), _status(ship), DIM, 11, "rm", 265)
-    for ability in Ability:
-        x, now, full = left + 10 + 56 * ability, ship.ratings[ability], ship.design.ratings[ability]
-        canvas.text((x, bottom - 27), f"{SHORT_NAMES[ability]} {now}", size=12)
-        canvas.bar((x, bottom - 16, x + 49, bottom - 10), now / max(full, 1), colour)

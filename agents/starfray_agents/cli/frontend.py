@@ -1,0 +1,124 @@
+"""The commands that put a captain in front of a person or a program."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import starfray
+from starfray_agents.cli import common
+from starfray_agents.cli.battles import Fleet, Scenario, setup_of
+from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
+
+AnyCaptain = Annotated[
+    str | None,
+    typer.Option("--captain", metavar="CAPTAIN", help=f"One of {CAPTAINS}.", show_default="ace"),
+]
+
+
+def advise(
+    file: Annotated[Path, typer.Argument(metavar="POSITION_FILE", help="TOML or JSON.")],
+    captain: AnyCaptain = None,
+    seed: Annotated[int, typer.Option(help="For whatever is left to chance.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the legal orders in a position, and give the chance of winning.
+
+    Example: starfray advise configs/positions/trek.toml
+    """
+    from starfray_agents import advice
+
+    counsel = advice.advise(file, captain, seed=seed)
+    if as_json:
+        common.print_json(asdict(counsel))
+        return
+    print(f"{counsel.ship_name} must {counsel.decision}.")
+    rows = ([f"{order.preference:.1%}", order.words, order.name] for order in counsel.orders)
+    common.print_table("", ["Preference", "Order", "Name"], rows)
+    chances = f"win {counsel.win:.0%}, draw {counsel.draw:.0%}, loss {counsel.loss:.0%}"
+    print(f"Chances for {counsel.side}, by {counsel.captain}: {chances}.")
+
+
+def play(
+    ruleset: RulesetName,
+    red: Fleet = None,
+    blue: Fleet = None,
+    side: Annotated[str, typer.Option(help="Yours: red or blue.")] = "red",
+    captain: AnyCaptain = None,
+    scenario: Scenario = "duel",
+    rule: Rules = None,
+    seed: Seed = None,
+    record: Annotated[Path | None, typer.Option(help="Save the battle as a replay.")] = None,
+) -> None:
+    """Fight a captain in the terminal.
+
+    Example: starfray play trek --red galaxy --blue anvil --captain cadet
+    """
+    from starfray.engine import seed_words
+    from starfray_agents.advice import best_captain
+    from starfray_agents.captains import load_captain
+    from starfray_agents.fight import Fight
+    from starfray_agents.terminal import Terminal
+
+    best = best_captain(starfray.ruleset(ruleset))
+    seats = zip((captain or best, best), seed_words(seed, 4)[2:].tolist(), strict=True)
+    enemy, adviser = (load_captain(ruleset, name, own_seed) for name, own_seed in seats)
+    battle = starfray.Battle(ruleset, seed=seed, **setup_of(scenario, red, blue, rule))
+    fight = Fight(battle, side.strip().lower(), enemy, adviser)
+    Terminal(fight).play()
+    if record:
+        fight.replay().save(record)
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORIGIN", help="Another site whose pages may ask. Repeatable."),
+    ] = None,
+    captain: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Offer this captain too, by its name. Repeatable."),
+    ] = None,
+) -> None:
+    """Serve the page on which to fight a captain, and the HTTP API.
+
+    Example: starfray serve --port 8000
+    """
+    from starfray_agents.server import app
+
+    server = app.make_server(app.make_app(host, allow_origin or (), captain or ()))
+    with app.listen(host, port) as listener, suppress(KeyboardInterrupt):
+        address = app.address_of(listener)
+        print(f"Play at {address}, and read the API at {address}/docs", flush=True)
+        if not address.startswith(("http://127.", "http://[::1]")):
+            print("There is no login: anyone who can reach the port may use it.", file=sys.stderr)
+        server.run([listener])
+
+
+def vectors(
+    captain: Annotated[str, typer.Argument(metavar="CAPTAIN", help="A .onnx file, or a ruleset.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The .json file to write.")],
+    cases: Annotated[int, typer.Option("-n", help="How many decisions.")] = 32,
+    as_json: AsJson = False,
+) -> None:
+    """Write test vectors for a captain file, or for a ruleset's shipped ace.
+
+    Example: starfray vectors trek trek.vectors.json -n 100
+    """
+    from starfray_agents.captain_file import CaptainFile
+    from starfray_agents.captains import ace_file, is_captain_file
+    from starfray_agents.vectors import write_vectors
+
+    path = captain if is_captain_file(captain) else ace_file(starfray.ruleset(captain))
+    write_vectors(CaptainFile(path), file, cases)
+    if as_json:
+        common.print_json({"captain": str(path), "vectors": str(file)})
+    else:
+        print(f"Wrote {file}, for {path}")

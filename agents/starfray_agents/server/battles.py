@@ -1,0 +1,141 @@
+"""The routes of a battle that the server keeps, between a player and a captain."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+import starfray
+from starfray.battle import Battle
+from starfray.engine import seed_words
+from starfray.render.canvas import Point
+from starfray.render.frames import Frame
+from starfray_agents.fight import Fight
+from starfray_agents.server import models
+from starfray_agents.server.common import Battles, Captains, Picture, check_round_limit
+from starfray_agents.server.crew import Crew
+from starfray_agents.server.refusals import Refusal, blaming
+
+routes = APIRouter(prefix="/battles")
+
+
+@routes.post("", status_code=201)
+def create_battle(
+    asked: models.NewBattle, crew: Captains, hangar: Battles, size: Picture
+) -> models.BattleView:
+    """Start a battle. The captain plays up to the player's first decision."""
+    key = hangar.add(_fight(asked, crew))
+    with hangar.using(key) as fight:
+        return _view(key, fight, fight.open(size), size)
+
+
+def _fight(asked: models.NewBattle, crew: Crew) -> Fight:
+    """Each field is tried alone, so that a refusal can name it."""
+    with blaming("ruleset"):
+        ruleset = starfray.ruleset(asked.ruleset)
+    with blaming("scenario"):
+        ruleset.scenario(asked.scenario)
+    for side, ships in (("red", asked.red), ("blue", asked.blue)):
+        for number, ship in enumerate(ships or ()):
+            with blaming(f"{side}.{number}"):
+                if ship != "any":
+                    ruleset.ship(ship)
+    with blaming("rules"):
+        ruleset.house_rules.parse(asked.rules, "rules")
+    with blaming("captain"):
+        seeds = seed_words(asked.seed, 4)[2:].tolist()
+        captains = (
+            crew.captain(ruleset, asked.captain, seeds[0]),
+            crew.captain(ruleset, None, seeds[1]),
+        )
+    with blaming("body"):
+        battle = Battle(**asked.model_dump(exclude={"side", "captain"}))
+    check_round_limit(battle, "rules.round_limit")
+    return Fight(battle, asked.side, *captains)
+
+
+@routes.get("/{battle}")
+def read_battle(battle: str, hangar: Battles, size: Picture) -> models.BattleView:
+    """The battle as it stands."""
+    with hangar.using(battle) as fight:
+        return _view(battle, fight, [], size)
+
+
+@routes.post("/{battle}/orders")
+def give_order(
+    battle: str, given: models.Order, hangar: Battles, size: Picture
+) -> models.BattleView:
+    """Give the player's order. The captain plays up to the player's next decision.
+
+    After 200 decisions in a row it pauses, with `waiting_for` as `captain`, for a null order.
+    """
+    with hangar.using(battle) as fight:
+        if given.step not in (None, fight.orders_given):
+            raise Refusal(409, "step", f"The battle is at step {fight.orders_given}.")
+        if given.order is None:
+            return _view(battle, fight, fight.carry_on(size), size)
+        with blaming("order", 422 if fight.waiting_for == "player" else 409):
+            return _view(battle, fight, fight.order(given.order, size), size)
+
+
+@routes.get("/{battle}/events")
+def read_events(
+    battle: str, hangar: Battles, since: Annotated[int, Query(ge=0)] = 0
+) -> models.Events:
+    """What the player's side has seen happen, less the first `since` events."""
+    with hangar.using(battle) as fight:
+        events = fight.events()
+    return models.Events(events=events[since:], next=len(events))
+
+
+@routes.get("/{battle}/advice")
+def read_advice(battle: str, hangar: Battles) -> models.BattleAdvice:
+    """The ace's advice to the player, and the player's chances over time."""
+    with hangar.using(battle) as fight:
+        advice = fight.advice() if fight.waiting_for == "player" else None
+        return models.BattleAdvice(advice=advice, chances=fight.chances())
+
+
+@routes.post("/{battle}/stop")
+def stop_battle(battle: str, hangar: Battles, size: Picture) -> models.BattleView:
+    """End the battle with no result, so that its replay can be had."""
+    with hangar.using(battle) as fight:
+        fight.stopped = True
+        return _view(battle, fight, [], size)
+
+
+@routes.get("/{battle}/replay")
+def read_replay(battle: str, hangar: Battles) -> Response:
+    """The replay file. It holds both sides' secrets, so the battle must be over."""
+    with hangar.using(battle) as fight, blaming("battle", 409):
+        return Response(fight.replay().dumps(), media_type="application/json")
+
+
+@routes.delete("/{battle}", status_code=204)
+def delete_battle(battle: str, hangar: Battles) -> None:
+    """Forget the battle."""
+    hangar.remove(battle)
+
+
+def _view(key: str, fight: Fight, frames: list[Frame], size: Point | None) -> models.BattleView:
+    battle, result = fight.battle, None
+    if battle.done:
+        text = battle.ruleset.endings.at(battle.state.ending).text
+        result = models.Result(winner=battle.winner, ending=battle.ending, text=text)
+    elif fight.stopped:
+        result = models.Result(winner=None, ending=None, text="the battle is broken off")
+    return models.BattleView(
+        id=key,
+        environment=battle.ruleset.id,
+        title=battle.ruleset.title,
+        scenario=battle.state.scenario.decode(),
+        round_limit=battle.state.round_limit,
+        side=fight.side,
+        captain=fight.captain.name,
+        step=fight.orders_given,
+        waiting_for=fight.waiting_for,
+        prompt=fight.prompt(size),
+        result=result,
+        frames=frames or [fight.frame(size)],
+    )

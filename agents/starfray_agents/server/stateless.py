@@ -1,0 +1,116 @@
+"""The routes that keep nothing between requests."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from functools import cache
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+
+import starfray
+from starfray.battle import Battle, viewer_number
+from starfray.core.state import MAX_SHIPS
+from starfray.definition import Ruleset
+from starfray.files.positions import playable
+from starfray.render.frames import Lens
+from starfray.replay import Replay
+from starfray_agents.advice import Counsel, battle_at, counsel
+from starfray_agents.server import limits, models
+from starfray_agents.server.common import Captains, Picture, check_round_limit
+from starfray_agents.server.refusals import Refusal, blaming
+
+routes = APIRouter()
+
+
+def _battle(position: dict[str, Any], dice: list[int] | None, seed: int | None) -> Battle:
+    with blaming("position"):
+        battle = battle_at(position, dice, seed)
+    if battle.done:
+        raise Refusal(422, "position", "The battle is over, so there is no order to give.")
+    check_round_limit(battle, "position.round_limit")
+    return battle
+
+
+@routes.post("/advise")
+def advise(question: models.Question, crew: Captains) -> Counsel:
+    """The legal orders in a position, best first, and the deciding side's chances."""
+    battle = _battle(question.position, question.dice, question.seed)
+    with blaming("captain"):
+        captain = crew.captain(battle.ruleset, question.captain, question.seed)
+    with blaming("position"), playable():
+        return counsel(battle, captain)
+
+
+@routes.post("/step")
+def step(move: models.Move) -> models.Moved:
+    """Give an order in a position, with your own dice if you like, and get the next position.
+
+    If the dice run out, the refusal says which are needed. Send the order again with those added.
+    """
+    battle = _battle(move.position, None, None)
+    with blaming("order"):
+        battle.copy().apply(move.order)
+    with blaming("dice"):
+        battle.apply(move.order, move.dice)
+    lens = Lens(battle.ruleset)
+    with blaming("position"), playable():
+        return models.Moved(
+            position=battle.to_dict(),
+            events=lens.events(battle.state, battle.events(latest=True)),
+            side=battle.side,
+            prompt=None if battle.done else lens.prompt(battle),
+        )
+
+
+@routes.post("/replays")
+def watch_replay(
+    file: Annotated[dict[str, Any], Body()], size: Picture, side: models.Side | None = None
+) -> models.ReplayView:
+    """A replay file as frames: all of it, or what one side could know."""
+    with blaming("body"), playable():
+        replay = Replay.read(file, "The body")
+        if len(replay.moves) > limits.MAX_REPLAY_MOVES:
+            raise Refusal(422, "moves", f"The limit is {limits.MAX_REPLAY_MOVES:,} moves.")
+        lens = Lens(replay.ruleset, viewer_number(side), size)
+        start = next(replay.stills())[0]
+        return models.ReplayView(
+            environment=lens.ruleset.id,
+            title=lens.ruleset.title,
+            scenario=start.scenario.decode(),
+            round_limit=start.round_limit,
+            frames=[lens.frame(*scene) for scene in lens.scenes(replay)],
+        )
+
+
+@routes.get("/rulesets")
+def rulesets(crew: Captains) -> list[models.RulesetListing]:
+    """Each game, with its scenarios, ships and captains."""
+    found = map(starfray.ruleset, starfray.rulesets())
+    return [models.RulesetListing(**_listing(one), captains=crew.names(one)) for one in found]
+
+
+@cache
+def _listing(ruleset: Ruleset) -> dict[str, Any]:
+    package = sys.modules[ruleset.battle.__module__.rpartition(".")[0] or ruleset.battle.__module__]
+    headline = (inspect.getdoc(package) or "").partition("\n")[0].split(": ", 1)[-1]
+    scenarios = [
+        {"id": key, "name": one.name, "summary": one.summary}
+        | {"berths": {"red": len(one.red), "blue": len(one.red if one.mirror else one.blue)}}
+        for key, one in ruleset.scenarios.items()
+    ]
+    ships = [
+        {"id": key, "name": one.name, "summary": one.summary, "file": one.model_dump(mode="json")}
+        | {"figures": {label: str(value) for label, value in one.figures().items()}}
+        for key, one in ruleset.roster.items()
+    ]
+    return {
+        "name": ruleset.name,
+        "environment": ruleset.id,
+        "title": ruleset.title,
+        "summary": headline[:1].upper() + headline[1:],
+        "most_ships": min(MAX_SHIPS, ruleset.units_a_side),
+        "scenarios": scenarios,
+        "ships": ships,
+    }
