@@ -34,7 +34,7 @@ Fleet = Annotated[
     Field(
         min_length=1,
         max_length=MAX_SHIPS,
-        description="Each a roster id, `any`, or the keys of a ship file. Left out, the scenario's.",
+        description="Each a roster id, `any`, or a ship file's keys. Left out, the scenario's.",
     ),
 ]
 CaptainName = Annotated[

@@ -29,7 +29,7 @@ def write_gif(
     side: str | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> int:
-    """A frame for each move that `side` saw something of, thinned to MAX_FRAMES. Returns how many."""
+    """A frame for each move that `side` saw something of, up to MAX_FRAMES. Returns how many."""
     lens = Lens(replay.ruleset, viewer_number(side))
     count = sum(1 for _ in lens.scenes(replay))
     kept = set(np.linspace(0, count - 1, min(count, MAX_FRAMES)).round().astype(int).tolist())

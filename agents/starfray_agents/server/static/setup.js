@@ -1,0 +1,178 @@
+// The first screen: the game, the mission, the ships and the enemy captain.
+
+import { byId, capital, figureList, html, svg } from "./dom.js";
+
+const SIDES = ["red", "blue"];
+const LEVELS = {
+  cadet: "Keen, and often wrong. A good first opponent.",
+  officer: "Sound, with lapses that you can punish.",
+  ace: "The trained captain at full strength.",
+};
+const DART = "M16 0 2 3.5-6 13-11 13-8 4-12 2.5-10 0-12-2.5-8-4-6-13-11-13 2-3.5Z";
+const grid = (step) =>
+  Array.from({ length: 360 / step }, (_, n) => `M${n * step - 60} 0v100M-60 ${n * step}h360`).join("");
+// A game's backdrop, and then red's and blue's place and heading.
+const EMBLEMS = {
+  trek: ["M0 0v100M40 0v100M80 0v100M120 0v100M160 0v100M200 0v100M240 0v100", 60, 50, 0, 180, 50, 180],
+  drifters: ["M85 0a62 62 0 0 1 0 100M135 0a95 95 0 0 1 0 100M185 0a130 130 0 0 1 0 100", 55, 58, -90, 180, 40, 172],
+  d6: ["M-20 95Q40 100 70 62M-20 30Q110 -10 172 36", 78, 56, -12, 180, 42, 38],
+  d20: [grid(25), 65, 62, -14, 165, 37, 166],
+};
+
+function emblem(name) {
+  const [backdrop, ...ships] = EMBLEMS[name] ?? EMBLEMS.trek;
+  const [red, blue] = [ships.slice(0, 3), ships.slice(3)];
+  const dart = (side, [x, y, heading]) =>
+    svg("path", { class: side, d: DART, transform: `translate(${x} ${y}) rotate(${heading})` });
+  return svg(
+    "svg",
+    { viewBox: "0 0 240 100", "aria-hidden": true },
+    svg("path", { d: backdrop }),
+    svg("path", { class: "shot", d: `M${red.slice(0, 2)}L${blue.slice(0, 2)}` }),
+    dart("red", red),
+    dart("blue", blue),
+  );
+}
+
+/** Fill a fieldset with a radio button for each value and its content. */
+function radios(id, choices, chosen, pick) {
+  const labels = choices.map(([value, ...content]) => {
+    const input = { type: "radio", name: id, value, checked: value === chosen };
+    return html("label", {}, html("input", { ...input, onchange: () => pick(value) }), content);
+  });
+  byId(id).replaceChildren(...labels);
+}
+
+const option = (value, words, chosen) => html("option", { value, selected: value === chosen }, words);
+
+export class Setup {
+  #game;
+  #scenario;
+  #side = "red";
+  #captain = "officer";
+  #fleets; // each side's berths, as a ship's id and the player's name for it
+
+  constructor(games) {
+    const cards = games.map(({ name, title, summary }) => [
+      name,
+      emblem(name),
+      html("strong", {}, title),
+      html("small", {}, summary),
+    ]);
+    const pick = (name) => this.#pickGame(games.find((game) => game.name === name));
+    radios("games", cards, games[0].name, pick);
+    radios("sides", SIDES.map((side) => [side, capital(side)]), this.#side, (side) => {
+      this.#side = side;
+      for (const each of SIDES) this.#drawFleet(each);
+    });
+    byId("tactics").onchange = ({ target }) => this.#pickCaptain(target.value || "officer");
+    pick(games[0].name);
+  }
+
+  /** The body of a request for a new battle. */
+  request() {
+    const body = { ruleset: this.#game.name, scenario: this.#scenario.id, side: this.#side };
+    for (const side of SIDES) {
+      const berths = this.#fleets[side];
+      if (berths.length) body[side] = berths.map((berth) => this.#ship(berth));
+    }
+    if (byId("seed").value) body.seed = Number(byId("seed").value);
+    return { ...body, captain: this.#captain };
+  }
+
+  #ship({ id, name }) {
+    const listed = this.#listing(id);
+    return listed && name.trim() ? { ...listed.file, name } : id;
+  }
+
+  #listing(id) {
+    return this.#game.ships.find((ship) => ship.id === id);
+  }
+
+  #pickGame(game) {
+    this.#game = game;
+    const pick = (id) => this.#pickScenario(game.scenarios.find((each) => each.id === id));
+    radios("scenarios", game.scenarios.map(({ id, name }) => [id, name]), game.scenarios[0].id, pick);
+    pick(game.scenarios[0].id);
+    const levels = game.captains.filter((name) => name in LEVELS);
+    const others = game.captains.filter((name) => !(name in LEVELS));
+    radios("levels", levels.map((name) => [name, capital(name)]), "", (name) => this.#pickCaptain(name));
+    byId("tactics").replaceChildren(
+      option("", "Or another captain..."),
+      ...others.map((name) => option(name, name)),
+    );
+    this.#pickCaptain(this.#captain);
+  }
+
+  #pickCaptain(name) {
+    const known = this.#game.captains;
+    this.#captain = [name, "officer", "scripted"].find((each) => known.includes(each));
+    for (const input of byId("levels").elements) input.checked = input.value === this.#captain;
+    byId("tactics").value = this.#captain in LEVELS ? "" : this.#captain;
+    byId("level").textContent = LEVELS[this.#captain] ?? "";
+  }
+
+  #pickScenario(scenario) {
+    this.#scenario = scenario;
+    this.#fleets = { red: [], blue: [] };
+    byId("mission").textContent = scenario.summary;
+    for (const side of SIDES) this.#drawFleet(side);
+  }
+
+  /** With `focus`, the control of that id keeps the keyboard's place. */
+  #drawFleet(side, focus) {
+    const [berths, drawn] = [this.#fleets[side], this.#scenario.berths[side]];
+    const add = () => {
+      const count = berths.length ? 1 : drawn;
+      for (let n = 0; n < count; n++) berths.push({ id: "any", name: "" });
+      this.#drawFleet(side, `${side}-ship-${berths.length - count}`);
+    };
+    const note = `The mission draws ${drawn === 1 ? "one ship" : `${drawn} ships`}.`;
+    byId(`fleet-${side}`).replaceChildren(
+      html("h2", {}, `${side === this.#side ? "Your" : "Enemy"} ships: ${side}`),
+      ...berths.map((berth, number) => this.#berth(side, berth, number)),
+      html("p", { class: "aside", hidden: berths.length > 0 }, note),
+      html(
+        "button",
+        { type: "button", id: `${side}-add`, hidden: berths.length >= this.#game.most_ships, onclick: add },
+        berths.length ? "Add a ship" : "Choose ships",
+      ),
+    );
+    byId(focus)?.focus();
+  }
+
+  #berth(side, berth, number) {
+    const [listed, called] = [this.#listing(berth.id), `${side} ship ${number + 1}`];
+    const id = `${side}-ship-${number}`;
+    const pick = ({ target }) => {
+      berth.id = target.value;
+      this.#drawFleet(side, id);
+    };
+    const remove = () => {
+      this.#fleets[side].splice(number, 1);
+      this.#drawFleet(side, `${side}-add`);
+    };
+    const naming = {
+      id: `${side}-name-${number}`,
+      "aria-label": `Name of ${called}`,
+      placeholder: "Name it",
+      maxlength: 64,
+      value: berth.name,
+      oninput: ({ target }) => (berth.name = target.value),
+    };
+    return html(
+      "div",
+      { class: "berth" },
+      html(
+        "select",
+        { id, "aria-label": called, onchange: pick },
+        option("any", "Any armed ship", berth.id),
+        this.#game.ships.map((ship) => option(ship.id, ship.name, berth.id)),
+      ),
+      listed && html("input", naming),
+      html("button", { type: "button", "aria-label": `Remove ${called}`, onclick: remove }, "×"),
+      listed && this.#fleets[side].length < 3 && html("p", {}, listed.summary),
+      listed && figureList(listed.figures),
+    );
+  }
+}
