@@ -52,7 +52,7 @@ class Guide:
     """
 
     range_keys: tuple[str, ...] = ()  # lead to the field that a position's `range` sets
-    under_way: Mapping[str, Any] = {}  # the defaults of a position that gives a `turn`
+    under_way: Mapping[str, Any] = {}  # the defaults of a position that gives `to_act`
     ship_under_way: Mapping[str, Any] = {}  # and of each of its ships
 
     def __init_subclass__(cls, battle: type) -> None:
@@ -75,7 +75,7 @@ class Guide:
 
     def give_turn(self, battle: Any, slot: int) -> None:
         """Write the agenda of a round in which this ship acts now, and then all the others."""
-        raise StarfrayError("position.turn: this ruleset needs an agenda in its place.")
+        raise StarfrayError("position.to_act: this ruleset needs an agenda in its place.")
 
 
 def guide_to(ruleset: Ruleset) -> Guide:

@@ -66,7 +66,7 @@ class Replay(Spec):
     opening: list[Happening]
     moves: list[Move]
 
-    # A record and its position, which spares each move one of its two `to_dict` calls.
+    # The latest position and its record's bytes, so that a move writes out only what it changed.
     _latest: tuple[bytes, dict[str, Any]] = PrivateAttr((b"", {}))
 
     @classmethod
@@ -85,9 +85,12 @@ class Replay(Spec):
         record, before = self._latest
         before = before if record == bytes(battle.state) else battle.to_dict()
         ship, station = battle.ship, battle.station
-        order = battle.describe(action)
+        order, ships = battle.describe(action), [bytes(each) for each in battle.state.ships]
         battle.apply(action, dice)
-        events, after = battle.events(latest=True), battle.to_dict()
+        now = zip(before["ships"].items(), ships, battle.state.ships, strict=False)
+        unchanged = dict(written for written, was, each in now if was == bytes(each))
+        events = battle.events(latest=True)
+        after = positions.write(battle.ruleset, battle.state, unchanged)
         self._latest = bytes(battle.state), after
         self.moves.append(
             Move(
@@ -169,7 +172,9 @@ def _nested(changes: Iterable[Change]) -> dict[str, Any]:
 
 def _changes(before: dict[str, Any], after: dict[str, Any], keys: list[str]) -> Iterator[Change]:
     for key, value in after.items():
+        if value == before[key]:
+            continue
         if isinstance(value, dict):
             yield from _changes(before[key], value, [*keys, key])
-        elif value != before[key]:
+        else:
             yield [*keys, key], value

@@ -49,7 +49,7 @@ Dice = Annotated[
 
 EXAMPLE_POSITION: dict[str, Any] = {
     "environment": "trek",
-    "turn": "blue",
+    "to_act": "blue",
     "range": "phaser",
     "ships": {"red_0": {"ship": "constitution", "ratings": {"defenses": 3}}, "blue_0": "galaxy"},
 }

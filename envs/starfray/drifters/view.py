@@ -88,6 +88,8 @@ def describe(battle: Battle, action: int) -> str | None:
     if order == Order.PASS:
         at_helm = task.decision == Decision.ORDER and battle.turn.post == Post.HELM
         return "Hold Position" if at_helm else PASSING.get(Decision.at(task.decision))
+    if order in (Order.ADVANCE, Order.BREAK):
+        return _move(order, choice + 1)
     if order == Order.SPEND:
         return next(s.text for s in Spend if (s.check, s.effect) == (battle.check.roll, choice))
     if order in (Order.FIRE, Order.RELOAD):
@@ -104,6 +106,10 @@ def describe(battle: Battle, action: int) -> str | None:
     if order == Order.CREW and owner.crew[choice].post != NOBODY:
         return f"Choose crew member {choice}, at {Post.at(owner.crew[choice].post).text}"
     return None
+
+
+def _move(order: int, bands: int) -> str:
+    return f"{'Advance' if order == Order.ADVANCE else 'Break'} {bands} band{'s' * (bands > 1)}"
 
 
 def _weapon(ship: Ship, mount: int) -> str:
@@ -152,7 +158,7 @@ class DriftersGuide(Guide, battle=Battle):
         figures = {"Speed": str(speed(ship) if own else design.speed), "Armor": str(armor(ship))}
         if (nearest := _nearest(battle, slot, viewer)) != NOBODY:
             figures["Range"] = Band.at(band_from(ship.pose, battle.ships[nearest])).text
-            figures["Enemy to"] = Facing.at(_facing(ship, nearest, viewer)).text
+            figures["Arc to enemy"] = Facing.at(_facing(ship, nearest, viewer)).text
         notes = _notes(battle, slot) + (_troubles(ship) if known else ["not scanned"])
         if own and (empty := _empty_seats(ship)):
             figures["Empty"] = ", ".join(empty)
@@ -175,7 +181,8 @@ class DriftersGuide(Guide, battle=Battle):
         if task.decision == Decision.INTERCEPT:
             return f"Hits incoming: {battle.volley.hit_count}."
         if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR):
-            return f"{Order.at(battle.order.order).text.format(battle.order.choice)}."
+            order, choice = Order.at(battle.order.order), battle.order.choice
+            return f"{_move(order, choice) if order in (Order.ADVANCE, Order.BREAK) else order.text}."
         if task.decision == Decision.ORDER:
             count = battle.turn.order_count
             return f"Orders declared: {count}. They resolve together, after the last station's."

@@ -21,8 +21,13 @@ class Codec:
         self.ruleset, self.ship_ids = ruleset, list(ship_ids)
 
     def write_record(self, record: Any, omit: Sequence[str] = ()) -> dict[str, Any]:
-        saved = ((k, field) for k, field in record.schema.items() if field.saved and k not in omit)
-        return {key: self.write(field, getattr(record, key)) for key, field in saved}
+        return {
+            key: getattr(record, key)
+            if field.kind in ("number", "flag")
+            else self.write(field, getattr(record, key))
+            for key, field in _saved_fields(type(record)).items()
+            if key not in omit
+        }
 
     def write(self, field: Field, value: Any) -> Any:
         if field.kind == "part":
@@ -30,7 +35,7 @@ class Codec:
         if field.item is not None:
             return self._write_array(field, field.item, value)
         if field.kind == "name":
-            return None if value == NOBODY else self.ruleset.vocabulary(field).at(value).key
+            return None if value == NOBODY else _keys(self.ruleset.vocabulary(field))[value]
         if field.kind == "slot":
             return None if value == NOBODY else self.ship_ids[value]
         if field.kind == "stream":
@@ -41,15 +46,18 @@ class Codec:
 
     def _write_array(self, field: Field, item: Field, values: Any) -> Any:
         if field.names is not None:
+            pairs = zip(_keys(self.ruleset.vocabulary(field)), values, strict=True)
             if item.kind == "flag":
-                return [member.key for member in self.ruleset.vocabulary(field) if values[member]]
-            return {
-                member.key: self.write(item, values[member])
-                for member in self.ruleset.vocabulary(field)
-            }
-        # By value, since a copy made by numpy need not keep the bytes between a record's fields.
-        blank = self.write(item, field.ctype.from_buffer_copy(blank_bytes(field))[0])
-        written = [self.write(item, value) for value in values]
+                return [key for key, holds in pairs if holds]
+            return {key: self.write(item, value) for key, value in pairs}
+        # Most of a long list is its unused tail, which the bytes give away at once.
+        unused, size = _blank_bytes(item), ctypes.sizeof(item.ctype)
+        whole, count = bytes(values), len(values)
+        while count and whole.startswith(unused, (count - 1) * size):
+            count -= 1
+        written = [self.write(item, value) for value in values[:count]]
+        # By value too, since a copy made by numpy need not keep the bytes between fields.
+        blank = written and self.write(item, field.ctype.from_buffer_copy(_blank_bytes(field))[0])
         while written and written[-1] == blank:
             written.pop()
         return written
@@ -91,7 +99,7 @@ class Codec:
             return [(self._member(names, key, path), value) for key, value in table.items()]
         if not isinstance(given, list) or len(given) > field.high:
             raise StarfrayError(f"{path} must be a list of at most {int(field.high)} items.")
-        ctypes.memmove(current, blank_bytes(field), ctypes.sizeof(current))
+        ctypes.memmove(current, _blank_bytes(field), ctypes.sizeof(current))
         if names is None:
             return enumerate(given)
         return [(self._member(names, key, path), True) for key in given]
@@ -123,6 +131,14 @@ def _saved_fields(record: Any) -> dict[str, Field]:
 @cache
 def _members(names: type[Names]) -> dict[str, Names]:
     return {member.key: member for member in names}
+
+
+@cache
+def _keys(names: type[Names]) -> dict[int, str]:
+    return {member: member.key for member in names}
+
+
+_blank_bytes = cache(blank_bytes)
 
 
 def _named(names: type[Names], key: object) -> Names:

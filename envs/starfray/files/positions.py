@@ -28,10 +28,12 @@ from starfray.setups import Setup, design_of
 from starfray.table import TABLETOP, check_faces, read_faces
 
 FORMAT = 1
-OWN_KEYS = ("format", "environment", "ships", "agenda", "turn", "range")  # no field of a record
+OWN_KEYS = ("format", "environment", "ships", "agenda")
+SHORTHAND = ("to_act", "range")  # unless a ruleset has a field of that name
 
 
-def write(ruleset: Ruleset, battle: Any) -> dict[str, Any]:
+def write(ruleset: Ruleset, battle: Any, known: Mapping[str, Any] = {}) -> dict[str, Any]:
+    """`known` holds any ships, by id, that have been written already and are unchanged."""
     ids = [ship_id(battle, slot) for slot in all_slots(battle)]
     codec = Codec(ruleset, ids)
     waiting = [] if is_over(battle) else waiting_tasks(battle)
@@ -40,7 +42,10 @@ def write(ruleset: Ruleset, battle: Any) -> dict[str, Any]:
         "format": FORMAT,
         "environment": ruleset.id,
         **codec.write_record(battle, omit=("task", "ships")),
-        "ships": {key: codec.write_record(battle.ships[slot]) for slot, key in enumerate(ids)},
+        "ships": {
+            key: known.get(key) or codec.write_record(battle.ships[slot])
+            for slot, key in enumerate(ids)
+        },
         "agenda": [
             {
                 k: v
@@ -133,16 +138,17 @@ def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
     ids, guide = _ship_ids(ruleset, ships), guide_to(ruleset)
     codec = Codec(ruleset, ids)
     states = [_ship_table(ships[key], key) for key in ids]
-    rest = {k: v for k, v in given.items() if k not in OWN_KEYS}
-    if "turn" in given:
+    short = {k: given[k] for k in SHORTHAND if k in given and k not in ruleset.battle.schema}
+    rest = {k: v for k, v in given.items() if k not in OWN_KEYS and k not in short}
+    if "to_act" in short:
         rest = {"round": 1, **guide.under_way, **rest}
         states = [{**guide.ship_under_way, **state} for state in states]
     scenario = tidy_key(str(rest.get("scenario", "duel")))
     battle = _opening(ruleset, scenario if scenario in ruleset.scenarios else "duel")
     battle.dice = int(seed_words(None, 1)[0])
     codec.read_record(battle, rest, "position")
-    if "range" in given:
-        rest = _with_range(codec, guide, battle, rest, given["range"])
+    if "range" in short:
+        rest = _with_range(codec, guide, battle, rest, short["range"])
     for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
         _enlist(ruleset, codec, battle, slot, key, state)
     # Preparing may depend on the terms and may overwrite them, so they are read on both sides.
@@ -150,10 +156,10 @@ def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
     codec.read_record(battle, rest, "position")
     for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
         codec.read_record(battle.ships[slot], state, f"position.ships.{key}")
-    if "turn" in given or "agenda" in given:
+    if "to_act" in short or "agenda" in given:
         battle.agenda_size = 0
-    if "turn" in given:
-        _give_turn(codec, guide, battle, given["turn"])
+    if "to_act" in short:
+        _give_turn(codec, guide, battle, short["to_act"])
     _read_agenda(codec, battle, given.get("agenda", []))
     return battle
 
@@ -197,9 +203,9 @@ def _give_turn(codec: Codec, guide: Guide, battle: Any, named: Any) -> None:
     """`named` is a ship's id, or a side for its first ship in play."""
     key = tidy_key(str(named))
     slot = flagship(battle, SIDES.index(key)) if key in SIDES else NOBODY
-    slot = _slot_of(codec, key, "position.turn") if slot == NOBODY else slot
+    slot = _slot_of(codec, key, "position.to_act") if slot == NOBODY else slot
     if battle.ships[slot].side == Side.NEUTRAL or not battle.ships[slot].in_play:
-        raise StarfrayError(f"position.turn: {key} is not in the fight.")
+        raise StarfrayError(f"position.to_act: {key} is not in the fight.")
     guide.give_turn(battle, slot)
     stack_in_order(battle, 0)
     reset(battle.task)

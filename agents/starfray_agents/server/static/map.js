@@ -4,6 +4,7 @@ import { byId, sideOf, svg } from "./dom.js";
 
 const ANCHORS = { l: "start", m: "middle", r: "end" };
 const SHOTS = new Set(["fires", "aims", "sprays", "tracks", "point_defense"]);
+const LOSSES = new Set(["destroyed", "disabled"]);
 const MISSES = new Set(["miss", "misses", "unharmed", "no_damage"]);
 
 const polar = ([x, y], radius, degrees) => {
@@ -42,6 +43,18 @@ function gradient(tag, id, attributes, stops) {
     svg("stop", { offset: `${at}%`, "stop-color": colour }),
   );
   return svg(tag, { id, ...attributes }, marks);
+}
+
+/** A ship's plating, bridge and exhaust, pointing right, at a size of 1. */
+export function hullOf({ outline, fill }) {
+  const opacity = parseInt(fill.slice(7) || "ff", 16) / 255;
+  return [
+    svg("ellipse", { cx: -1.2, rx: 0.5, ry: 0.13, fill: "url(#exhaust)", opacity }),
+    svg("polygon", { points: outline, fill }),
+    svg("polygon", { points: outline, fill: "url(#plating)", opacity }),
+    svg("polygon", { points: outline, fill: "url(#plating)", opacity, transform: "scale(.6 .45)" }),
+    svg("ellipse", { cx: 0.32, rx: 0.14, ry: 0.05, fill: "#fff", opacity: opacity * 0.85 }),
+  ];
 }
 
 const health = (ship) => ship.gauges.reduce((sum, g) => sum + (g.rises ? 0 : g.now ?? NaN), 0);
@@ -116,20 +129,14 @@ export class TacticalMap {
   }
 
   #place(shape, known) {
-    const { ship, at, size, outline, fill, edge, label, label_at } = shape;
+    const { ship, at, size, fill, edge, label, label_at } = shape;
     const group = known?.group ?? svg("g", { class: `ship ${sideOf(ship)}`, "data-ship": ship });
     const hull = known?.hull ?? svg("g", { class: "hull" });
     const tags = known?.tags ?? svg("g");
     // It turns the short way round.
     const turn = known ? ((((shape.heading - known.heading) % 360) + 540) % 360) - 180 : 0;
     const heading = known ? known.heading + turn : shape.heading;
-    const opacity = parseInt(fill.slice(7) || "ff", 16) / 255;
-    hull.replaceChildren(
-      svg("ellipse", { cx: -1.05, rx: 0.5, ry: 0.17, fill: "url(#exhaust)", opacity }),
-      svg("polygon", { points: outline, fill }),
-      svg("polygon", { points: outline, fill: "url(#plating)", opacity }),
-      svg("ellipse", { cx: 0.32, rx: 0.17, ry: 0.07, fill: "#fff", opacity: opacity * 0.85 }),
-    );
+    hull.replaceChildren(...hullOf(shape));
     tags.replaceChildren(
       svg("circle", { r: size * 1.2, fill: "none", stroke: edge }),
       svg("circle", { r: size * 1.2 + 4, class: "halo" }),
@@ -154,10 +161,11 @@ export class TacticalMap {
     frame.ships.forEach((ship, slot) => {
       const [was, shape] = [before.ships[slot], find(ship.id)];
       const lost = health(was) - health(ship);
-      if (!shape || !was.in_play || !(lost > 0)) return;
+      const wrecked = frame.events.some((event) => LOSSES.has(event.kind) && event.ship === ship.id);
+      if (!shape || !was.in_play || !(lost > 0 || wrecked)) return;
       const [[cx, cy], r] = [shape.at, 14 + shape.size * (ship.in_play ? 1.3 : 4)];
       this.#flash(svg("circle", { class: "blast", cx, cy, r }));
-      this.#toll(shape, `−${lost.toLocaleString()}`);
+      if (lost > 0) this.#toll(shape, `−${lost.toLocaleString()}`);
     });
   }
 

@@ -1,8 +1,9 @@
 // What stands beside the picture: ship sheets, dice, the log and the chances.
 
 import { byId, classes, figureList, html, percent, sideOf, svg } from "./dom.js";
+import { hullOf } from "./map.js";
 
-const ROLLS_SHOWN = 2;
+const ROLLS_SHOWN = 3;
 const FEW_SHIPS = 4; // up to which every sheet starts unfolded
 const PLAIN_DIE = "#e6ebf8";
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
@@ -19,12 +20,15 @@ export class Sheets {
     this.ownSide = ownSide;
   }
 
-  draw(ships, before) {
+  draw({ ships, shapes }, before) {
     const shown = ships.filter((ship) => ship.in_play || !ship.carried);
     shown.sort((one, other) => (other.side === this.ownSide) - (one.side === this.ownSide));
     const was = (ship) => before?.find(({ id }) => id === ship.id);
     const focused = document.activeElement.closest(".sheet")?.dataset.ship;
     const sheets = shown.map((ship) => this.#sheet(ship, was(ship), shown.length <= FEW_SHIPS));
+    if (shown.length === 2) {
+      shown.forEach(({ id }, index) => sheets[index].firstChild.prepend(portrait(id, shapes)));
+    }
     byId("sheets").replaceChildren(...sheets);
     sheets.find((sheet) => sheet.dataset.ship === focused)?.firstChild.focus();
   }
@@ -62,6 +66,13 @@ export class Sheets {
   }
 }
 
+/** A duel leaves room for these. It is empty if the ship is out of sight. */
+function portrait(id, shapes) {
+  const shape = shapes.find(({ ship }) => ship === id);
+  const frame = { class: "portrait", viewBox: "-1.9 -0.9 3.4 1.8", "aria-hidden": true };
+  return svg("svg", frame, shape && hullOf(shape));
+}
+
 function gauge({ label, now, full, rises }, was) {
   const flags = { rises, unknown: now === null, changed: was && was.now !== now };
   const amount = now?.toLocaleString() ?? "?";
@@ -82,17 +93,19 @@ function gauge({ label, now, full, rises }, was) {
 export function showDice(events) {
   const rolls = events.filter((event) => event.dice.length).slice(-ROLLS_SHOWN);
   if (!rolls.length) return;
-  const rows = rolls.map(({ text, ship, dice }) => {
+  const rows = rolls.map(({ text, ship, dice, values: { modifier } }) => {
     const total = text.match(/= (-?\d+)\.$/)?.[1];
     return html(
       "div",
       { class: `roll ${sideOf(ship)}`, role: "img", "aria-label": text },
       html("small", {}, text.slice(0, text.lastIndexOf(": "))),
       dice.map(die),
+      modifier ? `${modifier > 0 ? "+" : "−"}${Math.abs(modifier)}` : null,
       total && html("b", {}, total),
     );
   });
-  byId("dice").replaceChildren(...rows);
+  byId("dice").append(...rows);
+  for (const old of [...byId("dice").children].slice(0, -ROLLS_SHOWN)) old.remove();
   byId("dice").scrollTop = byId("dice").scrollHeight;
 }
 

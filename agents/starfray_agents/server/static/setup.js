@@ -81,8 +81,7 @@ export class Setup {
   }
 
   #ship({ id, name }) {
-    const listed = this.#listing(id);
-    return listed && name.trim() ? { ...listed.file, name } : id;
+    return name.trim() ? { ...this.#listing(id).file, name } : id;
   }
 
   #listing(id) {
@@ -122,35 +121,29 @@ export class Setup {
   /** With `focus`, the control of that id keeps the keyboard's place. */
   #drawFleet(side, focus) {
     const [berths, drawn] = [this.#fleets[side], this.#scenario.berths[side]];
-    const add = () => {
-      const count = berths.length ? 1 : drawn;
-      for (let n = 0; n < count; n++) berths.push({ id: "any", name: "" });
-      this.#drawFleet(side, `${side}-ship-${berths.length - count}`);
-    };
-    const note = `The mission draws ${drawn === 1 ? "one ship" : `${drawn} ships`}.`;
+    const roster = this.#game.ships.map(({ id, name, summary }) => {
+      const add = () => {
+        const full = berths.push({ id, name: "" }) === this.#game.most_ships;
+        this.#drawFleet(side, full ? `${side}-name-${berths.length - 1}` : `${side}-${id}`);
+      };
+      return html("button", { type: "button", id: `${side}-${id}`, title: summary, onclick: add }, name);
+    });
+    const note = `The mission draws ${drawn === 1 ? "one ship" : `${drawn} ships`}, unless you choose:`;
+    const full = berths.length === this.#game.most_ships;
     byId(`fleet-${side}`).replaceChildren(
       html("h2", {}, `${side === this.#side ? "Your" : "Enemy"} ships: ${side}`),
       ...berths.map((berth, number) => this.#berth(side, berth, number)),
-      html("p", { class: "aside", hidden: berths.length > 0 }, note),
-      html(
-        "button",
-        { type: "button", id: `${side}-add`, hidden: berths.length >= this.#game.most_ships, onclick: add },
-        berths.length ? "Add a ship" : "Choose ships",
-      ),
+      html("p", { class: "aside", hidden: full }, berths.length ? "Add another:" : note),
+      html("div", { class: "roster", hidden: full }, roster),
     );
     byId(focus)?.focus();
   }
 
   #berth(side, berth, number) {
     const [listed, called] = [this.#listing(berth.id), `${side} ship ${number + 1}`];
-    const id = `${side}-ship-${number}`;
-    const pick = ({ target }) => {
-      berth.id = target.value;
-      this.#drawFleet(side, id);
-    };
     const remove = () => {
       this.#fleets[side].splice(number, 1);
-      this.#drawFleet(side, `${side}-add`);
+      this.#drawFleet(side, `${side}-${berth.id}`);
     };
     const naming = {
       id: `${side}-name-${number}`,
@@ -160,19 +153,15 @@ export class Setup {
       value: berth.name,
       oninput: ({ target }) => (berth.name = target.value),
     };
+    const latest = number === this.#fleets[side].length - 1;
     return html(
       "div",
       { class: "berth" },
-      html(
-        "select",
-        { id, "aria-label": called, onchange: pick },
-        option("any", "Any armed ship", berth.id),
-        this.#game.ships.map((ship) => option(ship.id, ship.name, berth.id)),
-      ),
-      listed && html("input", naming),
+      html("strong", {}, listed.name),
+      html("input", naming),
       html("button", { type: "button", "aria-label": `Remove ${called}`, onclick: remove }, "×"),
-      listed && this.#fleets[side].length < 3 && html("p", {}, listed.summary),
-      listed && figureList(listed.figures),
+      latest && html("p", {}, listed.summary),
+      latest && figureList(listed.figures),
     );
   }
 }

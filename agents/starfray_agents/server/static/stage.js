@@ -71,7 +71,7 @@ export class Stage {
   /** Go on to a frame, whose picture was asked for at this size. */
   show(frame, size) {
     this.map.draw(frame, size, PACES[this.#pace] && this.#frame);
-    this.#sheets.draw(frame.ships, this.#frame?.ships);
+    this.#sheets.draw(frame, this.#frame?.ships);
     this.tell(frame.events);
     byId("round").textContent = frame.round ? `Round ${frame.round} of ${this.#roundLimit}` : "";
     this.#frame = frame;
