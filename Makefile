@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+NODE_MODULES := js/node_modules/.package-lock.json
 RUN := runs/quickstart
 
 .PHONY: setup quickstart test lint docs
@@ -13,18 +14,24 @@ $(INSTALLED): requirements.lock pyproject.toml
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
+# With no npm, the tests that need Node say so and are skipped.
+$(NODE_MODULES): js/package-lock.json
+	@if command -v npm > /dev/null; then npm ci --prefix js --ignore-scripts --no-audit --no-fund; \
+	else echo "There is no npm, so the JavaScript captain will not be checked."; fi
+
 quickstart: setup
 	$(BIN)/starfray train trek --out $(RUN) --minutes 2 --overwrite
 	$(BIN)/starfray eval trek $(RUN)/captain.onnx --against random --against scripted -n 7000 --seed 0
 	$(BIN)/starfray duel trek --red galaxy --blue galaxy --red-captain $(RUN)/captain.onnx --seed 1
 
-test: setup
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+test: setup $(NODE_MODULES)
+	$(BIN)/pytest -q -rs -n 2 --dist loadgroup
 
-lint: setup
+lint: setup $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	if [ -e $(NODE_MODULES) ]; then npm run --prefix js --silent check; fi
 
 docs: setup
 	$(BIN)/python -m scripts.make_docs

@@ -117,7 +117,8 @@ export class Captain {
     const tolerances = new Map(Object.entries({ ace: 0, ...this.manifest.tolerances }));
     const tolerance = tolerances.get(level);
     if (tolerance === undefined) {
-      throw new CaptainError(`Unknown level "${level}". Choose from: ${[...tolerances.keys()]}.`);
+      const levels = [...tolerances.keys()].join(", ");
+      throw new CaptainError(`Unknown level "${level}". Choose from: ${levels}.`);
     }
     if (!(temperature >= 0 && temperature < Infinity)) {
       throw new CaptainError(`temperature must be 0 or more, not ${temperature}.`);

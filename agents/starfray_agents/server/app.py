@@ -5,7 +5,9 @@ from __future__ import annotations
 import mimetypes
 import re
 import socket
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import uvicorn
@@ -81,3 +83,18 @@ def address_of(listener: socket.socket) -> str:
 def make_server(app: FastAPI) -> uvicorn.Server:
     """Start it with `run([listener])`."""
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False, ws="none"))
+
+
+@contextmanager
+def running(app: FastAPI | None = None) -> Iterator[str]:
+    """The address of a server that runs in a thread, on a free loopback port, for a while."""
+    server = make_server(app or make_app())
+    with listen(LOOPBACK, 0) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        address = address_of(listener)
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()

@@ -13,7 +13,9 @@ import starfray
 from starfray.battle import Battle, viewer_number
 from starfray.core.state import MAX_SHIPS
 from starfray.definition import Ruleset
-from starfray.files.positions import playable
+from starfray.files.codec import as_table
+from starfray.files.positions import FORMAT, playable, ruleset_of
+from starfray.files.reading import check_format
 from starfray.render.frames import Lens
 from starfray.replay import Replay
 from starfray_agents.advice import Counsel, battle_at, counsel
@@ -25,6 +27,12 @@ routes = APIRouter()
 
 
 def _battle(position: dict[str, Any], dice: list[int] | None, seed: int | None) -> Battle:
+    with blaming("position"):
+        head = as_table(position, "position")
+    with blaming("position.format"):
+        check_format(head, "position", FORMAT)
+    with blaming("position.environment"):
+        ruleset_of(head, "position", FORMAT)
     with blaming("position"):
         battle = battle_at(position, dice, seed)
     if battle.done:

@@ -119,9 +119,8 @@ class D20Guide(Guide, battle=Battle):
         task = battle.task
         if task.decision == Decision.TURN:
             turn = battle.ships[task.ship].turn
-            attack = "one may be an attack" if turn.attack_left else "the attack is spent"
-            left = "One action only" if turn.one_action else f"Actions left: {turn.moves_left}"
-            return f"{left}, and {attack}."
+            left = f"Move actions left: {turn.moves_left}. Attack actions: {int(turn.attack_left)}."
+            return left + " Only one may be taken." * turn.one_action
         if task.decision == Decision.COURSE:
             return f"Squares left in this move: {battle.flight.squares_left}."
         if task.decision == Decision.TARGET:

@@ -170,7 +170,7 @@ class D6Guide(Guide, battle=Battle):
             return "Each action after the first takes 1D off all of them."
         if task.decision == Decision.ACT:
             unused, dice = ship.this_round.unused[task.detail], penalty(ship, task.detail)
-            return f"Declared actions left: {unused}." + f" Rolls are at -{dice}D." * (dice > 0)
+            return f"Declared actions left: {unused}." + f" Rolls are at -{dice}D." * bool(dice)
         return ""
 
     def die(self, battle: Battle, die: Die) -> tuple[str, Colour | None]:

@@ -109,7 +109,9 @@ def describe(battle: Battle, action: int) -> str | None:
 
 
 def _move(order: int, bands: int) -> str:
-    return f"{'Advance' if order == Order.ADVANCE else 'Break'} {bands} band{'s' * (bands > 1)}"
+    return (
+        f"{'Advance' if order == Order.ADVANCE else 'Break'} {bands} band{'s' if bands > 1 else ''}"
+    )
 
 
 def _weapon(ship: Ship, mount: int) -> str:
@@ -182,7 +184,9 @@ class DriftersGuide(Guide, battle=Battle):
             return f"Hits incoming: {battle.volley.hit_count}."
         if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR):
             order, choice = Order.at(battle.order.order), battle.order.choice
-            return f"{_move(order, choice) if order in (Order.ADVANCE, Order.BREAK) else order.text}."
+            return (
+                f"{_move(order, choice) if order in (Order.ADVANCE, Order.BREAK) else order.text}."
+            )
         if task.decision == Decision.ORDER:
             count = battle.turn.order_count
             return f"Orders declared: {count}. They resolve together, after the last station's."

@@ -13,6 +13,9 @@ from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, unknown
 from starfray.files.specs import is_one_line
 
+MOST_LISTS_KEPT, LONGEST_LIST_KEPT = 1024, 16_384  # the latter in characters
+_LISTS_READ: dict[tuple[object, ...], bytes] = {}
+
 
 class Codec:
     """Vocabularies become names, slots become ship ids, and lists lose their unused tails."""
@@ -46,7 +49,7 @@ class Codec:
 
     def _write_array(self, field: Field, item: Field, values: Any) -> Any:
         if field.names is not None:
-            pairs = zip(_keys(self.ruleset.vocabulary(field)), values, strict=True)
+            pairs = zip(_keys(self.ruleset.vocabulary(field)).values(), values, strict=True)
             if item.kind == "flag":
                 return [key for key, holds in pairs if holds]
             return {key: self.write(item, value) for key, value in pairs}
@@ -82,13 +85,31 @@ class Codec:
                 return self._read_scalar(field, given)
             except ValueError as error:
                 raise StarfrayError(f"{path}: {error}") from None
+        elif isinstance(given, list) and given:
+            self._read_list(field, field.item, current, given, path)
         else:
-            for index, value in self._items(field, field.item, current, given, path):
-                if not _is_plainly_sound(field.item, value):
-                    place = self.ruleset.vocabulary(field).at(index).key if field.names else index
-                    value = self._read(field.item, current[index], value, f"{path}.{place}")
-                current[index] = value
+            self._read_items(field, field.item, current, given, path)
         return current
+
+    def _read_list(self, field: Field, item: Field, current: Any, given: Any, path: str) -> None:
+        """Crews and weapons recur from one position of a battle to the next, so they are kept."""
+        text = repr(given)
+        key = id(field), text, self.ruleset.name, *self.ship_ids
+        if (known := _LISTS_READ.get(key)) is not None:
+            ctypes.memmove(current, known, len(known))
+            return
+        self._read_items(field, item, current, given, path)
+        if len(_LISTS_READ) >= MOST_LISTS_KEPT:
+            _LISTS_READ.clear()
+        if len(text) <= LONGEST_LIST_KEPT:
+            _LISTS_READ[key] = bytes(current)
+
+    def _read_items(self, field: Field, item: Field, current: Any, given: Any, path: str) -> None:
+        for index, value in self._items(field, item, current, given, path):
+            if not _is_plainly_sound(item, value):
+                place = self.ruleset.vocabulary(field).at(index).key if field.names else index
+                value = self._read(item, current[index], value, f"{path}.{place}")
+            current[index] = value
 
     def _items(self, field: Field, item: Field, current: Any, given: Any, path: str) -> Any:
         """The places that `given` sets. A list, unlike a table, replaces the whole array."""

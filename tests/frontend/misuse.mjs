@@ -1,0 +1,41 @@
+// Given a sound captain and some unsound ones, prints why each file and bad input is refused, and
+// the orders that each level can give in one position.
+
+import { readFile } from "node:fs/promises";
+import { Captain, CaptainError } from "../../js/captain.js";
+import { Duel } from "../../js/examples/trek-duel.js";
+
+const load = async (path) => Captain.load(await readFile(path), "starfray/trek-v0");
+const reason = (attempt) =>
+  attempt.then(
+    () => "accepted",
+    (error) => (error instanceof CaptainError ? error.message : `crashed: ${error}`),
+  );
+
+const [sound, ...unsound] = process.argv.slice(2);
+const captain = await load(sound);
+const files = await Promise.all(unsound.map((path) => reason(load(path))));
+const inputs = await Promise.all(
+  [
+    [{ "own.shields": 1 }, ["pass"]],
+    [{ dice: NaN }, ["pass"]],
+    [{}, ["dance"]],
+    [{}, []],
+    [{}, ["pass"], { level: "admiral" }],
+    [{}, ["pass"], { temperature: -1 }],
+  ].map((given) => reason(captain.order(...given))),
+);
+
+const duel = new Duel();
+const asked = [duel.fields(duel.ships[0], "turn"), ["pass", "pursue", "flee", "attack_enemy_0"]];
+const advice = await captain.advise(...asked);
+const logits = Object.fromEntries(advice.orders.map(({ name, logit }) => [name, logit]));
+const orders = {};
+for (const level of ["ace", "officer", "cadet"]) {
+  const given = new Set();
+  for (let luck = 0; luck < 1; luck += 0.1) {
+    given.add(await captain.order(...asked, { level, temperature: 0, random: () => luck }));
+  }
+  orders[level] = [...given];
+}
+console.log(JSON.stringify({ files, inputs, logits, orders }));

@@ -1,0 +1,190 @@
+"""The page, in headless Chromium."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from scripts.make_screenshot import find_chromium, launch
+from starfray import Replay
+from tests.frontend.tools import need
+
+TABLETS = ({"width": 768, "height": 1024}, {"width": 1024, "height": 768})
+MARKUP = "<img src=x onerror=alert(1)>&amp;"
+READY = "#battle[aria-busy=false]"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need(find_chromium(), "This needs Chromium or Chrome on the PATH, or its path in $CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def page(browser, address):
+    """It fails the test on a script error, or on any request to another site."""
+    context = browser.new_context(viewport=TABLETS[1], reduced_motion="reduce")
+    context.set_default_timeout(60_000)
+    context.add_init_script("localStorage['starfray-pace'] ??= 'Instant'")
+    opened, faults = context.new_page(), []
+    opened.on("pageerror", faults.append)
+    opened.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    opened.on("request", lambda asked: address in asked.url or faults.append(asked.url))
+    opened.on("dialog", lambda dialog: dialog.accept())
+    opened.goto(address)
+    opened.wait_for_selector("#setup")
+    yield opened
+    context.close()
+    assert faults == []
+
+
+def engage(page, name="trek", scenario="duel", seed=1):
+    page.check(f"#games [value={name}]", force=True)
+    page.check(f"#scenarios [value={scenario}]", force=True)
+    page.fill("#seed", str(seed))
+    page.keyboard.press("Enter")
+    page.wait_for_selector(READY, timeout=600_000)  # the ruleset may have to compile
+
+
+def log(page):
+    return page.locator("#log p").all_text_contents()
+
+
+def fits(page):
+    return page.evaluate(
+        """() => [...document.querySelectorAll("#battle > *, #battle > * > *, nav button")]
+          .filter((each) => !each.matches(".sheet"))
+          .map((each) => each.getBoundingClientRect())
+          .every(({ right, bottom }) => right <= innerWidth && bottom <= innerHeight)"""
+    )
+
+
+# Presses F each time that advice comes up. A round trip to the test for each would be far slower.
+FOLLOW_ADVICE = """() => new Promise((finish) => {
+  const press = () => {
+    if (!document.querySelector("#trouble").hidden || !document.querySelector("#result").hidden) {
+      clearInterval(pressing);
+      finish();
+    } else if (document.querySelector(".order.best")) {
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "f", bubbles: true }));
+    }
+  };
+  const pressing = setInterval(press, 5);
+})"""
+
+
+def test_a_whole_battle_then_its_replay(page, name, tmp_path):
+    engage(page, name)
+    expect(page.locator("#map [data-ship=red_0]").first).to_be_visible()
+    expect(page.locator("#odds")).to_be_hidden()
+    page.keyboard.press("a")
+    page.evaluate(FOLLOW_ADVICE)
+    expect(page.locator("#prompt strong")).to_have_text(re.compile("Victory|Defeat|Draw"))
+    expect(page.locator("#chance")).to_have_text(re.compile("^(100|0)%"))
+    expect(page.locator("#dice .die").first).to_be_attached()
+    story = log(page)
+    with page.expect_download() as saving:
+        page.keyboard.press("s")
+    saving.value.save_as(file := tmp_path / "replay.json")
+    events = Replay.load(file).events()
+    assert story == [event.text for event in events if event.secret_to != "blue"]
+
+    page.keyboard.press("n")
+    page.set_input_files("#file", file)
+    page.wait_for_selector("#transport")
+    opening = log(page)
+    page.keyboard.press("ArrowRight")
+    assert len(log(page)) > len(opening)
+    page.keyboard.press("End")
+    assert log(page) == [event.text for event in events]
+    page.keyboard.press("Home")
+    assert log(page) == opening
+
+
+def test_a_fleet_battle_fits_a_tablet(page, name):
+    engage(page, name, "fleet")
+    page.keyboard.press("a")
+    page.wait_for_selector(".order.best")
+    for size in TABLETS:
+        page.set_viewport_size(size)
+        assert fits(page)
+
+
+def test_it_works_by_keyboard_alone_and_survives_a_reload(page):
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#games :checked")).not_to_have_value("trek")
+    page.keyboard.press("ArrowLeft")
+    while page.evaluate("document.activeElement.id") != "seed":
+        page.keyboard.press("Tab")
+    page.keyboard.type("1\n")
+    page.wait_for_selector(READY)
+    expect(page.locator(".order").first).to_be_focused()
+    page.keyboard.press("ArrowRight")
+    chosen = page.locator(".order:focus").get_attribute("data-order")
+    assert chosen != page.locator(".order").first.get_attribute("data-order")
+    for key, order in (("Enter", chosen), ("2", None)):
+        order = order or page.locator(".order").nth(1).get_attribute("data-order")
+        with page.expect_request("**/orders?*") as sent:
+            page.keyboard.press(key)
+        assert sent.value.post_data_json["order"] == order
+        page.wait_for_selector(READY)
+    story = log(page)
+    page.reload()
+    page.wait_for_selector(READY)
+    assert log(page) == story
+
+
+def test_giving_up_takes_two_presses_and_the_action_can_be_skipped(page):
+    engage(page)
+    while not page.locator(".gives-up").count():
+        page.keyboard.press("1")
+        page.wait_for_selector(READY)
+    page.keyboard.press("p")
+    expect(page.locator("#pace")).to_contain_text("Steady")
+    page.click(".gives-up")
+    expect(page.locator(".gives-up")).to_contain_text("Press again")
+    with page.expect_response("**/orders?*"):
+        page.click(".gives-up")
+    page.keyboard.press("Escape")
+    page.wait_for_selector(READY)
+    assert any("breaches its own warp core" in line for line in log(page))
+
+
+def test_a_ships_name_stays_text(page):
+    page.click("#red-galaxy")
+    page.fill("#red-name-0", MARKUP)
+    page.click("#engage")
+    page.wait_for_selector(READY)
+    for _ in ("the fight", "its replay"):
+        expect(page.locator(".sheet.red strong")).to_have_text(f"Red {MARKUP}")
+        expect(page.locator("#map [data-ship=red_0]")).to_contain_text(MARKUP[:15])
+        assert any(MARKUP in line for line in log(page))
+        assert page.locator("img").count() == 0
+        if page.is_visible("#stop"):
+            page.click("#stop")
+            page.click("#watch")
+            page.wait_for_selector("#transport")
+
+
+def test_a_hidden_ship_is_not_on_the_page(page):
+    engage(page, "drifters", "ambush", seed=0)
+    expect(page.locator(".sheet.blue")).to_contain_text("hidden")
+    assert page.locator("#map [data-ship=blue_0]").count() == 0
+
+
+def test_a_file_that_is_no_replay_gets_a_message(page, tmp_path):
+    (file := tmp_path / "ship.json").write_text(json.dumps({"name": "Ark"}))
+    page.set_input_files("#file", file)
+    expect(page.locator("#trouble")).to_contain_text("not a replay")
+    expect(page.locator("#setup")).to_be_visible()
+
+
+def test_the_api_docs_can_try_a_route(page, address):
+    page.goto(f"{address}/docs")
+    route = page.locator("section.panel", has_text="POST /v1/advise")
+    route.get_by_text("Try it").click()
+    with page.expect_response("**/advise"):
+        route.get_by_text("Send", exact=True).click()
+    expect(route.locator("pre")).to_contain_text('"preference"')
