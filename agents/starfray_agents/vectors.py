@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ from starfray_agents.captain_file import CaptainFile
 FORMAT = 1
 CASES, MAX_CASES = 32, 10_000
 TOLERANCE = 1e-3  # of a logit or a chance: float32 sums differ with the order of their terms
-ROWS = 4  # battles of each scenario
-MOST_STEPS_BETWEEN = 12
+CASES_A_ROW = 100  # few cases come from few battles, so as to get beyond the openings
+MOST_STEPS_BETWEEN = 24
 
 
 def beside(captain: FilePath) -> Path:
@@ -37,23 +38,20 @@ def vectors(file: CaptainFile, count: int = CASES, positions: bool = True) -> di
     numbers = range(within("The number of cases", count, 1, MAX_CASES))
     cases = [
         ({"position": battle.to_dict()} if positions else {}) | _case(file, battle)
-        for _, battle in zip(numbers, _decisions(file), strict=False)
+        for _, battle in zip(numbers, _decisions(file, 1 + count // CASES_A_ROW), strict=False)
     ]
     head = {"format": FORMAT, "environment": file.ruleset.id, "tolerance": TOLERANCE}
     return head | {"cases": cases}
 
 
-def _decisions(file: CaptainFile) -> Iterator[Battle]:
+def _decisions(file: CaptainFile, rows: int) -> Iterator[Battle]:
     """From battles in which the captain gives half of the orders, and random play the rest."""
     ruleset, generator = file.ruleset, np.random.default_rng(0)
-    batches = [Batch(ruleset.name, ROWS, scenario=key, seed=0) for key in ruleset.scenarios]
-    while True:
-        for row in range(ROWS):
-            for batch in batches:
-                for _ in range(generator.integers(1, MOST_STEPS_BETWEEN)):
-                    own = file.run("logits", batch.obs, batch.mask).argmax(axis=1)
-                    batch.step(np.where(generator.random(ROWS) < 0.5, own, batch.random_actions()))
-                yield batch.battle(row)
+    for batch in cycle([Batch(ruleset.name, rows, scenario=s, seed=0) for s in ruleset.scenarios]):
+        for _ in range(generator.integers(1, MOST_STEPS_BETWEEN)):
+            own = file.run("logits", batch.obs, batch.mask).argmax(axis=1)
+            batch.step(np.where(generator.random(rows) < 0.5, own, batch.random_actions()))
+        yield from map(batch.battle, range(rows))
 
 
 def _case(file: CaptainFile, battle: Battle) -> dict[str, Any]:

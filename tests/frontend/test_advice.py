@@ -47,7 +47,7 @@ def test_any_ship_can_be_given_the_turn_and_the_battle_plays_on(name, ruleset):
         ("trek", "Torpedo", "enemy_0.distance", 3),
         ("drifters", "extra long", "enemy_0.band", 4),
         ("d6", 17, "enemy_0.range", 17),
-        ("d20", 9, "enemy_0.range", 9),
+        ("d20", 9, "enemy_0.distance", 9),
     ],
 )
 def test_range_sets_the_sides_apart(game, distance, field, value):

@@ -68,7 +68,7 @@ FOLLOW_ADVICE = """() => new Promise((finish) => {
       clearInterval(pressing);
       finish();
     } else if (document.querySelector(".order.best")) {
-      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "f", bubbles: true }));
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "f", bubbles: true }));
     }
   };
   const pressing = setInterval(press, 5);

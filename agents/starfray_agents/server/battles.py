@@ -40,7 +40,7 @@ def _fight(asked: models.NewBattle, crew: Crew) -> Fight:
         for number, ship in enumerate(ships or ()):
             with blaming(f"{side}.{number}"):
                 if ship != "any":
-                    ruleset.ship(ship)
+                    ruleset.ship(ship).craft(ruleset.units_a_side)
     with blaming("rules"):
         ruleset.house_rules.parse(asked.rules, "rules")
     with blaming("captain"):
