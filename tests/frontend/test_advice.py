@@ -57,11 +57,13 @@ def test_range_sets_the_sides_apart(game, distance, field, value):
 
 
 def test_damage_lowers_the_chance_of_winning():
-    def chance(**ratings):
+    def chances(**ratings):
         ships = {"red_0": {"ship": "galaxy", "ratings": ratings}, "blue_0": "galaxy"}
-        return advise({"environment": "trek", "to_act": "red", "ships": ships}).win
+        return advise({"environment": "trek", "to_act": "red", "ships": ships})
 
-    assert chance(defenses=1, firepower=2) < 0.2 < chance()
+    whole, damaged = chances(), chances(defenses=1, firepower=2)
+    assert damaged.win < whole.win / 2
+    assert damaged.loss > max(whole.loss, 0.5)
 
 
 def test_a_decision_out_of_turn_comes_before_the_turn():

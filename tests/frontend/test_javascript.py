@@ -59,6 +59,14 @@ def test_the_example_is_played_to_its_end():
     assert node("examples/play-trek.js").endswith((" wins.\n", "The battle is a draw.\n"))
 
 
+def catch_up(battle, faces):
+    """Drop the dice just used, and decline to leave, which the example never offers."""
+    del faces[: sum(len(event.dice) for event in battle.events(latest=True))]
+    if battle.decision == "leave":
+        battle.apply("pass", faces)
+        catch_up(battle, faces)
+
+
 def test_the_example_tells_the_captain_what_python_would():
     """Its duels are played again under the real rules, with the same orders and dice."""
     scales = np.array([field.scale for field in TREK.fields])
@@ -66,20 +74,13 @@ def test_the_example_tells_the_captain_what_python_would():
         faces = duel["dice"] + [1] * 4  # the example skips the wounds on a disabled ship
         opening = {"environment": "trek", "range": "torpedo", "ships": duel["ships"], "round": 0}
         battle = Battle.from_dict(opening | {"agenda": [{"step": "round"}]}, faces)
-
-        def use_up_dice(battle=battle, faces=faces):
-            del faces[: sum(len(event.dice) for event in battle.events(latest=True))]
-
-        use_up_dice()
+        catch_up(battle, faces)
         for decision in duel["decisions"]:
-            while battle.decision == "leave":  # which the example never offers
-                battle.apply("pass", faces)
-                use_up_dice()
             fields = np.array([decision["fields"].get(field.name, 0) for field in TREK.fields])
             assert np.clip(fields / scales, -4, 4) == pytest.approx(battle.observation(), abs=1e-5)
             assert set(decision["legal"]) == legal(battle) - {"self_destruct", "ram_enemy_0"}
             battle.apply(decision["order"], faces)
-            use_up_dice()
+            catch_up(battle, faces)
         assert (battle.done, battle.winner) == (True, duel["winner"])
 
 

@@ -16,6 +16,7 @@ from starfray_agents.server.app import make_app, running
 from tests.frontend.tools import ROOT, example_position
 
 TREK = example_position("trek")
+FORT = ruleset("trek").ship("galaxy").model_dump(mode="json") | {"defenses": 20, "sensors": 20}
 SHIP_FILE = str(ROOT / "configs" / "ships" / "trek_cutter.toml")
 
 
@@ -24,7 +25,9 @@ def refusal(response):
 
 
 def new_battle(client, **asked):
-    response = client.post("battles", json={"ruleset": "trek", "seed": 0} | asked)
+    """Unless a ruleset is named, a Trek duel that no captain can end before the player's turn."""
+    standing = {} if "ruleset" in asked else {"ruleset": "trek", "red": [FORT], "blue": ["galaxy"]}
+    response = client.post("battles", json={"seed": 0} | standing | asked)
     assert response.status_code == 201, response.text
     return response.json()
 
