@@ -57,7 +57,7 @@ def _decisions(file: CaptainFile, rows: int) -> Iterator[Battle]:
 def _case(file: CaptainFile, battle: Battle) -> dict[str, Any]:
     ruleset, view = file.ruleset, file.ruleset.view()
     hooks.observe(battle.state, battle.state.task.ship, view)
-    unscaled = _decimals(np.frombuffer(view, np.float32))
+    unscaled = _decimals(np.frombuffer(bytes(view), np.float32))
     inputs = battle.observation()[None], battle.action_mask()[None]
     logits = file.run("logits", *inputs)[0]
     return {

@@ -73,6 +73,9 @@ class Guide:
         """What a die shows, and its colour if it is a special one."""
         return str(die.face), None
 
+    def keep_range(self, battle: Any) -> None:
+        """Make the opening exactly a position's `range` wide, or refuse one that cannot be."""
+
     def give_turn(self, battle: Any, slot: int) -> None:
         """Write the agenda of a round in which this ship acts now, and then all the others."""
         raise StarfrayError("position.to_act: this ruleset needs an agenda in its place.")

@@ -48,12 +48,21 @@ def test_any_ship_can_be_given_the_turn_and_the_battle_plays_on(name, ruleset):
         ("drifters", "extra long", "enemy_0.band", 4),
         ("d6", 17, "enemy_0.range", 17),
         ("d20", 9, "enemy_0.distance", 9),
+        ("d20", 10, "enemy_0.distance", 10),
     ],
 )
 def test_range_sets_the_sides_apart(game, distance, field, value):
     ships = {key: ship["ship"] for key, ship in example_position(game)["ships"].items()}
     position = {"environment": game, "to_act": "red", "range": distance, "ships": ships}
     assert seen(Battle.from_dict(position), field) == value
+
+
+@pytest.mark.parametrize("game", ["d6", "d20"])
+def test_a_range_needs_a_field_wide_enough(game):
+    position = {"environment": game, "range": 70, "ships": example_position(game)["ships"]}
+    with pytest.raises(StarfrayError, match=r"position\.range: this width leaves room for"):
+        advise(position)
+    assert advise(position | {"width": 90}).orders
 
 
 def test_damage_lowers_the_chance_of_winning():

@@ -62,7 +62,7 @@ def test_d6_sensors_reveal_a_ship_by_stages():
 
 
 def test_a_fight_tells_the_player_all_that_the_side_may_know_and_no_more(name):
-    own = fight(name, "blue", rules={"round_limit": 3})
+    own = fight(name, "blue", scenario="fleet", rules={"round_limit": 2})
     frames = own.open()
     with pytest.raises(StarfrayError, match="until the battle is over"):
         own.replay()

@@ -40,9 +40,11 @@ def page(browser, address):
     assert faults == []
 
 
-def engage(page, name="trek", scenario="duel", seed=1):
+def engage(page, name="trek", scenario="duel", seed=1, captain="scripted"):
+    """A scripted captain plays the same after the aces are trained again."""
     page.check(f"#games [value={name}]", force=True)
     page.check(f"#scenarios [value={scenario}]", force=True)
+    page.select_option("#tactics", captain)
     page.fill("#seed", str(seed))
     page.keyboard.press("Enter")
     page.wait_for_selector(READY, timeout=600_000)  # the ruleset may have to compile
@@ -76,7 +78,7 @@ FOLLOW_ADVICE = """() => new Promise((finish) => {
 
 
 def test_a_whole_battle_then_its_replay(page, name, tmp_path):
-    engage(page, name)
+    engage(page, name, captain="")  # which leaves the officer
     expect(page.locator("#map [data-ship=red_0]").first).to_be_visible()
     expect(page.locator("#odds")).to_be_hidden()
     page.keyboard.press("a")
@@ -116,9 +118,10 @@ def test_it_works_by_keyboard_alone_and_survives_a_reload(page):
     page.keyboard.press("ArrowRight")
     expect(page.locator("#games :checked")).not_to_have_value("trek")
     page.keyboard.press("ArrowLeft")
-    while page.evaluate("document.activeElement.id") != "seed":
-        page.keyboard.press("Tab")
-    page.keyboard.type("1\n")
+    for control, keys in (("tactics", "scripted"), ("seed", "1\n")):
+        while page.evaluate("document.activeElement.id") != control:
+            page.keyboard.press("Tab")
+        page.keyboard.type(keys)
     page.wait_for_selector(READY)
     expect(page.locator(".order").first).to_be_focused()
     page.keyboard.press("ArrowRight")

@@ -47,7 +47,8 @@ def test_advice_is_that_of_python(client, name):
 
 
 def test_a_whole_battle_with_its_events_advice_and_replay(client, name):
-    view = new_battle(client, ruleset=name, side="blue", captain="cadet", rules={"round_limit": 2})
+    asked = {"side": "blue", "captain": "cadet", "scenario": "fleet", "rules": {"round_limit": 2}}
+    view = new_battle(client, ruleset=name, **asked)
     path, told = f"battles/{view['id']}", []
     assert refusal(client.get(f"{path}/replay")) == (409, "battle")
     advised = client.get(f"{path}/advice").json()["advice"]["orders"]

@@ -7,7 +7,7 @@ import math
 from starfray.core.agenda import then
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import is_legal
-from starfray.core.sides import all_slots, fill
+from starfray.core.sides import all_slots, fill, side_slots
 from starfray.d20.actions import ORDER_OF, Order
 from starfray.d20.attacks import intercepts
 from starfray.d20.crew import full_hit_points, in_fight, nearest_enemy, speed
@@ -24,6 +24,7 @@ from starfray.d20.vocabulary import (
     Station,
     Step,
 )
+from starfray.errors import StarfrayError
 from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render.canvas import (
     BEAM,
@@ -132,6 +133,18 @@ class D20Guide(Guide, battle=Battle):
         if task.decision == Decision.OPPORTUNITY:
             return f"{ship_names(battle)[task.other]} has provoked it."
         return ""
+
+    def keep_range(self, battle: Battle) -> None:
+        """The opening adds a square where that centres the lines. Blue gives it back."""
+        red, blue = (
+            [battle.ships[slot] for slot in side_slots(battle, side) if battle.ships[slot].in_play]
+            for side in (Side.RED, Side.BLUE)
+        )
+        gap = min(ship.x for ship in blue) - max(ship.x + ship.space - 1 for ship in red)
+        if gap < battle.starting_range:
+            raise StarfrayError(f"position.range: this width leaves room for {gap} at most.")
+        for ship in blue:
+            ship.x -= gap - battle.starting_range
 
     def give_turn(self, battle: Battle, slot: int) -> None:
         """The others follow by their `initiative`, highest first."""

@@ -31,7 +31,7 @@ from starfray.d6.systems import (
     penalty,
     shield_pips,
 )
-from starfray.d6.terrain import gate_count
+from starfray.d6.terrain import MARGIN, gate_count
 from starfray.d6.vocabulary import (
     Arc,
     Condition,
@@ -45,6 +45,7 @@ from starfray.d6.vocabulary import (
     Station,
     Step,
 )
+from starfray.errors import StarfrayError
 from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render.canvas import (
     BEAM,
@@ -61,7 +62,7 @@ from starfray.render.canvas import (
 )
 from starfray.render.narration import Die, add_up, ship_names
 
-MARGIN = 10
+BORDER = 10
 MOST_ROCKS = 24  # drawn in one zone
 ROCK = (176, 160, 140)
 WELL = (170, 130, 255)
@@ -176,6 +177,11 @@ class D6Guide(Guide, battle=Battle):
     def die(self, battle: Battle, die: Die) -> tuple[str, Colour | None]:
         return str(die.face), None if die.kind == PLAIN else GOLD
 
+    def keep_range(self, battle: Battle) -> None:
+        most = battle.width - 2 * MARGIN
+        if battle.separation > most:
+            raise StarfrayError(f"position.range: this width leaves room for {most:g} at most.")
+
     def give_turn(self, battle: Battle, slot: int) -> None:
         """Its side has the initiative, and it is that side's first to act."""
         side = battle.ships[slot].side
@@ -230,7 +236,7 @@ class Chart:
 
     def __init__(self, battle: Battle, canvas: Canvas) -> None:
         self.battle, self.canvas = battle, canvas
-        across, down = canvas.width - 2 * MARGIN, canvas.height - 2 * MARGIN
+        across, down = canvas.width - 2 * BORDER, canvas.height - 2 * BORDER
         self.unit = min(across / battle.width, down / battle.height)
         self.middle = canvas.width / 2, canvas.height / 2
 

@@ -28,7 +28,7 @@ class Codec:
             key: getattr(record, key)
             if field.kind in ("number", "flag")
             else self.write(field, getattr(record, key))
-            for key, field in _saved_fields(type(record)).items()
+            for key, field in _saved_fields(record.__class__).items()
             if key not in omit
         }
 
@@ -67,7 +67,7 @@ class Codec:
 
     def read_record(self, record: Any, given: Any, path: str) -> None:
         """Set the fields that `given` names, and leave the rest as they are."""
-        saved = _saved_fields(type(record))
+        saved = _saved_fields(record.__class__)
         tidy = type(given) is dict and given.keys() <= saved.keys()
         for key, value in (given if tidy else as_table(given, path)).items():
             field = saved.get(key)

@@ -154,6 +154,8 @@ def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
     # Preparing may depend on the terms and may overwrite them, so they are read on both sides.
     resolver.prepare(battle)
     codec.read_record(battle, rest, "position")
+    if "range" in short:
+        guide.keep_range(battle)
     for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
         codec.read_record(battle.ships[slot], state, f"position.ships.{key}")
     if "to_act" in short or "agenda" in given:
