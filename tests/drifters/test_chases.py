@@ -89,8 +89,52 @@ def test_a_stowed_craft_takes_no_reaction_shot():
     assert "spends" not in kinds(turn(battle, "disengage", "2M1A v 2T = 1S 2Ba"))
 
 
+@pytest.mark.parametrize(("power", "may_fire"), [(3, False), (4, True)])
+def test_a_reaction_shot_draws_power(power, may_fire):
+    battle = duel(blue=ship(gun(power=2), gun(power=2), power=power), gap=LONG)
+    turn(battle, "disengage system_mount_0", "2M1A v 2T = 1S 2Ba", "2M1A v 3T = 0S")
+    assert ("fire" in offered(battle, "mount_1")) == may_fire
+    starved = duel(blue=ship(gun(power=power + 1), power=power), gap=LONG)
+    assert "spends" not in kinds(turn(starved, "disengage", "2M1A v 2T = 1S 2Ba"))
+
+
+def test_a_pilot_fires_once_a_round_with_a_reaction_shot():
+    fixed = gun(arc="fixed_forward")
+    battle = duel(blue=ship(fixed, fixed, crew=["helm"]), gap=LONG)
+    turn(battle, "disengage system_mount_0", "2M1A v 2T = 1S 2Ba", "3A v 3T = 0S")
+    assert "fire_fixed" not in legal(battle)
+    battle = duel(ship(fixed, fixed, crew=["helm"]), gap=LONG)
+    turn(battle, "fire_fixed system_mount_0", "3A v 3T = 0S")
+    assert "spends" not in kinds(turn(battle, "disengage", "2M1A v 2T = 0S 2Ba"))
+
+
+def test_the_operators_lock_serves_a_reaction_shot():
+    battle = duel(ship(gun(tags=["lock_on"])), gap=LONG)
+    turn(battle, "target_lock", PASSED)
+    turn(battle, "disengage system_mount_0", "2M1A v 2T = 0S 2Ba", "2M1A 1+d v 3T = 1S")
+    assert both(battle, "hull_damage") == (0, 4)
+
+
+@pytest.mark.parametrize("torn", [True, False])
+def test_a_collared_ship_must_tear_free_to_disengage(torn):
+    docked = [at(0, docked_with="red_1"), at(0, docked_with="red_0", fitted_collar=True)]
+    battle = position(docked, at(LONG))
+    turn(battle, "this_ship disengage", f"2M1A v 2P1T = {torn:d}S", *[PASSED] * torn)
+    assert sheet(battle)["this_round"]["leaving"] == torn
+    assert [sheet(battle, key)["hull_damage"] for key in ("red_0", "red_1")] == [torn, torn]
+
+
 def test_the_pilot_must_make_the_chase_check():
     assert legal(chase()) == {"chase", "overburn"}
+
+
+def test_suppressing_fire_can_deny_a_chase_check():
+    battle = chase()
+    turn(battle, "chase suppress forbid_chase", FAILED, PASSED, FAILED)
+    assert (battle.side, offered(battle, "helm")) == ("blue", set())
+    idle(battle)
+    turn(battle, "chase", FAILED)
+    assert legal(battle) == {"chase", "overburn"}
 
 
 @pytest.mark.parametrize(("speed", "net", "tally"), [(4, 1, 2), (5, 0, 1), (6, 1, 3), (2, -1, 0)])
@@ -135,6 +179,12 @@ def test_a_plotted_course_shortens_the_run_to_a_seam():
     turn(battle, "chase plot", "2M1A v 2T = 2S", PASSED)
     turn(battle, "chase", FAILED)
     turn(battle, "chase", PASSED)
+    assert battle.ending == "escaped"
+
+
+def test_a_course_plotted_late_ends_the_chase_at_once():
+    battle = chase(ship(crew=["helm", "astrogation"]), seam=True)
+    turn(battle, "chase plot", "2M1A v 2T = 3S", PASSED)
     assert battle.ending == "escaped"
 
 

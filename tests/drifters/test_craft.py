@@ -52,6 +52,21 @@ def test_a_launch_needs_a_check_from_a_moving_cradle_or_a_hot_ship(kind, heat, h
     assert stowed(battle) == [checked]
 
 
+def test_a_rerouted_bay_launches_with_a_bane_die():
+    battle = carrier(heat=10, system_damage=1, marks={"bay_0": 1}, rerouted=["bay_0"])
+    turn(battle, "launch", "2M1A v 2T 1-d = 1S")
+    assert stowed(battle) == [False]
+
+
+def test_no_craft_is_launched_in_a_chase():
+    battle = carrier()
+    chase = {"goal": "escape", "starts_in_chase": True}
+    fleet = [at(0, ship(bays=[{}])), at(0, CRAFT, carrier="red_0")]
+    running = position(fleet, at(3), terms=chase)
+    running.apply("chase")
+    assert (to_the_hangar(battle), to_the_hangar(running)) == ({"launch"}, set())
+
+
 def test_launch_boons():
     battle = carrier(heat=10)
     turn(battle, "launch spend_gain_ground closer", "2M1A v 2T = 1S 2Bo")

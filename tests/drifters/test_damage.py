@@ -72,6 +72,12 @@ def test_any_hit_on_a_ship_out_of_control_is_critical(crit, count):
     assert (both(battle, "hull_damage"), both(battle, "critical_count")) == ((0, 4), (0, count))
 
 
+def test_an_extra_hit_is_critical_if_the_first_put_the_ship_out_of_control():
+    battle = position(at(0, ship(gun(guns=2))), at(2, system_damage=11))
+    turn(battle, "target_system system_helm spend_extra_hit", "2M1A v 3T = 1S 2Bo", 1)
+    assert (both(battle, "hull_damage"), both(battle, "critical_count")) == ((0, 8), (0, 1))
+
+
 @pytest.mark.parametrize(
     ("crit", "armor", "symbols", "count"),
     [(3, 0, "3Bo", 1), (4, 0, "3Bo", 0), (4, 0, "BT", 1), (0, 0, "BT", 0), (3, 9, "BT", 0)],

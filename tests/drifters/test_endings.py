@@ -54,6 +54,21 @@ def test_the_loser_gives_up_three_times_the_margin_and_takes_stray_fire():
     assert [each.scale for each in battle.state.lines[1].ships[:3]] == [0, 3, 7]
 
 
+@pytest.mark.parametrize(("no_crit", "count"), [(False, 1), (True, 0)])
+def test_stray_fire_is_critical_on_a_ship_out_of_control(no_crit, count):
+    red = line(20, scales=(4,), damage=5, no_crit=no_crit)
+    battle = between(red, line(20), at(2, LED, system_damage=12))
+    turn(battle, "", "2M1A v 2T = 1S", "2M1A v 2T = 0S", "3A v 2T = 1S", *[1] * count)
+    assert (both(battle, "hull_damage"), both(battle, "critical_count")) == ((0, 5), (0, count))
+
+
+def test_evading_hinders_stray_fire():
+    battle = between(line(20, scales=(4,), damage=5), line(20))
+    checks = "2M1A v 2T = 1S", "2M1A v 2T = 0S"
+    turn(battle, "evade", "2M1A v 2T = 1S", *checks, "3A v 2T 1-d = 1S")
+    assert both(battle, "hull_damage") == (0, 5)
+
+
 def test_a_crews_kill_weakens_the_line_and_meets_the_objective():
     battle = position(at(0, LED), [at(2, hull_damage=29), at(5, LED)], lines=[line(20), line(20)])
     turn(battle, "fire against_enemy_0", "2M1A v 2T = 1S")

@@ -98,6 +98,12 @@ def test_boost_drives_gives_an_extra_move():
     assert gap(battle) == 2
 
 
+def test_boost_drives_moves_a_pilot_who_has_only_turned():
+    battle = duel(gap=4)
+    turn(battle, "change_facing_port boost_drives draw_from_sensors advance_1", PASSED)
+    assert gap(battle) == 3
+
+
 def test_boost_sensors_eases_one_check():
     battle = duel()
     turn(battle, "boost_sensors draw_from_engine scan", PASSED, "2M1A v 1T = 1S")
@@ -123,6 +129,11 @@ def test_a_rerouted_system_works_with_a_bane_die():
     idle(battle)
     turn(battle, "fire", "2M1A v 3T 1-d = 1S")
     assert (both(battle, "hull_damage"), marks(battle)) == ((0, 4), {"mount_0": 2})
+
+
+def test_rerouted_ecm_jams_with_a_bane_die():
+    battle = damaged(ship(ecm="basic"), marked={"ecm": 2}, rerouted=["ecm"])
+    assert "jams" in kinds(turn(battle, "jam function_comms", "2M1A v 2P1T 1-d = 1S"))
 
 
 def test_reroute_spends():
@@ -198,4 +209,18 @@ def test_vent_heat():
 def test_reroute_cooling(roll, heat):
     battle = duel(ship(gun(heat=3)))
     turn(battle, "reroute_cooling fire", roll, PASSED)
+    assert sheet(battle)["heat"] == heat
+
+
+def test_a_cooled_weapon_makes_no_heat_for_banes():
+    battle = duel()
+    turn(battle, "reroute_cooling fire", PASSED, "2M1A v 2T = 1S 2Ba")
+    assert (sheet(battle)["heat"], sheet(battle)["aim_spoiled"]) == (0, True)
+
+
+@pytest.mark.parametrize(("shots", "heat"), [(0, 0), (1, 1)])
+def test_cooling_serves_the_next_use_even_in_point_defense(shots, heat):
+    battle = duel(ship(gun(point_defense=1)), ship(gun(interceptable="missile")))
+    turn(battle, "reroute_cooling" + " fire" * shots, PASSED, *[FAILED] * shots)
+    turn(battle, "fire system_mount_0", PASSED, PASSED)
     assert sheet(battle)["heat"] == heat

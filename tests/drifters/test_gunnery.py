@@ -332,6 +332,14 @@ def test_a_salvo_rolls_each_missile():
     turn(battle, "fire", HIT)
 
 
+@pytest.mark.parametrize("missiles", [1, 2])
+def test_a_salvo_may_send_fewer_missiles(missiles):
+    battle, orders = duel(ship(GUIDED | {"salvo": 3, "ammo": 4})), "hold_missile " * (3 - missiles)
+    assert ("hold_missile" in offered(battle, "mount_0", orders)) == (missiles > 1)
+    turn(battle, f"{orders} fire", *[HIT] * missiles)
+    assert (dealt(battle), weapon(battle).ammo) == (4 * missiles, 4 - missiles)
+
+
 @pytest.mark.parametrize(("kind", "trials"), [("torpedo", 1), ("missile", 2), ("rocket", 3)])
 def test_point_defense_stops_a_hit_for_each_success(kind, trials):
     launcher = ship(gun(salvo=3, interceptable=kind), gun(interceptable=kind))
@@ -387,6 +395,15 @@ def test_coordinate_fire_helps_one_allied_attack():
     turn(battle, "this_ship coordinate_fire", HIT)
     assert (dealt(battle), sheet(battle)["heat"]) == (0, 1)
     turn(battle, "fire fire", "2M1A 1+d v 3T = 0S", "2M1A v 3T = 0S")
+
+
+def test_each_coordinate_fire_gives_its_own_die():
+    twin, aided = at(0, ship(gun(), gun())), "2M1A 1+d v 2T = 1S"
+    battle = position([twin, twin, twin], at(2))
+    turn(battle, "this_ship coordinate_fire coordinate_fire", HIT, HIT)
+    turn(battle, "this_ship coordinate_fire fire", aided, HIT)
+    turn(battle, "fire fire", aided, aided)
+    assert dealt(battle) == 12
 
 
 @pytest.mark.parametrize(

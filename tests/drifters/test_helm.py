@@ -244,6 +244,13 @@ def test_drift_bars_moves_and_carries_the_ship_on():
     assert (gap(battle), sheet(battle)["drifting"]) == (LONG, False)
 
 
+def test_a_drifting_ship_cannot_turn_as_it_evades():
+    battle = position(at(0, ship(gun(arc="broadside_port")), drifting=True), at(3))
+    assert "fire" not in offered(battle, "mount_0", "evade")
+    turn(battle, "evade", "2M1A v 3T = 1S 1Bo")
+    assert (battle.ship, battle.decision) == ("blue_0", "order")
+
+
 @pytest.mark.parametrize(("net", "damage"), [(1, (0, 0)), (0, (6, 5))])
 def test_a_drifting_ship_collides_unless_its_pilot_passes(net, damage):
     battle = position(at(0, ship(armor=1), drifting=True), at(1, ship(armor=2)))
@@ -320,3 +327,17 @@ def test_rammed_ships_lock_together_until_one_pulls_free():
     assert "leave_station" in legal(battle)
     turn(battle, "pull_free", "2M1A v 3T = 1S")
     assert "break_1" in legal(battle)
+
+
+def test_suppressing_fire_can_deny_pulling_free():
+    locked = at(0, docked_with="blue_0", fitted_collar=True, entangled=True)
+    battle = position(locked, at(0, docked_with="red_0", entangled=True))
+    turn(battle, "suppress forbid_pull_free", PASSED, "2M1A v 2T = 0S")
+    assert {"pull_free", "evade"} & legal(battle) == {"evade"}
+
+
+def test_evading_does_not_hinder_a_ram():
+    battle = duel(gap=ENGAGED)
+    turn(battle, "evade", PASSED)
+    turn(battle, "ram", "2M1A v 2P1T = 1S")
+    assert both(battle, "hull_damage") == (7, 3)

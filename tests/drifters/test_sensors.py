@@ -36,6 +36,12 @@ def test_an_active_scan_by_range(band, trials):
     assert seen(battle, "own.scanned", "blue_0") == 1
 
 
+def test_a_faint_signature_hinders_a_scan():
+    battle = position(at(0), at(2, drifting=True, running_cold=True))
+    turn(battle, "scan", "2M1A v 2T 1-d = 1S")
+    assert sheet(battle, "blue_0")["scanned"]
+
+
 def test_an_enemys_condition_is_absent_until_it_is_scanned():
     def enemy(**state):
         return position(at(0), at(2, ship(gun(ammo=2)), system_damage=2, **state))
@@ -93,6 +99,12 @@ def test_scanning_gives_a_hidden_ship_away_in_that_round():
     battle = duel(terms={"hidden": "red"})
     turn(battle, "scan", PASSED)
     assert "revealed" in kinds(turn(battle, "listen", "2M1A 1+d v 2P1T = 1S"))
+
+
+def test_point_defense_gives_a_hidden_ship_away():
+    escort = at(2, ship(gun(point_defense=1)), hidden=True)
+    battle = position(at(0, ship(GUIDED)), [at(2), escort])
+    assert "revealed" in kinds(turn(battle, "fire system_mount_0", PASSED, PASSED))
 
 
 def test_electronic_silence_is_quick_and_bars_emissions():
@@ -196,11 +208,27 @@ def test_ordnance_that_loses_its_lock_waits_and_must_reacquire():
     assert both(battle, "hull_damage") == (0, 3)
 
 
+def test_ordnance_cannot_lose_its_lock_twice():
+    battle = duel(ship(GUIDED), JAMMER)
+    turn(battle, "target_lock fire", PASSED, "2M1A 1+d v 2T 1-d = 0S")
+    turn(battle, "break_lock", "2M1A v 3T = 1S")
+    idle(battle)
+    reacquired = "2M1A v 2T 1-d = 1S", "2M1A 1+d v 2T 1-d = 1S"
+    turn(battle, "jam function_targeting", OPPOSED, *reacquired)
+    assert both(battle, "hull_damage") == (0, 3)
+
+
 def test_relay_contact_removes_one_bane_die():
     battle = position([at(0), at(0, ship(gun(), gun()))], at(2, ship(deflection=2)))
     turn(battle, "this_ship relay", PASSED)
     turn(battle, "fire fire", "2M1A v 2T 1-d = 1S", "2M1A v 2T 2-d = 1S")
     assert sheet(battle, "blue_0")["hull_damage"] == 8
+
+
+def test_a_relayed_contact_serves_a_gunners_lock():
+    battle = position(at(0, ship(GUIDED), relayed=True), at(2, JAMMER))
+    turn(battle, "fire", PASSED, "2M1A v 2T 1-d = 1S")
+    assert both(battle, "hull_damage") == (0, 4)
 
 
 def test_a_ghost_hinders_attacks_until_it_is_scanned():

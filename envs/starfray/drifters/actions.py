@@ -61,6 +61,7 @@ class Order(Orders):
     COORDINATE_FIRE = "Coordinate Fire", f"{BEARING}, and an ally yet to act."
     AUTO_FIRE = "Switch to Auto-Fire", "Before an attack with a weapon that has the tag."
     OVERCHARGE = "Overcharge", "Before an attack by a gunner with the talent, once a battle."
+    HOLD_MISSILE = "Launch one missile fewer", "Before a Salvo of more than one."
     LOCK_ON = "Take a lock for later", "At a guided weapon that cannot fire, against ECM."
     RELOAD = "Reload, or clear a jam", "At a weapon that is jammed or Slow-Firing."
 
@@ -166,7 +167,9 @@ PRICE = _table(
             "ADVANCE BREAK CHANGE_FACING CLIMB DIVE CUT_THRUST RELEASE LOCK_ON DIRECT_FOCUS"
             " LEAVE_STATION WALK CROSS TAKE_COVER"
         ),
-        FREE: _orders("AUTO_FIRE OVERCHARGE SILENCE REDIRECT_AI TAKE_STATION LAUNCH RECOVER"),
+        FREE: _orders(
+            "AUTO_FIRE OVERCHARGE HOLD_MISSILE SILENCE REDIRECT_AI TAKE_STATION LAUNCH RECOVER"
+        ),
     },
     ACTION,
 )
@@ -219,7 +222,8 @@ _PHASES = (
     "BOOST_WEAPONS BOOST_SCREENS BOOST_POINT_DEFENSE BOOST_DRIVES REROUTE REROUTE_POWER"
     " HOLD_CASCADE REROUTE_COOLING",
     "LOCK_ON RAM FIRE_FIXED",
-    "FIRE TARGET_SYSTEM SUPPRESS COORDINATE_FIRE",
+    "FIRE TARGET_SYSTEM SUPPRESS",
+    "COORDINATE_FIRE",
     "",  # all the rest
     "TAKE_STATION LEAVE_STATION",
 )

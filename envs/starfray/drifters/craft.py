@@ -59,8 +59,8 @@ def _is_maneuvering(battle: Battle, slot: int) -> bool:
 
 @rule
 def _dock_check(battle: Battle, roll: int, slot: int, craft: int, difficulty: int) -> None:
-    marked = impairment(battle.ships[slot], System.BAY_0 + battle.ships[craft].design.home_bay)
-    pilot_passes(battle, roll, craft, difficulty + marked)
+    ship, bay = battle.ships[slot], System.BAY_0 + battle.ships[craft].design.home_bay
+    pilot_passes(battle, roll, craft, difficulty + impairment(ship, bay), ship.rerouted[bay])
     open_spends(battle, roll, slot, craft)
 
 

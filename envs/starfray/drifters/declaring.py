@@ -157,6 +157,7 @@ def call_next_post(battle: Battle, slot: int, first: int) -> None:
         if person != NOBODY:
             turn.person, turn.post = person, post
             turn.spoken = turn.auto_fire = turn.overcharge = False
+            turn.held_back = 0
             ask(battle, Decision.ORDER, slot, STATION_AT[post])
             then(battle, Step.NEXT_POST, slot, NOBODY, call + 1)
             return
@@ -170,9 +171,10 @@ def call_next_post(battle: Battle, slot: int, first: int) -> None:
 @rule
 def begin_order(battle: Battle, slot: int, order: int, choice: int) -> None:
     declared, turn, station = battle.order, battle.turn, battle.task.station
-    if order in (Order.AUTO_FIRE, Order.OVERCHARGE):
+    if order in (Order.AUTO_FIRE, Order.OVERCHARGE, Order.HOLD_MISSILE):
         turn.auto_fire = turn.auto_fire or order == Order.AUTO_FIRE
         turn.overcharge = turn.overcharge or order == Order.OVERCHARGE
+        turn.held_back += order == Order.HOLD_MISSILE
         ask(battle, Decision.ORDER, slot, station)
         return
     reset(declared)
@@ -304,7 +306,7 @@ def _claim_gun(battle: Battle, slot: int) -> None:
     harassing = declared.order in (Order.SUPPRESS, Order.COORDINATE_FIRE)
     declared.linked = 0 if harassing else affordable(battle, ship, mount)
     declared.auto_fire = turn.auto_fire and weapon.tags[Tag.AUTO_FIRE] != 0
-    declared.overcharge = turn.overcharge
+    declared.overcharge, declared.held_back = turn.overcharge, turn.held_back
     if turn.unloaded_mount != mount:
         turn.gun_load += weapon.power * (1 + declared.linked)
     turn.claimed[mount] = member.this_round.fired = True
@@ -332,7 +334,7 @@ def _look_ahead(battle: Battle, slot: int) -> None:
     elif order in (Order.CLIMB, Order.DIVE):
         pose.elevation += 1 if order == Order.CLIMB else -1
     elif order == Order.EVADE:
-        turn.may_turn = True
+        turn.may_turn = not ship.drifting
     elif order in (Order.CHASE, Order.OVERBURN, Order.BOOST_DRIVES):
         turn.heat += OVERBURN_HEAT * (order == Order.OVERBURN)
         if ship.chase.against != NOBODY:

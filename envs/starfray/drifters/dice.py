@@ -100,6 +100,13 @@ def as_ordered(battle: Battle, slot: int, skill: int, difficulty: int, system: i
 
 
 @rule
+def use_relay(battle: Battle, ship: Ship) -> None:
+    """For a check that finds, locks or fires on an enemy."""
+    battle.modifiers.relief += ship.relayed
+    ship.relayed = False
+
+
+@rule
 def add_handling(battle: Battle, ship: Ship) -> None:
     battle.pool.boon += max(handling(ship), 0)
     battle.pool.bane += max(-handling(ship), 0)
@@ -113,7 +120,7 @@ def piloting(battle: Battle, slot: int, difficulty: int = AVERAGE) -> None:
 
 
 @rule
-def pilot_passes(battle: Battle, purpose: int, slot: int, difficulty: int) -> bool:
+def pilot_passes(battle: Battle, purpose: int, slot: int, difficulty: int, banes: int = 0) -> bool:
     """A Pilot check that is forced on a ship. With nobody to roll it, it fails."""
     ship = battle.ships[slot]
     pilot = holder(ship, Post.HELM)
@@ -122,6 +129,7 @@ def pilot_passes(battle: Battle, purpose: int, slot: int, difficulty: int) -> bo
         return False
     man_station(battle, slot, pilot, Post.HELM, Skill.PILOT, difficulty, System.HELM)
     add_handling(battle, ship)
+    battle.pool.bane += banes
     return throw(battle, purpose, slot)
 
 

@@ -9,7 +9,14 @@ from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import STATION_AT, holder
 from starfray.drifters.damage import gain_heat, harm_hull, harm_system, jam_weapon, start_hazard
-from starfray.drifters.dice import bare_pool, man_station, pilot_passes, plain_roll, throw
+from starfray.drifters.dice import (
+    bare_pool,
+    man_station,
+    pilot_passes,
+    plain_roll,
+    throw,
+    use_relay,
+)
 from starfray.drifters.events import Event
 from starfray.drifters.hits import (
     TELLING,
@@ -28,14 +35,16 @@ from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle, Declare
 from starfray.drifters.systems import (
     confide,
     ecm_dice,
+    full_salvo,
     handling,
     is_fixed,
     is_guided,
     linked_rating,
-    power_capacity,
+    load_of,
+    powered_rating,
     screen_grade,
-    standing_load,
     tell,
+    use_cooling,
     weapon_fired,
 )
 from starfray.drifters.vocabulary import (
@@ -69,35 +78,26 @@ def mount_of(order: Declared) -> int:
 
 
 @rule
-def _load_of(ship: Ship, mount: int, linked: int) -> int:
-    unloaded = ship.this_round.unloaded_mount == mount
-    return 0 if unloaded else ship.design.mounts[mount].power * (1 + linked)
-
-
-@rule
 def open_fire(battle: Battle, slot: int) -> bool:
     """Carry out a firing order. False if there is no lock or no Power for it after all."""
     ship, order = battle.ships[slot], battle.order
     mount, target = mount_of(order), order.target
-    linked = min(order.linked, linked_rating(ship, mount))
-    spare = power_capacity(ship) - standing_load(ship) - ship.this_round.gun_load
-    while linked > 0 and _load_of(ship, mount, linked) > spare:
-        linked -= 1
-    if _load_of(ship, mount, linked) > max(spare, 0):
+    linked = powered_rating(ship, mount, order.linked)
+    if linked < 0:
         return False
     if is_guided(ship.design.mounts[mount]):
         if order.takes_lock and not has_lock(ship, mount, target):
             take_lock(battle, slot, order.person, order.post, mount, target)
         if not has_lock(ship, mount, target):
             return False
-    ship.this_round.gun_load += _load_of(ship, mount, linked)
     volley = battle.volley
-    salvo = order.order not in (Order.SUPPRESS, Order.COORDINATE_FIRE)
-    _discharge(battle, slot, order.person, order.post, mount, target, salvo)
-    if not salvo:
+    harassing = order.order in (Order.SUPPRESS, Order.COORDINATE_FIRE)
+    shots = 1 if harassing else max(full_salvo(ship, mount) - order.held_back, 1)
+    _discharge(battle, slot, order.person, order.post, mount, target, shots, linked)
+    if harassing:
         _harass(battle, slot)
         return True
-    volley.linked, volley.auto_fire = linked, order.auto_fire
+    volley.auto_fire = order.auto_fire
     if order.order == Order.TARGET_SYSTEM:
         volley.aimed_at = order.choice
     if order.overcharge:
@@ -111,19 +111,25 @@ def open_fire(battle: Battle, slot: int) -> bool:
 
 @rule
 def _discharge(
-    battle: Battle, slot: int, person: int, post: int, mount: int, target: int, salvo: bool
+    battle: Battle,
+    slot: int,
+    person: int,
+    post: int,
+    mount: int,
+    target: int,
+    shots: int,
+    linked: int,
 ) -> None:
     ship, volley = battle.ships[slot], battle.volley
     weapon, state = ship.design.mounts[mount], ship.mounts[mount]
     reset(volley)
     volley.ship, volley.target, volley.mount = slot, target, mount
     volley.person, volley.post = person, post
-    volley.shots = weapon.salvo if salvo else 1
-    if weapon.ammo > 0:
-        volley.shots = min(volley.shots, state.ammo)
-        state.ammo -= volley.shots
+    volley.shots, volley.linked = shots, linked
+    state.ammo = max(state.ammo - shots, 0)
+    ship.this_round.gun_load += load_of(ship, mount, linked)
     state.fired, state.reloading, state.locked_on = True, weapon.slow_firing, NOBODY
-    volley.cooled = ship.this_round.cooled_mount == mount
+    volley.cooled = use_cooling(ship, mount)
     reveal(battle, slot)
     tell(battle, Event.FIRES, slot, target, weapon.model, band(battle, slot, target))
 
@@ -148,6 +154,7 @@ def _man_the_gun(battle: Battle, difficulty: int) -> None:
     volley = battle.volley
     system = System.MOUNT_0 + volley.mount
     man_station(battle, volley.ship, volley.person, volley.post, Skill.GUNNERY, difficulty, system)
+    use_relay(battle, battle.ships[volley.ship])
 
 
 @rule
@@ -167,8 +174,7 @@ def _add_banes(battle: Battle, gap: int) -> None:
     banes += max(-handling(ship), 0) if is_fixed(weapon) else 0
     pool.bane += banes
     add_scale(battle, ship, target, weapon.point_defense > 0 or weapon.tags[Tag.ANTI_FIGHTER] != 0)
-    battle.modifiers.relief += ship.relayed
-    ship.aim_spoiled = ship.relayed = False
+    ship.aim_spoiled = False
 
 
 @rule
@@ -184,8 +190,8 @@ def _add_aid(battle: Battle) -> None:
     if ship.this_round.set_up_on == volley.target:
         aid, ship.this_round.set_up_on = aid + 1, NOBODY
     if not is_jammed(ship, Function.COMMS):
-        if marked.coordinated_by >= 0 and marked.coordinated_by != slot:
-            aid, marked.coordinated_by = aid + 1, NOBODY
+        if marked.openings > 0 and marked.coordinated_by != slot:
+            aid, marked.openings = aid + 1, marked.openings - 1
         if ship.design.scale < target.design.scale:
             if marked.first_attacker == NOBODY:
                 marked.first_attacker = slot
@@ -271,8 +277,7 @@ def _pay_for_shot(battle: Battle) -> None:
     heat = weapon.heat * linked + (extra_hits - linked)
     if volley.rolled == 1:
         heat += weapon.heat + OVERCHARGE_HEAT * volley.overcharged
-    _make_heat(battle, heat)
-    gain_heat(battle, slot, int(bought(battle, Spend.WEAPON_HEAT)))
+    _make_heat(battle, heat + bought(battle, Spend.WEAPON_HEAT))
     state.reloading -= bought(battle, Spend.QUICK_RELOAD)
     if bought(battle, Spend.SET_UP):
         ship.this_round.set_up_on = volley.target
@@ -334,6 +339,7 @@ def _reacquires(battle: Battle, slot: int, mount: int, target: Ship) -> bool:
         return False
     man_station(battle, slot, gunner, post, Skill.GUNNERY, AVERAGE, System.MOUNT_0 + mount)
     battle.pool.bane += ecm_dice(target)
+    use_relay(battle, battle.ships[slot])
     return throw(battle, Roll.REACQUIRE, slot)
 
 
@@ -347,6 +353,7 @@ def _harass(battle: Battle, slot: int) -> None:
         open_spends(battle, Roll.SUPPRESS, slot, target)
     elif throw(battle, Roll.COORDINATE_FIRE, slot):
         battle.ships[target].this_round.coordinated_by = slot
+        battle.ships[target].this_round.openings += 1
         tell(battle, Event.OPENING, slot, target)
     _make_heat(battle, ship.design.mounts[battle.volley.mount].heat)
     reset(battle.volley)
@@ -387,6 +394,7 @@ def offer_reactions(battle: Battle, slot: int, runner: int) -> None:
 def react(battle: Battle, slot: int, mount: int, runner: int) -> None:
     ship = battle.ships[slot]
     post = reacting_post(ship, mount)
-    _discharge(battle, slot, holder(ship, post), post, mount, runner, True)
-    battle.volley.linked = linked_rating(ship, mount)
+    person, linked = holder(ship, post), powered_rating(ship, mount, linked_rating(ship, mount))
+    ship.crew[person].this_round.fired = True
+    _discharge(battle, slot, person, post, mount, runner, full_salvo(ship, mount), linked)
     then(battle, Step.SHOT, slot)

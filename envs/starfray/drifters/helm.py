@@ -72,7 +72,11 @@ def may(ship: Ship, move: int) -> bool:
         return False
     if move in (Move.ADVANCE, Move.BREAK, Move.DISENGAGE):
         return ship.held_by == NOBODY and not ship.entangled
+    if move == Move.CHASE:
+        return ship.chase.against != NOBODY and not ship.drifting
     if move == Move.OVERBURN:
+        if ship.chase.against != NOBODY and ship.forbidden[Move.CHASE]:
+            return False  # one check covers both
         return works(ship, System.ENGINE) and heat_tier(ship) < SEARING
     return True
 

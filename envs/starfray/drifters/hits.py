@@ -22,7 +22,7 @@ from starfray.drifters.dice import bare_pool, claim_channel, has_channel, man_st
 from starfray.drifters.events import Event
 from starfray.drifters.locks import break_locks
 from starfray.drifters.rolls import Roll
-from starfray.drifters.space import band, share_the_sky
+from starfray.drifters.space import band, reveal, share_the_sky
 from starfray.drifters.state import AVERAGE, EASY, MAX_COUNT, Battle, Hit, Ship
 from starfray.drifters.systems import (
     armor,
@@ -30,6 +30,7 @@ from starfray.drifters.systems import (
     is_loaded,
     out_of_control,
     tell,
+    use_cooling,
     weapon_fired,
 )
 from starfray.drifters.vocabulary import (
@@ -176,8 +177,9 @@ def point_defend(battle: Battle, slot: int, mount: int) -> None:
     rating += ship.stance.boosted_point_defense
     ship.stance.boosted_point_defense = False
     volley.past_point_defense = True
+    reveal(battle, slot)
     throw(battle, Roll.POINT_DEFENSE, slot)
-    if mount != NOBODY:
+    if mount != NOBODY and not use_cooling(ship, mount):
         gain_heat(battle, slot, ship.design.mounts[mount].heat)
     exposed = volley.hit_count - volley.past_chaff
     _stop_hits(battle, slot, max(min(battle.result.successes, rating, exposed), 0))
@@ -200,7 +202,7 @@ def _land(battle: Battle, hit: Hit) -> None:
     volley = battle.volley
     slot, ship, target = volley.target, battle.ships[volley.ship], battle.ships[volley.target]
     weapon = ship.design.mounts[volley.mount]
-    helpless = out_of_control(target) and weapon.crit > 0 and not hit.glancing
+    helpless = out_of_control(target) and weapon.crit > 0
     target.under_fire = True
     _strike(battle, hit.damage, hit.pierce)
     if hit.glancing:
@@ -212,6 +214,7 @@ def _land(battle: Battle, hit: Hit) -> None:
     if hit.critical or helpless:
         inflict_critical(battle, slot)
     for _ in range(hit.repeats):
+        helpless = out_of_control(target) and weapon.crit > 0  # perhaps since the last hit
         _strike(battle, hit.repeat_damage, 0)
         if helpless:
             inflict_critical(battle, slot)

@@ -155,7 +155,7 @@ def begin_turn(battle: Battle, slot: int) -> None:
     gain_heat(battle, slot, RUNAWAY_HEAT * ship.criticals[Critical.RUNAWAY_CORE])
     if ship.design.fittings[Fitting.AUTOMATIC_REPAIR] and ship.system_damage > 0:
         repair_automatically(battle, slot)
-    turn.ship = slot
+    turn.ship, turn.gun_load = slot, ship.this_round.gun_load  # of a reaction shot
     copy_record(turn.pose, ship.pose)
     take_roll_call(battle, slot)
     survey(battle, slot)

@@ -11,12 +11,13 @@ from starfray.core.sides import flagship, opposing
 from starfray.drifters.actions import MAX_LINE, Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import commander
-from starfray.drifters.damage import harm_hull, past_defenses, weaken_line
+from starfray.drifters.damage import harm_hull, inflict_critical, past_defenses, weaken_line
 from starfray.drifters.dice import bare_pool, gather, throw
 from starfray.drifters.events import Event
 from starfray.drifters.locks import is_jammed
 from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle
+from starfray.drifters.systems import out_of_control
 from starfray.drifters.vocabulary import Ending, Function, Skill, Station
 
 LOSS_PER_SUCCESS, LOSS_ON_A_TIE = 3, 2
@@ -94,10 +95,13 @@ def take_stray_fire(battle: Battle, slot: int) -> None:
     if gun.damage == 0 or ship.hidden or ship.chase.against != NOBODY:
         return
     bare_pool(battle, 0, STRAY_DICE, AVERAGE)
+    battle.pool.bane = ship.stance.evasion
     if throw(battle, Roll.STRAY_FIRE, slot):
         damage = gun.damage + battle.result.successes - 1
         ship.under_fire = True
         harm_hull(battle, slot, past_defenses(ship, gun.type, damage, gun.pierce, gun.armor_bypass))
+        if out_of_control(ship) and not gun.no_crit:
+            inflict_critical(battle, slot)
 
 
 @rule

@@ -3,11 +3,11 @@
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots
-from starfray.drifters.dice import man_station, throw
+from starfray.drifters.dice import man_station, throw, use_relay
 from starfray.drifters.events import Event
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band
-from starfray.drifters.state import AVERAGE, Battle, Ship
+from starfray.drifters.state import AVERAGE, Battle, Flight, Ship
 from starfray.drifters.systems import ecm_dice, ecm_load, is_guided, tell
 from starfray.drifters.vocabulary import Function, Skill, System
 
@@ -31,6 +31,7 @@ def take_lock(battle: Battle, slot: int, person: int, post: int, mount: int, tar
     if ecm_load(quarry) > 0:
         man_station(battle, slot, person, post, Skill.GUNNERY, AVERAGE, System.MOUNT_0 + mount)
         battle.pool.bane += ecm_dice(quarry) + quarry.ghost
+        use_relay(battle, ship)
         if not throw(battle, Roll.LOCK, slot):
             return
     ship.mounts[mount].locked_on = target
@@ -39,14 +40,18 @@ def take_lock(battle: Battle, slot: int, person: int, post: int, mount: int, tar
 
 
 @rule
+def _is_homing(flight: Flight, mount: int, target: int) -> bool:
+    tracking = flight.missiles > 0 and not flight.lost_lock
+    return tracking and flight.mount == mount and flight.target == target
+
+
+@rule
 def threatens(ship: Ship, mount: int, target: int) -> bool:
     """Whether a guided weapon is locked on the target, or has ordnance tracking it."""
     if not is_guided(ship.design.mounts[mount]):
         return False
     for index in range(len(ship.flights)):
-        flight = ship.flights[index]
-        tracking = flight.missiles > 0 and not flight.lost_lock
-        if tracking and flight.mount == mount and flight.target == target:
+        if _is_homing(ship.flights[index], mount, target):
             return True
     return ship.in_play and ship.mounts[mount].locked_on == target
 
@@ -77,7 +82,7 @@ def break_lock(battle: Battle, slot: int, mount: int, target: int) -> None:
         ship.mounts[mount].locked_on = NOBODY
     for index in range(len(ship.flights)):
         flight = ship.flights[index]
-        if flight.missiles > 0 and flight.mount == mount and flight.target == target:
+        if _is_homing(flight, mount, target):
             flight.lost_lock, flight.due = True, battle.round + 1
 
 

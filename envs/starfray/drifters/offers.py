@@ -27,6 +27,7 @@ from starfray.drifters.systems import (
     WEAPON_TYPES,
     bands_at,
     dissipation,
+    full_salvo,
     heat_tier,
     is_guided,
     is_serviceable,
@@ -135,7 +136,7 @@ def _is_leaving(battle: Battle) -> bool:
 
 @rule
 def _must_chase(ship: Ship) -> bool:
-    return ship.chase.against != NOBODY and works(ship, System.HELM) and not ship.drifting
+    return may(ship, Move.CHASE) and works(ship, System.HELM)
 
 
 @rule
@@ -156,7 +157,7 @@ def _offer_for_the_ship(battle: Battle, slot: int) -> None:
 def _offer_helm(battle: Battle, slot: int, acts: bool, moves: bool) -> None:
     ship = battle.ships[slot]
     if ship.chase.against != NOBODY:
-        _offer_if(battle, Order.CHASE, acts and not ship.drifting)
+        _offer_if(battle, Order.CHASE, acts and may(ship, Move.CHASE))
     else:
         nearest = nearest_to(battle, slot, battle.turn.pose)
         if moves:
@@ -201,7 +202,7 @@ def _offer_helm_actions(battle: Battle, slot: int, nearest: int) -> None:
     _offer_if(battle, Order.RAM, gap == Band.ENGAGED and may(ship, Move.RAM))
     close = gap == Band.ENGAGED or battle.boarding_begun
     _offer_aimed(battle, slot, Order.DOCK, close and may(ship, Move.DOCK))
-    _offer_if(battle, Order.PULL_FREE, ship.entangled)
+    _offer_if(battle, Order.PULL_FREE, ship.entangled and may(ship, Move.PULL_FREE))
     if battle.terms.goal == Goal.LANDING and slot == 0:
         free = not ship.drifting and ship.docked_with == NOBODY and ship.held_by == NOBODY
         _offer_if(battle, Order.APPROACH, free and may(ship, Move.APPROACH))
@@ -221,6 +222,7 @@ def _offer_firing_modes(battle: Battle, ship: Ship, mount: int) -> None:
     turn = battle.turn
     automatic = ship.design.mounts[mount].tags[Tag.AUTO_FIRE] != 0
     _offer_if(battle, Order.AUTO_FIRE, automatic and not turn.auto_fire)
+    _offer_if(battle, Order.HOLD_MISSILE, full_salvo(ship, mount) - turn.held_back > 1)
     if ship.design.crew[turn.person].talents[Talent.OVERCHARGE]:
         spent = turn.overcharge or ship.crew[turn.person].has_overcharged
         _offer_if(battle, Order.OVERCHARGE, not spent)
@@ -273,13 +275,22 @@ def _faces_ordnance(battle: Battle, slot: int) -> bool:
 
 
 @rule
+def _could_move_again(battle: Battle, ship: Ship) -> bool:
+    """A pilot who has made no Maneuver had a move to spare, and needs no boost for one."""
+    pilot = battle.turn.pilot
+    if pilot == NOBODY or ship.crew[pilot].this_round.maneuvers == 0:
+        return False
+    return speed(ship) > 0 and (may(ship, Move.ADVANCE) or may(ship, Move.BREAK))
+
+
+@rule
 def _offer_boosts(battle: Battle, slot: int, gun_load: int) -> None:
     ship, turn = battle.ships[slot], battle.turn
     _offer_if(battle, Order.BOOST_WEAPONS, turn.can_fire and not ship.weapons_boosted)
     for kind in range(WEAPON_TYPES):
         _offer_if(battle, Order.BOOST_SCREENS, screen_grade(ship, kind) != Grade.NONE)
     _offer_if(battle, Order.BOOST_POINT_DEFENSE, _faces_ordnance(battle, slot))
-    _offer_if(battle, Order.BOOST_DRIVES, turn.moved_against != NOBODY or _must_chase(ship))
+    _offer_if(battle, Order.BOOST_DRIVES, _must_chase(ship) or _could_move_again(battle, ship))
     manned = turn.holders[Post.SENSORS] != NOBODY
     _offer_if(battle, Order.BOOST_SENSORS, manned and works(ship, System.SENSORS))
     if gun_load > 0 and gun_load + standing_load(ship) > power_capacity(ship):

@@ -121,11 +121,10 @@ def _steer(battle: Battle, slot: int) -> bool:
         helm.overburn(battle, slot)
     elif order == Order.DISENGAGE:
         nearest = nearest_enemy(battle, slot)
-        if ship.docked_with != NOBODY or (
-            nearest != NOBODY and band(battle, slot, nearest) < Band.LONG
-        ):
+        if nearest != NOBODY and band(battle, slot, nearest) < Band.LONG:
             return False
-        helm.disengage(battle, slot)
+        if docking.tears_free(battle, slot) and ship.in_play:
+            helm.disengage(battle, slot)
     elif order == Order.REGAIN_CONTROL:
         helm.regain_control(battle, slot)
     elif order == Order.RAM:

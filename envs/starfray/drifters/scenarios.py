@@ -149,4 +149,4 @@ def _write_line(line: Line, ships: tuple[Ship, ...]) -> None:
         if guns:
             gun = max(guns, key=lambda mount: mount.damage)
             record.type, record.damage, record.pierce = gun.type, gun.damage, gun.pierce
-            record.armor_bypass = Tag.ARMOR_BYPASS in gun.tags
+            record.armor_bypass, record.no_crit = Tag.ARMOR_BYPASS in gun.tags, gun.crit == 0

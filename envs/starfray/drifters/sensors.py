@@ -5,7 +5,7 @@ from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots
 from starfray.drifters.damage import harm_system
-from starfray.drifters.dice import as_ordered, oppose, throw
+from starfray.drifters.dice import as_ordered, oppose, throw, use_relay
 from starfray.drifters.events import Event
 from starfray.drifters.locks import break_lock, break_locks, is_jammed
 from starfray.drifters.rolls import Roll
@@ -30,9 +30,9 @@ def _electronics(battle: Battle, slot: int, difficulty: int, through_jam: bool =
 
 
 @rule
-def _use_relay(battle: Battle, ship: Ship) -> None:
-    battle.modifiers.relief += ship.relayed
-    ship.relayed = False
+def _faintness(ship: Ship) -> int:
+    """The Bane Dice that a low signature adds to a search or a scan."""
+    return int(ship.running_cold) + ship.stance.silent
 
 
 @rule
@@ -43,8 +43,8 @@ def detect(battle: Battle, slot: int, other: int, scanning: bool) -> None:
     signature = int(quarry.this_round.scanning) + quarry.stance.jamming
     signature += VENT_BLOOM * (quarry.last_vent >= battle.round - 1)
     battle.pool.boon += signature + scanning
-    battle.pool.bane += int(quarry.running_cold) + quarry.stance.silent
-    _use_relay(battle, battle.ships[slot])
+    battle.pool.bane += _faintness(quarry)
+    use_relay(battle, battle.ships[slot])
     if throw(battle, Roll.DETECT, slot):
         reveal(battle, other)
 
@@ -57,7 +57,8 @@ def active_scan(battle: Battle, slot: int, other: int) -> None:
         detect(battle, slot, other, True)
         return
     _electronics(battle, slot, SCAN_DIFFICULTY[band(battle, slot, other)])
-    _use_relay(battle, battle.ships[slot])
+    battle.pool.bane += _faintness(target)
+    use_relay(battle, battle.ships[slot])
     if throw(battle, Roll.SCAN, slot):
         target.scanned, target.ghost = True, False
         emit(battle, Event.SCANS, slot, other)
@@ -68,7 +69,7 @@ def target_lock(battle: Battle, slot: int, other: int) -> None:
     ship, target = battle.ships[slot], battle.ships[other]
     _electronics(battle, slot, HARD if target.last_evasion >= battle.round - 1 else AVERAGE)
     battle.pool.bane += target.ghost
-    _use_relay(battle, ship)
+    use_relay(battle, ship)
     if ship.located == other:
         battle.modifiers.steps -= 1
         ship.located = NOBODY
@@ -89,6 +90,7 @@ def jamming_reach(ship: Ship) -> int:
 def jam(battle: Battle, slot: int, other: int) -> None:
     battle.ships[slot].stance.jamming = True
     _electronics(battle, slot, AVERAGE)
+    battle.pool.bane += battle.ships[slot].rerouted[System.ECM]
     oppose(battle, other, Post.SENSORS, Skill.ELECTRONICS)
     throw(battle, Roll.JAM, slot)
     open_spends(battle, Roll.JAM, slot, other)

@@ -6,12 +6,12 @@ from starfray.core.sides import all_slots, enemy_slots, side_slots
 from starfray.drifters.actions import Order
 from starfray.drifters.crew import holder
 from starfray.drifters.hits import damage_dealt, is_precise, rolled_damage
-from starfray.drifters.locks import is_locked_on
+from starfray.drifters.locks import has_lock, is_locked_on
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, bears_on, is_contact
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.state import Battle, Ship
-from starfray.drifters.systems import is_fixed, is_flying, is_loaded
+from starfray.drifters.systems import is_fixed, is_flying, is_guided, is_loaded, powered_rating
 from starfray.drifters.vocabulary import Band, Hazard, Post, Spread, Tag
 
 AUTO_FIRE_HITS = 2
@@ -25,7 +25,8 @@ def is_of_use(battle: Battle, spend: int) -> bool:
     if check.roll == Roll.ATTACK:
         return _helps_an_attack(battle, spend)
     if spend in (Spend.TURN_PORT, Spend.TURN_STARBOARD):
-        return not (check.bought[Spend.TURN_PORT] or check.bought[Spend.TURN_STARBOARD])
+        turned = check.bought[Spend.TURN_PORT] or check.bought[Spend.TURN_STARBOARD]
+        return not (turned or ship.drifting)
     if spend == Spend.JINK:
         return not check.bought[Spend.SHED_LOCKS]
     if spend == Spend.SHED_LOCKS:
@@ -74,10 +75,12 @@ def reacting_post(ship: Ship, mount: int) -> int:
 @rule
 def can_react(battle: Battle, slot: int, mount: int, runner: int) -> bool:
     ship = battle.ships[slot]
-    weapon, state = ship.design.mounts[mount], ship.mounts[mount]
-    if not is_flying(ship) or holder(ship, reacting_post(ship, mount)) == NOBODY:
+    gunner = holder(ship, reacting_post(ship, mount))
+    if not is_flying(ship) or gunner == NOBODY or ship.crew[gunner].this_round.fired:
         return False
-    if state.fired or (weapon.tags[Tag.LOCK_ON] and state.locked_on != runner):
+    if ship.mounts[mount].fired or powered_rating(ship, mount, 0) < 0:
+        return False
+    if is_guided(ship.design.mounts[mount]) and not has_lock(ship, mount, runner):
         return False
     return is_loaded(ship, mount) and bears_on(battle, slot, ship.pose, mount, runner, 0, False)
 
@@ -143,6 +146,8 @@ def _helps_an_attack(battle: Battle, spend: int) -> bool:
         return False
     if spend == Spend.QUICK_RELOAD:
         return ship.mounts[volley.mount].reloading > 0
+    if spend == Spend.WEAPON_HEAT and volley.cooled:
+        return False
     if spend in (Spend.SPOILED_AIM, Spend.WEAPON_HEAT):
         return not (check.bought[Spend.SPOILED_AIM] or check.bought[Spend.WEAPON_HEAT])
     if spend == Spend.RUN_DRY:

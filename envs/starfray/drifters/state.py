@@ -152,7 +152,8 @@ class ThisRound(Record):
     maneuvered: bool = flag()
     target_lock: int = slot()
     set_up_on: int = slot()
-    coordinated_by: int = slot()  # the enemy that has Coordinated Fire on this ship
+    coordinated_by: int = slot()  # the enemy that last Coordinated Fire on this ship
+    openings: int = count()  # the Boon Dice from it that no attack has taken
     first_attacker: int = slot()  # of the smaller ships, for Massed Fire
     donor: int = named(words.Donor, optional=True)
     boosted_mount: int = one_of(MAX_MOUNTS)
@@ -272,6 +273,7 @@ class Declared(Record):
     linked: int = number(0, 3)
     auto_fire: bool = flag()
     overcharge: bool = flag()
+    held_back: int = number(0, MAX_SALVO - 1)  # missiles of a Salvo
     takes_lock: bool = flag()
 
 
@@ -286,6 +288,7 @@ class Turn(Record):
     spoken: bool = flag()  # this post has declared something already
     auto_fire: bool = flag()
     overcharge: bool = flag()
+    held_back: int = number(0, MAX_SALVO - 1)
     override: bool = flag()
     # Where the declared orders will leave the ship if their checks pass.
     pose: Pose = part(Pose)
@@ -359,6 +362,7 @@ class LineShip(Record):
     damage: int = number(0, MAX_DAMAGE)
     pierce: int = number(0, MAX_RATING)
     armor_bypass: bool = flag()
+    no_crit: bool = flag()  # a dash for Crit
 
 
 class Line(Record):

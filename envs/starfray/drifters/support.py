@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.drifters.chases import gain_ground
 from starfray.drifters.crew import holder, push
 from starfray.drifters.damage import start_drifting
 from starfray.drifters.dice import as_ordered, man_station, throw
@@ -23,6 +24,8 @@ def plot_course(battle: Battle, slot: int) -> None:
     if throw(battle, Roll.PLOT, slot):
         ship.course_plotted, ship.course_lost = True, False
         tell(battle, Event.PLOTS, slot)
+        if ship.chase.running:
+            gain_ground(battle, slot, 0)  # the tally may already meet the lower target
 
 
 @rule

@@ -201,6 +201,38 @@ def linked_rating(ship: Ship, mount: int) -> int:
 
 
 @rule
+def full_salvo(ship: Ship, mount: int) -> int:
+    """The most attacks that one launch can make."""
+    weapon = ship.design.mounts[mount]
+    return min(weapon.salvo, ship.mounts[mount].ammo) if weapon.ammo > 0 else weapon.salvo
+
+
+@rule
+def load_of(ship: Ship, mount: int, linked: int) -> int:
+    unloaded = ship.this_round.unloaded_mount == mount
+    return 0 if unloaded else ship.design.mounts[mount].power * (1 + linked)
+
+
+@rule
+def powered_rating(ship: Ship, mount: int, wanted: int) -> int:
+    """The Linked rating, up to the one wanted, that the Power left allows; -1 for no shot."""
+    spare = max(power_capacity(ship) - standing_load(ship) - ship.this_round.gun_load, 0)
+    linked = min(wanted, linked_rating(ship, mount))
+    while linked >= 0 and load_of(ship, mount, linked) > spare:
+        linked -= 1
+    return linked
+
+
+@rule
+def use_cooling(ship: Ship, mount: int) -> bool:
+    """Whether Reroute Cooling spares this use of a weapon its Heat. It spares only one."""
+    if ship.this_round.cooled_mount != mount:
+        return False
+    ship.this_round.cooled_mount = NOBODY
+    return True
+
+
+@rule
 def weapon_fired(battle: Battle) -> Weapon:
     return battle.ships[battle.volley.ship].design.mounts[battle.volley.mount]
 

@@ -106,6 +106,8 @@ def _gunnery_appeal(battle: Battle, which: int, slot: int, order: int) -> float:
     ship, turn = battle.ships[slot], battle.turn
     if order in (Order.RELOAD, Order.LOCK_ON):
         return 1.0 if order == Order.RELOAD else 2.0
+    if order == Order.HOLD_MISSILE:
+        return -1.0
     if order in (Order.AUTO_FIRE, Order.OVERCHARGE):
         return 6.0 if order == Order.OVERCHARGE or which == Tactic.DUELIST else -1.0
     weapon = ship.design.mounts[turn.post - Post.MOUNT_0]
@@ -150,7 +152,8 @@ def _engineering_appeal(battle: Battle, which: int, slot: int, order: int) -> fl
     if order == Order.BOOST_WEAPONS:
         return 4.5
     if order == Order.BOOST_DRIVES:
-        return 7.0 if ship.chase.against != NOBODY else -1.0 if turn.can_fire else 2.0
+        closing = turn.moved_against != NOBODY and not turn.can_fire
+        return 7.0 if ship.chase.against != NOBODY else 2.0 if closing else -1.0
     if order in (Order.OVERLOAD, Order.BOOST_SCREENS):
         return 2.5 if heat < 0.3 else -1.0
     return -1.0

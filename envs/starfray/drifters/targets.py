@@ -174,9 +174,7 @@ def is_detail(battle: Battle, slot: int, order: int, other: int, choice: int) ->
     if first == Order.BRING:
         return _is_position(battle, slot, other, choice)
     if first == Order.FORBID:
-        if choice == Move.APPROACH:
-            return battle.terms.goal == Goal.LANDING and other == 0
-        return choice != Move.SHIFT_ELEVATION or battle.rules.elevation
+        return _could_be_tried(battle, other, choice)
     if first == Order.FUNCTION:
         jammed = is_jammed(battle.ships[other], choice)
         if order == Order.JAM:
@@ -194,6 +192,18 @@ def is_detail(battle: Battle, slot: int, order: int, other: int, choice: int) ->
     if order == Order.SEAL:
         return zone != Zone.HATCH and ship.doors[zone] == Door.OPEN
     return zone != ship.weightless
+
+
+@rule
+def _could_be_tried(battle: Battle, slot: int, move: int) -> bool:
+    """Some moves are open to a pilot only in certain battles, or certain straits."""
+    if move == Move.APPROACH:
+        return battle.terms.goal == Goal.LANDING and slot == 0
+    if move == Move.PULL_FREE:
+        return battle.ships[slot].entangled
+    if move == Move.CHASE:
+        return battle.ships[slot].chase.against != NOBODY
+    return move != Move.SHIFT_ELEVATION or battle.rules.elevation
 
 
 @rule
@@ -224,7 +234,8 @@ def is_pilots_gun(battle: Battle, ship: Ship, mount: int) -> bool:
     if battle.turn.resolving:
         return True
     unmanned = battle.turn.holders[Post.MOUNT_0 + mount] == NOBODY
-    return unmanned and affordable(battle, ship, mount) >= 0
+    ready = unmanned and not ship.crew[battle.turn.person].this_round.fired
+    return ready and affordable(battle, ship, mount) >= 0
 
 
 @rule

@@ -232,6 +232,8 @@ class Move(Names):
     RAM = "Ram"
     DOCK = "Dock"
     APPROACH = "Planetary Approach"
+    PULL_FREE = "try at pulling free"
+    CHASE = "chase check"
 
 
 class Function(Names):
