@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -180,10 +182,10 @@ def _busy_lines(ruleset: Ruleset) -> np.ndarray:
     """A duel's working memory: the heads of the record and agenda, the terms, and two ships."""
     terms, ships = BattleState.dtype.itemsize, ruleset.battle.offset_of("ships")
     size, state = ruleset.unit.dtype.itemsize, ruleset.unit.offset_of("design")
-    spans = [(0, AGENDA_OFFSET + CACHE_LINE), (terms, min(ships - terms, 2 * CACHE_LINE))]
+    spans = [(0, AGENDA_OFFSET + CACHE_LINE), (terms, min(ships - terms, 4 * CACHE_LINE))]
     for ship in (ships, ships + size):
-        figures = min(size - state - NAME_BYTES, CACHE_LINE)
-        spans += [(ship, min(state, 4 * CACHE_LINE)), (ship + state + NAME_BYTES, figures)]
+        figures = min(size - state - NAME_BYTES, 6 * CACHE_LINE)
+        spans += [(ship, min(state, 6 * CACHE_LINE)), (ship + state + NAME_BYTES, figures)]
     busy = {at for start, length in spans for at in range(start, start + length)}
     # Rows do not begin on a line, so each run of bytes may reach into one line more.
     ends = {at for at in busy if at + 1 not in busy or at - 1 not in busy}
@@ -207,11 +209,23 @@ def _compile(rule: Loop, ruleset: Ruleset, arguments: Any) -> Loop:
     """The kernel's bare entry point, which spares each call numba's look at the arguments."""
     if (rule, ruleset) not in _KERNELS:
         dispatcher = kernel(rule, f"{ruleset.name}_{ruleset.digest}")
-        with event.install_listener("numba:compile", _Notice(ruleset, rule is loops.step_rows)):
+        notice = _Notice(ruleset, rule is loops.step_rows)
+        with event.install_listener("numba:compile", notice), _without_collecting():
             entry = dispatcher.compile((numba.typeof(arguments), numba.int64, numba.int64))
         _KERNELS[rule, ruleset] = entry
         _DISPATCHERS.append(dispatcher)
     return _KERNELS[rule, ruleset]
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """numba keeps most of what it makes, so looking for garbage only slows it."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 _DISPATCHERS: list[Any] = []  # they own the kernels' code

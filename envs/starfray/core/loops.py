@@ -73,13 +73,17 @@ def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
         battle, status, action = rows.battles[row], rows.status[row], rows.actions[row]
         if action == HOLD:
             continue
-        if row + LOOK_AHEAD < last:
-            _fetch_ahead(rows, row + LOOK_AHEAD)
+        # A large batch outgrows the caches, so a later row is sent for while this one plays. It
+        # is sent for in parts, since a processor stalls with too many lines on their way.
+        later, lines = min(row + LOOK_AHEAD, last - 1), len(rows.busy_lines)
+        _fetch_battle(rows, later, 0, lines // 2)
         status.reward[Side.RED] = status.reward[Side.BLUE] = 0.0
         status.decisions = 0
         status.done = False
         viewer = _step(battle, status, plan, action)
+        _fetch_battle(rows, later, lines // 2, lines)
         _show(rows, row, viewer)
+        _fetch_view(rows, later)
         if status.done and status.restarts:
             for index in range(rows.obs.shape[1]):
                 rows.final_obs[row, index] = rows.obs[row, index]
@@ -88,13 +92,15 @@ def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
 
 
 @rule
-def _fetch_ahead(rows: Rows, row: int) -> None:
-    """A large batch outgrows the caches, so a later row is sent for while this one plays."""
-    battle, view = rows.battles[row], rows.views[row]
-    for offset in rows.busy_lines:
-        prefetch(battle, offset)
+def _fetch_battle(rows: Rows, row: int, first_line: int, last_line: int) -> None:
+    for line in range(first_line, last_line):
+        prefetch(rows.battles[row], rows.busy_lines[line])
+
+
+@rule
+def _fetch_view(rows: Rows, row: int) -> None:
     for offset in range(0, rows.obs.strides[0], CACHE_LINE):
-        prefetch(view, offset)
+        prefetch(rows.views[row], offset)
 
 
 @rule

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -21,7 +21,7 @@ from numba.core.registry import cpu_target
 from numba.np import arrayobj
 
 # In basic blocks. Bounds checks make a small rule look larger to LLVM than it runs.
-SMALL_RULE = 40
+SMALL_RULE = 30
 
 
 class _StrictIndexing(lowering.Lower):
@@ -51,10 +51,22 @@ class _StrictIndexing(lowering.Lower):
         row = context.make_array(kind)(context, builder, self.loadvar(array.name))
         position = self._cast_var(index, types.intp)
         length = position.type(kind.shape[0]) if isinstance(kind, types.NestedArray) else row.nitems
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", position, length)):
-            message = f"index out of range in the rule {self.fndesc.qualname}"
-            context.call_conv.return_user_exc(builder, IndexError, (message,))
+        in_range = builder.append_basic_block()
+        fits = builder.icmp_unsigned("<", position, length)
+        builder.cbranch(fits, in_range, self._out_of_range).set_weights([1000, 1])
+        builder.position_at_end(in_range)
         return builder.gep(row.data, [position], inbounds=True)
+
+    @cached_property
+    def _out_of_range(self) -> Any:
+        block = self.builder.append_basic_block()
+        with self.builder.goto_block(block):
+            message = f"index out of range in the rule {self.fndesc.qualname}"
+            self.context.call_conv.return_user_exc(self.builder, IndexError, (message,))
+        return block
+
+    def delvar(self, name: str) -> None:
+        """A rule owns no memory, so there is nothing to release."""
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
