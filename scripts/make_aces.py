@@ -14,6 +14,7 @@ from starfray_agents.arena import evaluate
 from starfray_agents.captain_file import MANIFEST_KEY
 from starfray_agents.captains import NetworkCaptain, ace_file
 from starfray_agents.recipe import Recipe
+from starfray_agents.training.export import export
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 
@@ -47,6 +48,7 @@ def tolerance(name: str, file: Path, score: float) -> float:
 
 def make_ace(name: str) -> None:
     run = finish(Recipe.find(str(ROOT / "configs" / "aces" / f"{name}.toml")), RUNS / name)
+    export(run.folder, run.captain)  # again, in case the manifest's descriptions have changed
     model = onnx.load(run.captain)
     manifest = json.loads(model.metadata_props[0].value)
     manifest["tolerances"] = {k: tolerance(name, run.captain, v) for k, v in LEVEL_SCORES.items()}

@@ -3,7 +3,6 @@
 It trains each one's best response too, in runs/aces/, unless that is there already.
 """
 
-import hashlib
 import json
 import sys
 from typing import Any
@@ -16,7 +15,8 @@ from starfray.core.state import WORD_BITS
 from starfray.engine import Engine
 from starfray.setups import Setup, plan_of
 from starfray_agents.arena import contest, evaluate, play_out
-from starfray_agents.captains import LEVELS, ace_file, load_captain
+from starfray_agents.captain_file import CHECKSUM_KEY
+from starfray_agents.captains import LEVELS, load_captain
 from starfray_agents.curriculum import TESTING, invented_ships, twins
 from starfray_agents.exploit import best_response
 from starfray_agents.training import curve
@@ -77,8 +77,9 @@ def gives_up_while_ahead(name: str, level: str) -> float:
 
 def measure(name: str) -> dict[str, Any]:
     ruleset = starfray.ruleset(name)
-    digest = hashlib.sha256(ace_file(ruleset).read_bytes()).hexdigest()
-    response = finish(best_response(name, "ace"), RUNS / f"{name}-response-{digest[:8]}")
+    manifest = Witness(name, "ace").captain.manifest
+    digest = manifest[CHECKSUM_KEY]
+    response = finish(best_response(name, "ace"), RUNS / f"{name}-response-{digest:08x}")
 
     def mirrored(captain: str, against: Any, battles: int = BATTLES) -> dict[str, Any]:
         return evaluate(name, captain, against, battles, seed=SEED)[0].summary()
@@ -87,8 +88,8 @@ def measure(name: str) -> dict[str, Any]:
         return contest([setup], ("ace", "scripted"), BATTLES, SEED)[0].summary()
 
     return {
-        "sha256": digest,
-        "training": Witness(name, "ace").captain.manifest["training"],
+        "checksum": digest,
+        "training": manifest["training"],
         "random": mirrored("ace", "random"),
         "tactics": {t.key: mirrored("ace", f"scripted:{t.key}") for t in ruleset.tactics},
         "strangers": in_setup(twins(ruleset, invented_ships(ruleset, STRANGERS, TESTING))),
