@@ -110,6 +110,17 @@ class Engine:
         self._run(loops.choose_rows, self._rows)
         return self.actions.copy()
 
+    def choose_again(self, row: int, pilot: int) -> int:
+        """A pilot's action in a row that has had offers withdrawn. If it insists, a safe one."""
+        self.actions[row] = pilot
+        try:
+            self._loop(loops.choose_rows, self._rows)(self._rows, row, row + 1)
+        except RuntimeError:  # the tactic's choice is no longer legal
+            if pilot == loops.SAFE:
+                raise
+            return self.choose_again(row, loops.SAFE)
+        return int(self.actions[row])
+
     def peek(self, viewers: Any) -> np.ndarray:
         """Each row as the ship in this slot sees it or, for `-1 - side`, that side's flagship."""
         shown = self.obs.copy()

@@ -1,0 +1,114 @@
+"""The ships, fleets and captains that a recipe enters, each under the name that tables give it."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from starfray.core.names import tidy_key
+from starfray.definition import Ruleset
+from starfray.errors import StarfrayError, unknown
+from starfray.files.reading import is_path
+from starfray.files.specs import ShipSpec, is_one_line
+from starfray_agents.captains import (
+    Captain,
+    NetworkCaptain,
+    ScriptedCaptain,
+    is_captain_file,
+    load_captain,
+)
+from starfray_agents.tournament.recipe import MAX_ENTRANTS, Tournament
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A ship, or a fleet that enters as one."""
+
+    name: str
+    ships: tuple[ShipSpec, ...]
+
+    @classmethod
+    def ship(cls, ruleset: Ruleset, given: Any) -> Entrant:
+        """A roster ship goes by its id, and any other by its own name."""
+        ship = ruleset.ship(given)
+        in_roster = isinstance(given, str) and not is_path(given)
+        return cls(tidy_key(given) if in_roster else ship.name, (ship,))
+
+    def altered(self, figure: str, value: object) -> Entrant:
+        """The ship with another value at a dotted key of its file."""
+        (ship,) = self.ships
+        holder = table = ship.model_dump(mode="json")
+        *path, last = figure.split(".")
+        for step in path:
+            holder = holder[_key_in(holder, step)]
+        holder[_key_in(holder, last)] = value
+        return Entrant(self.name, (ship.parse(table, f"{self.name} with {figure} = {value}"),))
+
+
+def _key_in(holder: object, typed: str) -> Any:
+    places = range(len(holder)) if isinstance(holder, list) else ()
+    keys = {str(key): key for key in (holder if isinstance(holder, dict) else places)}
+    if tidy_key(typed) not in keys:
+        raise unknown("figure", typed, keys)
+    return keys[tidy_key(typed)]
+
+
+def fleets_of(ruleset: Ruleset, recipe: Tournament) -> list[Entrant]:
+    return [Entrant(name, tuple(map(ruleset.ship, ships))) for name, ships in recipe.fleets.items()]
+
+
+def entrants_of(ruleset: Ruleset, recipe: Tournament) -> list[Entrant]:
+    entrants = []
+    for given in recipe.ships or ([] if recipe.fleets else ["any"]):
+        whole_roster = isinstance(given, str) and tidy_key(given) == "any"
+        ships = ruleset.armed_roster if whole_roster else [given]
+        entrants += [Entrant.ship(ruleset, ship) for ship in ships]
+    entrants += fleets_of(ruleset, recipe)
+    if len(entrants) > MAX_ENTRANTS:
+        raise StarfrayError(f"At most {MAX_ENTRANTS} ships and fleets enter, not {len(entrants)}.")
+    refuse_repeats("ships or fleets", (entrant.name for entrant in entrants))
+    return entrants
+
+
+def refuse_repeats(kind: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).most_common(1):
+        if count > 1:
+            raise StarfrayError(f"Two {kind} are called {name!r}. Each needs a name of its own.")
+
+
+def captains_of(ruleset: Ruleset, recipe: Tournament) -> tuple[Captain, list[Captain]]:
+    """The captain who flies most studies, and those who meet in `tactics`."""
+    listed = recipe.tactics or [f"scripted:{tactic.key}" for tactic in ruleset.tactics]
+    captains = [load_captain(ruleset.name, name, 0) for name in (recipe.captain, *listed)]
+    for captain in captains:
+        if isinstance(captain, ScriptedCaptain):
+            tactic = captain.pilot >= 0
+            captain.name = f"scripted:{ruleset.tactics.at(captain.pilot).key}" if tactic else "random"
+    _shorten([captain for captain in captains if is_captain_file(captain.name)])
+    chief, *rivals = captains
+    if not recipe.tactics and chief.name not in {rival.name for rival in rivals}:
+        rivals.insert(0, chief)
+    refuse_repeats("captains", (rival.name for rival in rivals))
+    return chief, rivals
+
+
+def _shorten(captains: Sequence[Captain]) -> None:
+    """Call each file by as little of its path as tells them all apart."""
+    paths = [Path(captain.name).expanduser().resolve().parts for captain in captains]
+    depth = 1
+    while len({parts[-depth:] for parts in paths}) < len(set(paths)):
+        depth += 1
+    for captain, parts in zip(captains, paths, strict=True):
+        name = Path(*parts[-depth:]).as_posix()
+        captain.name = name if is_one_line(name) else ascii(name)
+
+
+def fingerprint(captain: Captain) -> str:
+    """The same for captains that fly alike, wherever their files are kept."""
+    if isinstance(captain, NetworkCaptain):
+        return f"{hashlib.sha256(captain.file.content).hexdigest()} {captain.tolerance}"
+    return captain.name
