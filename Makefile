@@ -23,6 +23,7 @@ quickstart: setup
 	$(BIN)/starfray train trek --out $(RUN) --minutes 2 --overwrite
 	$(BIN)/starfray eval trek $(RUN)/captain.onnx --against random --against scripted -n 7000 --seed 0
 	$(BIN)/starfray duel trek --red galaxy --blue galaxy --red-captain $(RUN)/captain.onnx --seed 1
+	$(BIN)/starfray tournament trek --captain $(RUN)/captain.onnx -n 250 --out $(RUN)/tournament
 
 test: setup $(NODE_MODULES)
 	$(BIN)/pytest -q -rs -n 2 --dist loadgroup

@@ -8,7 +8,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[1]
-EXTRAS = ("train", "serve", "dev")
+EXTRAS = ("train", "serve", "ray", "dev")
 BUILDERS = ["hatchling", "editables"]  # pinned too, so that the install needs nothing unlisted
 
 

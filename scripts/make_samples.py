@@ -51,6 +51,25 @@ def store_run(folder: Path) -> None:
     shutil.rmtree(folder / "tensorboard")  # Starfray never reads it, and it names the machine
 
 
+def store_tournament(folder: Path) -> None:
+    from starfray_agents import run_tournament
+
+    sweep = {"ship": "anvil", "figure": "hull", "values": [1, 9], "against": "galaxy"}
+    recipe = {
+        "ruleset": "trek",
+        "battles": 20,
+        "ships": ["galaxy", "anvil"],
+        "tactics": ["scripted", "random"],
+        "forbid": {"aimed fire": ["aim_at"]},
+        "sweeps": [sweep],
+        "house_rules": {"one round": {"round_limit": 1}},
+    }
+    folder.mkdir()
+    (folder / "recipe.json").write_text(json.dumps(recipe, indent=1) + "\n", "utf-8")
+    run_tournament(folder / "recipe.json", folder, workers=1)
+    (folder / "report.html").unlink()  # Starfray never reads it
+
+
 if __name__ == "__main__":
     for chosen in sys.argv[1:] or starfray.rulesets():
         (SAMPLES / f"{chosen}.transcript.txt").write_text(transcript(chosen), "utf-8")
@@ -58,3 +77,5 @@ if __name__ == "__main__":
             store_files(chosen, STORED / chosen)
     if not (STORED / "run").exists():
         store_run(STORED / "run")
+    if not (STORED / "tournament").exists():
+        store_tournament(STORED / "tournament")

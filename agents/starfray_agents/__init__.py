@@ -9,9 +9,18 @@ if TYPE_CHECKING:
     from starfray_agents.advice import advise
     from starfray_agents.arena import duel, evaluate
     from starfray_agents.captains import Captain, load_captain
+    from starfray_agents.tournament.run import run_tournament
     from starfray_agents.training.vec_env import make_vec_env
 
-__all__ = ["Captain", "advise", "duel", "evaluate", "load_captain", "make_vec_env"]
+__all__ = [
+    "Captain",
+    "advise",
+    "duel",
+    "evaluate",
+    "load_captain",
+    "make_vec_env",
+    "run_tournament",
+]
 
 _LOADED_ON_USE = {
     "Captain": "captains",
@@ -20,6 +29,7 @@ _LOADED_ON_USE = {
     "evaluate": "arena",
     "load_captain": "captains",
     "make_vec_env": "training.vec_env",
+    "run_tournament": "tournament.run",
 }
 
 

@@ -7,6 +7,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -102,7 +103,7 @@ class Ruleset:
         return f"<Ruleset {self.id}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return registry.ruleset, (self.name,)
+        return _unpickled, (self.name, self.battle.__module__)
 
     def verify(self, battle: Any) -> None:
         """Refuse a state that the rules cannot reach: first the core's checks, then its own."""
@@ -222,6 +223,12 @@ class Ruleset:
         if 0 <= action < len(self.actions):
             return f"{self.actions[action].name} ({action})"
         return f"{action} (the table runs from 0 to {len(self.actions) - 1})"
+
+
+def _unpickled(name: str, module: str) -> Ruleset:
+    """In a new process, a ruleset from outside Starfray registers when its package is imported."""
+    import_module(module)
+    return registry.ruleset(name)
 
 
 def _find(kind: str, given: Any, spec: type[S], built_in: Mapping[str, S], folder: Path) -> S:

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from starfray.errors import StarfrayError
-from starfray_agents.cli import battles, bench, captains, frontend, training
+from starfray_agents.cli import battles, bench, captains, frontend, tournaments, training
 
 app = typer.Typer(
     help="Tabletop starship combat: play it, train captains for it, and measure them.",
@@ -24,10 +24,12 @@ app.command()(frontend.play)
 app.command()(frontend.advise)
 app.command()(frontend.serve)
 app.command()(training.train)
+app.command("train-set")(tournaments.train_set)
 app.command()(training.export)
 app.command()(frontend.vectors)
 app.command("eval")(captains.evaluate)
 app.command()(training.exploit)
+app.command()(tournaments.tournament)
 app.command()(bench.bench)
 
 

@@ -49,7 +49,9 @@ def tournament(
         list[str] | None,
         typer.Option(help="Only ships, tactics, worth, sweeps or house_rules. Repeatable."),
     ] = None,
-    scenario: Annotated[str | None, typer.Option(help="An id or file.", show_default="duel")] = None,
+    scenario: Annotated[
+        str | None, typer.Option(help="An id or file.", show_default="duel")
+    ] = None,
     rule: Rules = None,
     workers: WorkerCount = None,
     ray: Cluster = None,

@@ -87,7 +87,9 @@ def captains_of(ruleset: Ruleset, recipe: Tournament) -> tuple[Captain, list[Cap
     for captain in captains:
         if isinstance(captain, ScriptedCaptain):
             tactic = captain.pilot >= 0
-            captain.name = f"scripted:{ruleset.tactics.at(captain.pilot).key}" if tactic else "random"
+            captain.name = (
+                f"scripted:{ruleset.tactics.at(captain.pilot).key}" if tactic else "random"
+            )
     _shorten([captain for captain in captains if is_captain_file(captain.name)])
     chief, *rivals = captains
     if not recipe.tactics and chief.name not in {rival.name for rival in rivals}:

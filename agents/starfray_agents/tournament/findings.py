@@ -77,7 +77,7 @@ def _worth(results: Results) -> Iterator[str]:
         rows = results.worth[results.worth.group == group]
         most, least = rows.loc[rows.loss.idxmax()], rows.loc[rows.loss.idxmin()]
         if most.low > 0:
-            yield f"Going without {group} costs {most.ship} the most: {with_interval(most, 'loss')}."
+            yield f"Going without {group} costs {most.ship} most: {with_interval(most, 'loss')}."
         elif rows.per_battle.any():
             yield f"Going without {group} costs no ship anything that shows."
         else:
@@ -89,7 +89,9 @@ def _worth(results: Results) -> Iterator[str]:
 def _sweeps(results: Results) -> Iterator[str]:
     for row in results.fair_points.to_dict("records"):
         verdict = "is fair" if row["fair"] else "comes nearest to fair"
-        crossing = "" if pd.isna(row["crossing"]) else f" It crosses 0.5 near {row['crossing']:.3g}."
+        crossing = (
+            "" if pd.isna(row["crossing"]) else f" It crosses 0.5 near {row['crossing']:.3g}."
+        )
         yield (
             f"{row['ship']} against {row['enemy_ship']} {verdict} with {row['figure']} ="
             f" {row['value']}, scoring {with_interval(row)}.{crossing}"

@@ -149,5 +149,7 @@ def house_endings(matchups: pd.DataFrame) -> Grid:
         cells["Mean rounds", column] = Cell(f"{rows.mean_rounds.mean():.1f}")
         for name in endings:
             share = rows[name].sum() / rows.battles.sum()
-            cells[name.replace("ended_", "Ending: "), column] = Cell(f"{share:.1%}", "", _shaded(share))
+            cells[name.replace("ended_", "Ending: "), column] = Cell(
+                f"{share:.1%}", "", _shaded(share)
+            )
     return Grid.of(cells)

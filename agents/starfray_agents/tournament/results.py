@@ -77,7 +77,9 @@ class Results:
         ruleset_of(saved, "tournament", FORMAT)
         try:
             parts = {
-                part.name: _frame(saved[part.name]) if "Frame" in str(part.type) else saved[part.name]
+                part.name: _frame(saved[part.name])
+                if "Frame" in str(part.type)
+                else saved[part.name]
                 for part in fields(cls)
             }
         except (KeyError, TypeError, ValueError) as error:

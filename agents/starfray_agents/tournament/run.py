@@ -51,7 +51,9 @@ def _claim(folder: Path) -> Path:
     try:
         for name in (MATCHUPS, RESULTS, REPORT):
             if (folder / name).exists() and not (folder / JOURNAL).exists():
-                raise StarfrayError(f"{folder} has a {name} but no {JOURNAL}. Choose another folder.")
+                raise StarfrayError(
+                    f"{folder} has a {name} but no {JOURNAL}. Choose another folder."
+                )
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise StarfrayError(f"Cannot make the folder {folder}: {error.strerror}.") from None
@@ -81,7 +83,9 @@ def _play(
                 else:
                     yield job
 
-    for job, counts in workers.run(play, unplayed(), lambda: _warm_up(schedule.matchups[0].contest)):
+    for job, counts in workers.run(
+        play, unplayed(), lambda: _warm_up(schedule.matchups[0].contest)
+    ):
         journal.record(job, counts)
         count(job, counts)
     return totals

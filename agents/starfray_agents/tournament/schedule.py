@@ -1,4 +1,4 @@
-"""The matchups that a recipe's studies call for. Every fault in a recipe shows here, before play."""
+"""The matchups that a recipe's studies call for. A fault in it shows here, before any play."""
 
 from __future__ import annotations
 
@@ -52,7 +52,9 @@ class Schedule:
     def _groups(self) -> dict[str, list[str]]:
         asked, searching = self.recipe.forbid, isinstance(self.captain, SearchCaptain)
         if asked and searching:
-            raise StarfrayError("Orders cannot be forbidden to search, whose playouts use them all.")
+            raise StarfrayError(
+                "Orders cannot be forbidden to search, whose playouts use them all."
+            )
         return asked or {} if asked is not None or searching else usual_groups(self.ruleset)
 
     def _studies(self) -> list[str]:
@@ -73,7 +75,9 @@ class Schedule:
         if total == 0:
             raise StarfrayError("There is nothing to play: enter more ships, tactics or studies.")
         if total > MAX_MATCHUPS:
-            raise StarfrayError(f"A tournament has at most {MAX_MATCHUPS:,} matchups, not {total:,}.")
+            raise StarfrayError(
+                f"A tournament has at most {MAX_MATCHUPS:,} matchups, not {total:,}."
+            )
         return [study for study in STUDIES if study in wanted]
 
     def _ships(self) -> Iterator[Matchup]:

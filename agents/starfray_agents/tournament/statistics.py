@@ -105,5 +105,7 @@ def clearly_beats(scores: np.ndarray, errors: np.ndarray) -> np.ndarray:
 
 def circles(beats: np.ndarray) -> list[tuple[int, int, int]]:
     """Every three rows of which each beats the next, and the last the first."""
-    turns = (way for a, b, c in combinations(range(len(beats)), 3) for way in ((a, b, c), (a, c, b)))
+    turns = (
+        way for a, b, c in combinations(range(len(beats)), 3) for way in ((a, b, c), (a, c, b))
+    )
     return [(a, b, c) for a, b, c in turns if beats[a, b] and beats[b, c] and beats[c, a]]

@@ -86,7 +86,9 @@ def _matchup(matchup: Matchup, counts: Counts) -> Row:
         "mean_rounds": np.average(rounds, weights=lasted),
         "median_rounds": int(rounds[np.searchsorted(lasted.cumsum(), counts.battles / 2)]),
         "most_rounds": int(rounds[-1]),
-        **{f"ended_{ending.key}": endings[ending.key] for ending in matchup.contest.ruleset.endings},
+        **{
+            f"ended_{ending.key}": endings[ending.key] for ending in matchup.contest.ruleset.endings
+        },
         "unlearned": "; ".join(news),
     }
 

@@ -50,7 +50,9 @@ class Workers:
         if self.ray is not None and self.count is not None:
             raise StarfrayError("A Ray cluster has its own workers: give it or their number.")
         if self.ray is not None and not find_spec("ray"):
-            raise MissingExtra("This needs the ray extra. In a clone of Starfray: pip install '.[ray]'")
+            raise MissingExtra(
+                "This needs the ray extra. In a clone of Starfray: pip install '.[ray]'"
+            )
 
     def run(
         self, work: Callable[[J], R], jobs: Iterable[J], warm_up: Callable[[], object]
