@@ -21,6 +21,7 @@ from scripts import figures
 from starfray.core.names import Names
 from starfray.definition import Ruleset
 from starfray_agents.recipe import Recipe
+from starfray_agents.tournament.recipe import Tournament
 
 DOCS = Path(__file__).parents[1] / "docs"
 BLOCK = re.compile(r"<!-- generated: (\w+) -->\n.*?<!-- end -->", re.DOTALL)
@@ -165,8 +166,8 @@ def filled(page: Path, made: dict[str, str]) -> str:
 def pages(name: str) -> dict[Path, str]:
     made = tables(starfray.ruleset(name))
     found = {page: filled(page, made) for page in sorted(DOCS.glob(f"rulesets/{name}*.md"))}
-    training = DOCS / "training.md"
-    return found | {training: filled(training, {"recipe_keys": keys(Recipe)})}
+    recipes = {"recipe_keys": keys(Recipe), "tournament_keys": keys(Tournament)}
+    return found | {p: filled(p, recipes) for p in (DOCS / "training.md", DOCS / "tournaments.md")}
 
 
 def pages_of_figures() -> dict[Path, str]:

@@ -5,6 +5,7 @@ own two nodes, and all that it starts ends with it.
 """
 
 import os
+import secrets
 import shlex
 import socket
 import subprocess
@@ -22,6 +23,8 @@ RAY_START = (
     " --num-cpus=1 --object-store-memory=100000000 --disable-usage-stats"
 )
 SETTINGS = {
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
     "RAY_USAGE_STATS_ENABLED": "0",
     "RAY_health_check_initial_delay_ms": "0",
     "RAY_health_check_period_ms": "500",

@@ -8,12 +8,10 @@ from html.parser import HTMLParser
 import pandas as pd
 import pytest
 
-from scripts.make_docs import DOCS, filled, keys
 from starfray.errors import StarfrayError
 from starfray_agents import run_tournament
 from starfray_agents.cli import main
 from starfray_agents.tournament.journal import open_journal
-from starfray_agents.tournament.recipe import Tournament
 from starfray_agents.tournament.report import report
 from starfray_agents.tournament.results import Results
 from tests.tournament.support import ROOT, STORED, ship_file
@@ -152,11 +150,8 @@ def test_results_of_a_later_format_or_with_a_table_missing_are_refused(tmp_path)
             Results.load(tmp_path)
 
 
-def test_the_manual_has_every_key_and_column():
-    """After a change to the recipe's keys, run `make docs`."""
-    page = DOCS / "tournaments.md"
-    text = page.read_text("utf-8")
-    assert filled(page, {"tournament_keys": keys(Tournament)}) == text
+def test_the_manual_has_every_table_and_column():
+    text = (ROOT / "docs" / "tournaments.md").read_text("utf-8")
     for name, table in vars(Results.load(STORED / "tournament")).items():
         columns = getattr(table, "columns", ())
         for word in (name, *(column for column in columns if not column.startswith("ended_"))):

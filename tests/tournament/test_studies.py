@@ -90,13 +90,14 @@ def test_paired_seeds_make_twins_exactly_level_in_an_uneven_scenario(trek, tmp_p
     assert row["high"] - row["low"] < 0.01
 
 
-def test_a_score_agrees_with_plain_duels(trek):
+def test_a_score_agrees_with_plain_duels_from_both_seats(trek):
     pack = ["bird_of_prey", "bird_of_prey"]
     results = trek(ships="constitution", fleets={"Pack": pack}, studies="ships", battles=9000)
     row = only(results.matchups, enemy_ship="Pack", battles=9000)
-    plain = duel("trek", battles=9000, seed=1, red=["constitution"], blue=pack).summary()
-    assert row["score"] == pytest.approx(plain["score"], abs=0.025)
-    assert row["mean_rounds"] == pytest.approx(plain["mean_rounds"], rel=0.05)
+    as_red = duel("trek", battles=4500, seed=1, red=["constitution"], blue=pack)
+    as_blue = duel("trek", battles=4500, seed=2, red=pack, blue=["constitution"])
+    assert row["score"] == pytest.approx((as_red.score + 1 - as_blue.score) / 2, abs=0.025)
+    assert row["mean_rounds"] == pytest.approx((as_red.rounds + as_blue.rounds) / 9000, rel=0.05)
 
 
 def test_a_matchup_depends_on_the_seed_and_not_on_the_rest_of_the_field(trek):

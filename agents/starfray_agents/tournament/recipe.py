@@ -44,7 +44,7 @@ OneOrMore = BeforeValidator(_listed)
 Text = Annotated[str, BeforeValidator(_typed)]
 Ship = Annotated[Any, BeforeValidator(_typed)]
 Fleet = Annotated[list[Ship], OneOrMore, Field(min_length=1, max_length=MAX_SHIPS)]
-Orders = Annotated[list[str], OneOrMore, Field(min_length=1)]
+Orders = Annotated[list[Annotated[str, AfterValidator(tidy_key)]], OneOrMore, Field(min_length=1)]
 Study = Annotated[str, AfterValidator(_study)]
 
 
