@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import choix
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import optimize, sparse
 
 from starfray_agents.arena import Z_95
@@ -33,7 +32,7 @@ def around(value: Any, error: Any, least: float = -np.inf, most: float = np.inf)
     return Estimate(value, *(np.clip(value + z * error, least, most) for z in (-Z_95, Z_95)))
 
 
-def paired_score(pairs: ArrayLike) -> tuple[Estimate, float]:
+def paired_score(pairs: np.ndarray) -> tuple[Estimate, float]:
     """The score and its standard error, from how many pairs came to each of `PAIR_SCORES`.
 
     Two battles on one seed are not independent, so the pair is the unit. As Agresti and Coull do,

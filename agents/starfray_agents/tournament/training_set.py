@@ -86,7 +86,8 @@ def _warm_up(runs: Sequence[Training]) -> None:
 
 def _files_of(recipe: Recipe) -> dict[str, bytes]:
     """By path, each ship and scenario as JSON that names no other file, and any rival captain."""
-    ruleset, files = starfray.ruleset(recipe.ruleset), {}
+    ruleset = starfray.ruleset(recipe.ruleset)
+    files: dict[str, Any] = {}
     yardstick(recipe)  # refuses a faulty set-up here, and not on a worker
 
     def table_of(ship: Any, folder: Path) -> Any:
