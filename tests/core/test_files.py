@@ -23,6 +23,7 @@ def written(folder, text, name="ship.toml", encoding="utf-8"):
     [
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
         lambda text: text.replace("data_banks", '"Data Banks"').replace("hull", "HULL"),
         lambda text: text.replace('"tractor_beams"', '" Tractor Beams"'),
         lambda text: text.replace("Customs Cutter", " Customs  Cutter "),

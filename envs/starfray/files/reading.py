@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import tomllib
@@ -38,7 +39,7 @@ def read_table(path: FilePath, limit: int = MAX_FILE_BYTES, language: str = "") 
     language = language or ("JSON" if Path(path).suffix.lower() == ".json" else "TOML")
     content = read_bytes(path, limit)
     try:
-        text = content.decode("utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
         table = (
             json.loads(text, object_pairs_hook=_once) if language == "JSON" else tomllib.loads(text)
         )
