@@ -59,7 +59,8 @@ def fits(page):
         """() => [...document.querySelectorAll("#battle > *, #battle > * > *, nav button")]
           .filter((each) => !each.matches(".sheet"))
           .map((each) => each.getBoundingClientRect())
-          .every(({ right, bottom }) => right <= innerWidth && bottom <= innerHeight)"""
+          .every(({ right, bottom }) => right <= innerWidth && bottom <= innerHeight)
+          && orders.scrollWidth <= orders.clientWidth"""
     )
 
 

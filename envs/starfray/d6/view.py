@@ -348,7 +348,8 @@ class Chart:
             canvas.circle((x, y), 12, faded(colour, 30), faded(colour, 150))
             canvas.text((x, y), "?", colour, 14, "mm")
             return
-        size = 25 if ship.design.scale else 14
+        size, label_side = 25 if ship.design.scale else 14, 2 * ship.side - 1
+        others = [self.spot(self.battle.ships[other]) for other in all_slots(self.battle)]
         canvas.ship(
             (x, y),
             ship.heading,
@@ -357,7 +358,8 @@ class Chart:
             slot=slot,
             build=CAPITAL if ship.design.scale else FIGHTER,
             label=canvas.short_name(slot) if ship.in_play else "",
-            label_side=2 * ship.side - 1,
+            label_side=label_side,
+            beside=any(abs(x - ox) < 60 and 0 < label_side * (oy - y) < 65 for ox, oy in others),
         )
         for arc in Arc:
             if ship.in_play and cover_on(ship, arc):

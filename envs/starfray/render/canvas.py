@@ -126,13 +126,17 @@ class Canvas:
         ring: Colour | None = None,
         label: str = "",
         label_side: int = 1,
+        beside: bool = False,
     ) -> None:
         """Give its `slot`, and the page can glide it, point it out and show it being hit.
 
-        The label goes below it or, with a `label_side` of -1, above.
+        The label goes below it or, with a `label_side` of -1, above. `beside` makes those right
+        and left.
         """
         room = min(3.6 * len(label), self.width / 2)  # for half of the label
-        label_at = min(max(at[0], room), self.width - room) - at[0], label_side * (size * 1.2 + 10)
+        across = label_side * (size * 1.7 + room) if beside else 0
+        down = 0 if beside else label_side * (size * 1.2 + 10)
+        label_at = min(max(at[0] + across, room), self.width - room) - at[0], down
         self._add(
             "ship",
             colour,

@@ -45,6 +45,7 @@ export class Orders {
       button.classList.toggle("best", name === advice?.orders[0].name);
       button.lastChild.textContent = share >= 0.005 ? percent(share) : "";
     }
+    this.#root.querySelector(".best")?.scrollIntoView({ block: "nearest" });
   }
 
   /** True if the key was one of ours. */
