@@ -119,6 +119,14 @@ def test_a_position_file_may_be_typed_loosely(tmp_path):
     assert advise(tmp_path / "loose.toml") == advise(POSITIONS / "trek.toml")
 
 
+def test_a_position_may_come_back_with_a_point_in_every_number(name):
+    position = Battle.from_dict(example_position(name)).to_dict()
+    pointed = json.loads(json.dumps(position), parse_int=float)
+    assert Battle.from_dict(pointed).to_dict() == position
+    with pytest.raises(StarfrayError, match=r"position\.round: 1\.5 is not a whole number"):
+        Battle.from_dict(pointed | {"round": 1.5})
+
+
 def test_the_base_install_advises_and_names_the_missing_extra():
     script = f"""
 import sys

@@ -1,7 +1,6 @@
 """The JavaScript captain and its Trek example, under Node."""
 
 import json
-import shutil
 import subprocess
 
 import numpy as np
@@ -12,7 +11,7 @@ from starfray_agents import load_captain
 from starfray_agents.captain_file import CaptainFile
 from starfray_agents.captains import ace_file
 from starfray_agents.vectors import beside, vectors
-from tests.frontend.tools import ROOT, need
+from tests.frontend.tools import ROOT, need_node, sample
 from tests.support import legal
 
 JS = ROOT / "js"
@@ -20,8 +19,7 @@ TREK = ruleset("trek")
 
 
 def node(*arguments):
-    installed = shutil.which("node") and (JS / "node_modules" / "onnxruntime-web").exists()
-    need(installed, "This needs Node 20 or later, and `npm ci` in js/.")
+    need_node()
     done = subprocess.run(["node", *map(str, arguments)], cwd=JS, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -57,6 +55,13 @@ def test_export_writes_vectors_that_a_port_passes(exported):
 
 def test_the_example_is_played_to_its_end():
     assert node("examples/play-trek.js").endswith((" wins.\n", "The battle is a draw.\n"))
+
+
+def test_the_guides_sample_gives_a_legal_order():
+    code = sample("javascript.md", r"```js\n(.*?)```")
+    code = code.replace('"trek-v0.onnx"', json.dumps(str(ace_file(TREK))))
+    order = node("--input-type=module", "--eval", code).strip()
+    assert order in ("pass", "pursue", "flee", "attack_enemy_0")
 
 
 def catch_up(battle, faces):

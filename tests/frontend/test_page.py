@@ -4,11 +4,14 @@ import json
 import re
 
 import pytest
+from fastapi import FastAPI
 from playwright.sync_api import expect, sync_playwright
+from starlette.staticfiles import StaticFiles
 
 from scripts.make_screenshot import find_chromium, launch
 from starfray import Replay
-from tests.frontend.tools import need
+from starfray_agents.server.app import running
+from tests.frontend.tools import ROOT, need, need_node
 
 TABLETS = ({"width": 768, "height": 1024}, {"width": 1024, "height": 768})
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
@@ -192,3 +195,13 @@ def test_the_api_docs_can_try_a_route(page, address):
     with page.expect_response("**/advise"):
         route.get_by_text("Send", exact=True).click()
     expect(route.locator("pre")).to_contain_text('"preference"')
+
+
+def test_the_javascript_captain_flies_in_a_browser(browser):
+    need_node()
+    files = FastAPI()
+    for folder in ("js", "agents/starfray_agents/aces"):
+        files.mount(f"/{folder}", StaticFiles(directory=ROOT / folder))
+    with running(files) as address, browser.new_page() as page:
+        page.goto(f"{address}/js/examples/play-trek.html")
+        expect(page.locator("#log")).to_contain_text(re.compile("wins|draw"), timeout=120_000)

@@ -1,6 +1,7 @@
 """The HTTP API, against a real server on loopback."""
 
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -8,12 +9,13 @@ from dataclasses import asdict
 import httpx
 import pytest
 
+from examples.http_battle import fight
 from starfray import Battle, Replay, ruleset
 from starfray_agents import advise
 from starfray_agents.captains import ace_file
 from starfray_agents.server import limits
 from starfray_agents.server.app import make_app, running
-from tests.frontend.tools import ROOT, example_position
+from tests.frontend.tools import ROOT, example_position, sample
 
 TREK = example_position("trek")
 FORT = ruleset("trek").ship("galaxy").model_dump(mode="json") | {"defenses": 20, "sensors": 20}
@@ -241,3 +243,14 @@ def test_the_examples_in_the_api_docs_work(client, address):
     schemas = client.get(f"{address}/openapi.json").json()["components"]["schemas"]
     for route, model in (("advise", "Question"), ("step", "Move"), ("battles", "NewBattle")):
         assert client.post(route, json=schemas[model]["examples"][0]).is_success
+
+
+def test_the_guides_examples_work(client, address, capsys, monkeypatch):
+    body = json.loads(sample("http-api.md", r"-d '(.*?)'"))
+    assert client.post("advise", json=body).json()["ship"] == "blue_0"
+    body["position"]["to_act"] = "green"
+    refused = json.loads(sample("http-api.md", r"```json\n(.*?)```"))
+    assert client.post("advise", json=body).json() == refused
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    fight(address)
+    assert re.search("wins|draw", capsys.readouterr().out.splitlines()[-1])

@@ -191,6 +191,8 @@ def _read_plain(field: Field, given: Any) -> Any:
         return given.encode()
     else:
         kinds, noun = ((int, float), "number") if field.kind == "real" else ((int,), "whole number")
+        if field.kind != "real" and type(given) is float and given.is_integer():
+            given = int(given)  # some JSON libraries write every number with a point
         if type(given) not in kinds or not field.low <= given <= field.high:
             raise ValueError(f"{shown} is not a {noun} from {field.low} to {field.high}.")
     return given

@@ -63,7 +63,7 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def check_format(document: Mapping[str, Any], kind: str, newest: int) -> None:
     version = document.get("format", newest)
-    if type(version) is not int or not 1 <= version <= newest:
+    if type(version) is bool or version not in range(1, newest + 1):
         raise StarfrayError(f"This release reads {kind} format {newest}, not {version!r:.40}.")
 
 
