@@ -1,4 +1,4 @@
-"""Write docs/images/page.png: a seeded battle on the page, some orders in."""
+"""Write docs/images/page.png: a seeded dogfight on the page, some rounds in."""
 
 import os
 import shutil
@@ -10,7 +10,11 @@ from starfray_agents.server.app import running
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.png"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-RULESET, SCENARIO, SEED, ORDERS = "d6", "fleet", 3, 40
+RULESET, SEED, ROUND = "d6", 3, 3
+FLEETS = {
+    "red": ("x_wing", "y_wing", "a_wing"),
+    "blue": ("tie_interceptor", "tie_bomber", "tie_ln"),
+}
 
 
 def find_chromium() -> str | None:
@@ -27,13 +31,21 @@ if __name__ == "__main__":
         page.set_default_timeout(600_000)  # the ruleset may have to compile
         page.add_init_script("localStorage['starfray-pace'] = 'Instant'")
         page.goto(address)
-        for group, value in (("games", RULESET), ("scenarios", SCENARIO)):
-            page.check(f"#{group} [value={value}]", force=True)
+        page.check(f"#games [value={RULESET}]", force=True)
+        page.check("#scenarios [value=fleet]", force=True)
+        for button in (f"#{side}-{ship}" for side, ships in FLEETS.items() for ship in ships):
+            page.click(button)
         page.fill("#seed", str(SEED))
         page.click("#engage")
         page.click("#advise")
-        for _ in range(ORDERS):
-            page.click(".order.best")
+        while True:
+            page.wait_for_selector(".order.best, #result:visible")
+            if page.is_visible("#result"):
+                raise SystemExit("The battle ended too soon for a picture. Try another seed.")
+            late = int(page.inner_text("#round").split()[1]) >= ROUND
+            if late and page.is_visible(".station[aria-label=Gunner]"):
+                break
+            page.keyboard.press("f")
         page.hover(".order.best")
         page.keyboard.press("p")
         page.screenshot(path=PICTURE, animations="disabled")

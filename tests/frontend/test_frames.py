@@ -37,6 +37,7 @@ def test_hidden_state_alters_no_frame_and_every_order_is_offered(name, scenario)
         if step % 3 == 0:
             prompt = Lens(battle.ruleset, battle.side == "blue", SIZE).prompt(battle)
             assert sorted(order.name for order in prompt.orders) == sorted(legal(battle))
+            assert not prompt.orders[0].gives_up
         battle.apply(battle.scripted_action("random"))
 
 

@@ -142,9 +142,11 @@ class Lens:
             )
 
         orders = [choice(action) for action in battle.legal_actions()]
-        # The deciding station's own orders, such as ending the turn, come last.
-        places = {order.station: index for index, order in reversed(list(enumerate(orders)))}
-        orders.sort(key=lambda order: (order.station == _heading(station), places[order.station]))
+        # The deciding station's own orders, such as ending the turn, follow the others'.
+        # Giving up comes after that, so that it never has the first key.
+        orders.sort(key=lambda order: (order.gives_up, order.station == _heading(station)))
+        headings = [order.station for order in orders]
+        orders.sort(key=lambda order: headings.index(order.station))
         decision = ruleset.decisions.at(state.task.decision).text
         return Prompt(str(battle.ship), _heading(station), decision, guide.briefing(state), orders)
 
