@@ -7,7 +7,8 @@ import sys
 from functools import cache
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Response
+from pydantic_core import to_json
 
 import starfray
 from starfray.battle import Battle, viewer_number
@@ -41,14 +42,16 @@ def _battle(position: dict[str, Any], dice: list[int] | None, seed: int | None) 
     return battle
 
 
-@routes.post("/advise")
-def advise(question: models.Question, crew: Captains) -> Counsel:
+@routes.post("/advise", response_model=Counsel)
+def advise(question: models.Question, crew: Captains) -> Response:
     """The legal orders in a position, best first, and the deciding side's chances."""
     battle = _battle(question.position, question.dice, question.seed)
     with blaming("captain"):
         captain = crew.captain(battle.ruleset, question.captain, question.seed)
     with blaming("position"), playable():
-        return counsel(battle, captain)
+        advice = counsel(battle, captain)
+    # Written here, since FastAPI would go to a second thread to check it.
+    return Response(to_json(advice), media_type="application/json")
 
 
 @routes.post("/step")

@@ -69,12 +69,13 @@ class Codec:
         """Set the fields that `given` names, and leave the rest as they are."""
         saved = _saved_fields(record.__class__)
         tidy = type(given) is dict and given.keys() <= saved.keys()
+        plain = _plain_fields(record.__class__)
         for key, value in (given if tidy else as_table(given, path)).items():
-            field = saved.get(key)
-            if field is None:
+            if key not in saved:
                 raise StarfrayError(f"{path}: {unknown('key', key, saved)}")
-            if not _is_plainly_sound(field, value):
-                value = self._read(field, getattr(record, key), value, f"{path}.{key}")
+            kind, sound = plain[key]
+            if type(value) is not kind or value not in sound:
+                value = self._read(saved[key], getattr(record, key), value, f"{path}.{key}")
             setattr(record, key, value)
 
     def _read(self, field: Field, current: Any, given: Any, path: str) -> Any:
@@ -105,8 +106,9 @@ class Codec:
             _LISTS_READ[key] = bytes(current)
 
     def _read_items(self, field: Field, item: Field, current: Any, given: Any, path: str) -> None:
+        kind, sound = _plain_values(item)
         for index, value in self._items(field, item, current, given, path):
-            if not _is_plainly_sound(item, value):
+            if type(value) is not kind or value not in sound:
                 place = self.ruleset.vocabulary(field).at(index).key if field.names else index
                 value = self._read(item, current[index], value, f"{path}.{place}")
             current[index] = value
@@ -167,11 +169,19 @@ def _named(names: type[Names], key: object) -> Names:
     return members[key] if isinstance(key, str) and key in members else names.named(key)
 
 
-def _is_plainly_sound(field: Field, given: Any) -> bool:
-    """Most of a position is numbers and flags, and a server reads one for every request."""
-    if type(given) is int:
-        return field.kind == "number" and field.low <= given <= field.high
-    return type(given) is bool and field.kind == "flag"
+def _plain_values(field: Field) -> tuple[type | None, range]:
+    """The type and range of what can be stored as it comes.
+
+    Most of a position is numbers and flags, and a server reads one for every request.
+    """
+    if field.kind == "number":
+        return int, range(int(field.low), int(field.high) + 1)
+    return (bool if field.kind == "flag" else None), range(2)
+
+
+@cache
+def _plain_fields(record: Any) -> dict[str, tuple[type | None, range]]:
+    return {key: _plain_values(field) for key, field in _saved_fields(record).items()}
 
 
 def _read_plain(field: Field, given: Any) -> Any:
@@ -202,7 +212,10 @@ def as_table(given: Any, path: str) -> dict[str, Any]:
     """`given` with its keys tidied, if it is a table."""
     if not isinstance(given, Mapping):
         raise StarfrayError(f"{path} must be a table of keys and values.")
-    table = {tidy_key(str(key)): value for key, value in given.items()}
+    keys = list(map(str, given))
+    letters = "".join(keys)
+    tidy = letters.isidentifier() and letters.islower()
+    table = dict(zip(keys if tidy else map(tidy_key, keys), given.values(), strict=True))
     if len(table) < len(given):
         raise StarfrayError(f"{path} gives a key twice, in different spellings.")
     return table
