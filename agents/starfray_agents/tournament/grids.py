@@ -14,7 +14,7 @@ from starfray_agents.tournament.results import Results
 from starfray_agents.tournament.statistics import around
 from starfray_agents.tournament.tables import RoundRobin
 
-DEEPEST = 0.62  # of a colour map's range, so that black text can be read on it
+DEEPEST, DEEPEST_SHADE = 0.56, 0.45  # of a colour map's range, so that black text can be read on it
 FULL_CHANGE = 0.25  # of score, which is shown in the deepest colour
 RAREST_ORDER = 0.005  # a battle
 USUAL_RULES = "As entered"
@@ -44,7 +44,7 @@ def _signed(depth: float) -> str:
 
 
 def _shaded(depth: float) -> str:
-    return to_hex(matplotlib.colormaps["YlOrBr"](DEEPEST * depth))
+    return to_hex(matplotlib.colormaps["YlOrBr"](DEEPEST_SHADE * depth))
 
 
 def _score(score: float, low: float, high: float) -> Cell:
@@ -53,7 +53,7 @@ def _score(score: float, low: float, high: float) -> Cell:
 
 def _change(change: float, low: float, high: float) -> Cell:
     colour = "" if low <= 0 <= high else _signed(change / FULL_CHANGE)
-    return Cell(f"{change:+z.2f}", f"{low:+z.2f} to {high:+z.2f}", colour)
+    return Cell(f"{change:+z.3f}", f"{low:+z.3f} to {high:+z.3f}", colour)
 
 
 def scores(robin: RoundRobin, matchups: pd.DataFrame, ranking: pd.DataFrame) -> Grid:

@@ -80,8 +80,9 @@ def endings(table: pd.DataFrame, names: list[str], kinds: list[str]) -> Figure:
             edges += widths
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set_xticks([-1, -0.5, 0, 0.5, 1], ["100% lost", "50%", "0", "50%", "100% won"])
+    axes.set_xlim(-1.02, 1.02)
     key = [Patch(color=colours[kind], label=kind.replace("_", " ")) for kind in shown]
-    axes.legend(handles=key, loc="upper left", bbox_to_anchor=(1.02, 1), frameon=False)
+    axes.legend(handles=key, loc="upper left", bbox_to_anchor=(1.06, 1), frameon=False)
     return figure
 
 
