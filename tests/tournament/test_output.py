@@ -2,12 +2,14 @@
 
 import csv
 import json
+import re
 import shutil
 from html.parser import HTMLParser
 
 import pandas as pd
 import pytest
 
+from scripts.make_results import make
 from starfray.errors import StarfrayError
 from starfray_agents import run_tournament
 from starfray_agents.cli import main
@@ -148,6 +150,20 @@ def test_results_of_a_later_format_or_with_a_table_missing_are_refused(tmp_path)
         (tmp_path / "results.json").write_text(json.dumps(saved | change), "utf-8")
         with pytest.raises(StarfrayError, match=message):
             Results.load(tmp_path)
+
+
+def test_a_page_of_findings_follows_from_the_battles(tmp_path, hulk):
+    folder = tmp_path / "trek"
+    make("trek", folder, tmp_path / "scratch", ships=["galaxy", hulk], battles=20, workers=1)
+    page = (folder / "README.md").read_text("utf-8")
+    assert "take galaxy: it beats every other" in page
+    assert set(re.findall(r"\]\((\w+\.\w+)\)", page)) | {"README.md"} == {
+        file.name for file in folder.iterdir()
+    }
+    assert set(pd.read_csv(folder / "matchups.csv").query("study == 'ships'").captain) == {
+        "ace",
+        "scripted:tactician",
+    }
 
 
 def test_the_manual_has_every_table_and_column():

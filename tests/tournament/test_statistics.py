@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 
 from starfray_agents.tournament.statistics import (
+    around,
     bradley_terry,
     circles,
     clearly_beats,
     equilibrium,
     paired_score,
+    stands_out,
 )
 from starfray_agents.tournament.tables import crossing
 
@@ -124,6 +126,13 @@ def test_nothing_beats_the_equilibrium(seed):
     assert mix.min() >= 0
     assert mix.sum() == pytest.approx(1, abs=1e-5)
     assert (scores @ mix).max() < 0.5 + 1e-5
+
+
+def test_the_largest_of_many_figures_needs_more_than_its_interval_to_stand_out():
+    """Among 20, the bar is 3.02 standard errors and not 1.96."""
+    assert stands_out(around(2.0, 1), among=1)
+    assert not stands_out(around(3.0, 1), among=20)
+    assert stands_out(around(-3.05, 1), among=20)
 
 
 def test_a_crossing_is_found_between_two_values():

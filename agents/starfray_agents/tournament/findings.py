@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from starfray_agents.tournament.results import Results
+from starfray_agents.tournament.statistics import Estimate, stands_out
 
 LEAST_SHARE = 0.005  # of an equilibrium, to be named
 CIRCLES_NAMED = 3
@@ -76,14 +77,15 @@ def _worth(results: Results) -> Iterator[str]:
     for group in results.forbidden:
         rows = results.worth[results.worth.group == group]
         most, least = rows.loc[rows.loss.idxmax()], rows.loc[rows.loss.idxmin()]
-        if most.low > 0:
+        if most.loss > 0 and stands_out(Estimate(most.loss, most.low, most.high), len(rows)):
             yield f"Going without {group} costs {most.ship} most: {with_interval(most, 'loss')}."
         elif rows.per_battle.any():
             yield f"Going without {group} costs no ship anything that shows."
         else:
             yield f"{results.captain} was not seen to use {group}, so its worth is not measured."
-        if least.high < 0:
-            yield f"{least.ship} does better without {group}: {with_interval(least, 'loss')}."
+        if least.loss < 0 and stands_out(Estimate(least.loss, least.low, least.high), len(rows)):
+            gain = f"{-least.loss:.3f} ({-least.high:.3f} to {-least.low:.3f})"
+            yield f"{least.ship} does better without {group}, by {gain}."
 
 
 def _sweeps(results: Results) -> Iterator[str]:
@@ -102,8 +104,8 @@ def _house_rules(results: Results) -> Iterator[str]:
     for variant in results.variants:
         rows = results.house_rules[results.house_rules.variant == variant]
         moved = rows.loc[rows.change.abs().idxmax()]
-        if moved.change_low <= 0 <= moved.change_high:
-            yield f"Under {variant}, no ship's score clearly moves."
-        else:
+        if stands_out(Estimate(moved.change, moved.change_low, moved.change_high), len(rows)):
             change = with_interval(moved, "change", "+.3f")
             yield f"Under {variant}, the score of {moved.ship} moves most: {change}."
+        else:
+            yield f"Under {variant}, no ship's score clearly moves."

@@ -6,6 +6,7 @@ A table of `scores` has each row's score against each column, and `errors` their
 from __future__ import annotations
 
 from itertools import combinations
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import choix
@@ -100,6 +101,13 @@ def _unbeaten_mixes(tables: np.ndarray) -> np.ndarray:
 
 def clearly_beats(scores: np.ndarray, errors: np.ndarray) -> np.ndarray:
     return scores - Z_95 * errors > 0.5
+
+
+def stands_out(estimate: Estimate, among: int) -> bool:
+    """Whether the most extreme of so many figures is clearly not 0, by Bonferroni's correction."""
+    value, low, high = estimate
+    error = (value - low if value > 0 else high - value) / Z_95
+    return bool(abs(value) > error * NormalDist().inv_cdf(1 - 0.025 / among))
 
 
 def circles(beats: np.ndarray) -> list[tuple[int, int, int]]:

@@ -1,0 +1,195 @@
+"""Play each ruleset's tournaments into results/: python -m scripts.make_results [RULESET ...].
+
+The roster is flown by `scripted` and then by any shipped `ace`. The journal and the last full report
+stay in runs/results/, so a second run plays only what has changed.
+"""
+
+from __future__ import annotations
+
+import io
+import sys
+import textwrap
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from PIL import Image
+
+import starfray
+from scripts.make_docs import table
+from starfray.definition import Ruleset
+from starfray_agents import run_tournament
+from starfray_agents.captains import ace_file
+from starfray_agents.tournament import findings, grids, plots, tables
+from starfray_agents.tournament.findings import listing, with_interval
+from starfray_agents.tournament.results import MATCHUPS, Results
+
+ROOT = Path(__file__).parents[1]
+BATTLES = {"trek": 1000, "drifters": 250, "d6": 400, "d20": 200}  # about ten CPU-minutes in all
+VITAL = 0.2  # of score: a ship that clearly loses so much without some orders must use them
+STALLED = 0.25  # of a matchup's battles at the round limit
+WIDTH = 100
+
+
+def heat_map(grid: grids.Grid) -> Figure:
+    rows, columns = len(grid.rows), len(grid.columns)
+    figure = Figure(figsize=(0.66 * columns, 0.36 * rows))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, columns), ylim=(rows, 0), frame_on=False)
+    for (row, column), cell in grid.cells.items():
+        x, y = grid.columns.index(column), grid.rows.index(row)
+        axes.add_patch(Rectangle((x, y), 1, 1, facecolor=cell.colour, edgecolor="white"))
+        axes.text(x + 0.5, y + 0.48, cell.text, ha="center")
+        axes.text(x + 0.5, y + 0.85, cell.below.replace(" to ", "-"), ha="center", size=7)
+    axes.set_xticks([x + 0.5 for x in range(columns)], grid.columns, rotation=35, ha="left")
+    axes.set_yticks([y + 0.5 for y in range(rows)], grid.rows)
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
+    return figure
+
+
+def save_pictures(ruleset: Ruleset, results: Results, folder: Path) -> None:
+    ranking, robin = results.ranking("ships"), next(tables.round_robins(results.matchups))
+    endings = results.endings[results.endings.study == "ships"]
+    with plots.styled():
+        for name, figure in {
+            "ships": heat_map(grids.scores(robin, results.matchups, ranking)),
+            "ratings": plots.ratings(ranking),
+            "endings": plots.endings(endings, list(ranking.entrant), ruleset.endings.keys()),
+        }.items():
+            figure.savefig(drawn := io.BytesIO(), dpi=100, bbox_inches="tight")
+            Image.open(drawn).convert("RGB").quantize(128).save(
+                folder / f"{name}.png", optimize=True
+            )
+
+
+def dominant_strategies(scripted: Results, best: Results) -> Iterator[str]:
+    ships, in_ships = best.ranking("ships"), scripted.standings.query("group != ''")
+    if ships.dominant.any():
+        winner = ships[ships.dominant].entrant.iloc[0]
+        yield f"With a free choice of ship, take {winner}: it beats every other."
+    else:
+        yield f"No ship clearly beats every other. The equilibrium is {findings.mix(ships)}."
+    masters = in_ships[in_ships.dominant].entrant.value_counts()
+    counts = [f"{tactic} in {count}" for tactic, count in masters.items()]
+    yield (
+        f"One scripted tactic clearly beats all the others in {masters.sum()} of the {len(ships)}"
+        f" ships{': ' + listing(counts) if counts else ''}."
+    )
+    for group, rows in best.worth[best.worth.low > VITAL].groupby("group", sort=False):
+        who = listing(rows.ship) if len(rows) < len(ships) else "every ship"
+        yield f"Against its twin, {who} loses over {VITAL} of score without {group}."
+    mirrors = best.matchups.query("study == 'worth'").groupby("ship", sort=False)
+    at_limit = mirrors.ended_round_limit.median() / best.battles
+    if len(stalled := at_limit[at_limit > STALLED]):
+        shares = listing(f"{ship} ({share:.0%})" for ship, share in stalled.items())
+        yield f"Twins often last to the round limit, where a lead on points wins: {shares}."
+
+
+def ship_table(runs: list[Results]) -> str:
+    ranked = [run.ranking("ships").set_index("entrant") for run in reversed(runs)]
+    headings = [
+        f"{figure}, by {run.captain}" for run in runs[::-1] for figure in ("Score", "Rating")
+    ]
+    figures = ("score", ".2f"), ("rating", "+z.0f")
+    rows = (
+        [ship, *(with_interval(each.loc[ship], *figure) for each in ranked for figure in figures)]
+        for ship in ranked[0].index
+    )
+    return table(["Ship", *headings], rows)
+
+
+def tactic_table(scripted: Results, best: Results) -> str:
+    captains = list(best.ranking("tactics").entrant)
+
+    def row(ship: str) -> list[str]:
+        scores = best.ranking("tactics", ship).set_index("entrant")
+        cells = [with_interval(scores.loc[captain], style=".2f") for captain in captains]
+        mix = findings.mix(scripted.ranking("tactics", ship)).replace("scripted:", "")
+        return [ship or "All ships", *cells, mix]
+
+    ships = ["", *best.ranking("ships").entrant]
+    return table(["Ship", *captains, "Equilibrium of the scripts"], map(row, ships))
+
+
+def worth_table(results: Results) -> str:
+    grid = grids.worth(results.worth)
+
+    def text(cell: grids.Cell) -> str:
+        return f"{cell.text} ({cell.below})" if cell.text else ""
+
+    ships = results.ranking("ships").entrant
+    rows = ([ship, *(text(grid.cells[ship, group]) for group in grid.columns)] for ship in ships)
+    return table(["Ship", *grid.columns], rows)
+
+
+def bullets(sentences: Any) -> str:
+    lines = (
+        textwrap.fill(s, WIDTH, initial_indent="- ", subsequent_indent="  ") for s in sentences
+    )
+    return "\n".join(lines)
+
+
+def page(ruleset: Ruleset, runs: list[Results]) -> str:
+    scripted, best = runs[0], runs[-1]
+    return f"""\
+# {ruleset.title}: ships and tactics
+
+Duels under the default rules of `{ruleset.id}`, with {best.battles:,} battles in each matchup.
+`python -m scripts.make_results {ruleset.name}` writes this page and [{MATCHUPS}]({MATCHUPS}).
+Ranges are 95% intervals, and [Tournaments](../../docs/tournaments.md) explains the figures.
+
+## Findings
+
+{bullets(findings.findings(best))}
+
+## Dominant strategies
+
+These hold among the captains that were tried. A better captain might find others.
+
+{bullets(dominant_strategies(scripted, best))}
+
+## Ships
+
+The score of each row against each column, with {best.captain} on both sides:
+
+![Ship against ship](ships.png)
+
+{ship_table(runs)}
+![Ratings](ratings.png)
+
+How each ship's battles are lost and won. The rest are draws.
+
+![Endings](endings.png)
+
+## Tactics
+
+Each captain's score against the others, with both sides in the same ship:
+
+{tactic_table(scripted, best)}
+## What orders are worth
+
+The score that {best.captain} loses against its twin when it may not give a group of orders, which it
+has not learned to do without. A blank means that it was not seen to use them.
+
+{worth_table(best)}"""
+
+
+def make(name: str, folder: Path, scratch: Path, **changes: Any) -> None:
+    ruleset = starfray.ruleset(name)
+    captains = ["scripted", "ace"] if ace_file(ruleset).exists() else ["scripted"]
+    runs = [run_tournament(name, scratch, captain=captain, **changes) for captain in captains]
+    matchups = pd.concat(run.matchups for run in runs).drop_duplicates()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / MATCHUPS).write_bytes(replace(runs[-1], matchups=matchups).to_csv())
+    (folder / "README.md").write_text(page(ruleset, runs), "utf-8")
+    save_pictures(ruleset, runs[-1], folder)
+
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:] or BATTLES:
+        print(f"Playing {chosen}", file=sys.stderr)
+        scratch = ROOT / "runs" / "results" / chosen
+        make(chosen, ROOT / "results" / chosen, scratch, battles=BATTLES[chosen])
