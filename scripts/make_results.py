@@ -1,7 +1,7 @@
 """Play each ruleset's tournaments into results/: python -m scripts.make_results [RULESET ...].
 
-The roster is flown by `scripted` and then by any shipped `ace`. The journal and the last full report
-stay in runs/results/, so a second run plays only what has changed.
+The roster is flown by `scripted` and then by any shipped `ace`. The journal and the last full
+report stay in runs/results/, so a second run plays only what has changed.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 import io
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from starfray.definition import Ruleset
 from starfray_agents import run_tournament
 from starfray_agents.captains import ace_file
 from starfray_agents.tournament import findings, grids, plots, tables
+from starfray_agents.tournament.bridge import usual_groups
 from starfray_agents.tournament.findings import listing, with_interval
 from starfray_agents.tournament.results import MATCHUPS, Results
 
@@ -32,6 +33,8 @@ ROOT = Path(__file__).parents[1]
 BATTLES = {"trek": 1000, "drifters": 250, "d6": 400, "d20": 200}  # about ten CPU-minutes in all
 VITAL = 0.2  # of score: a ship that clearly loses so much without some orders must use them
 STALLED = 0.25  # of a matchup's battles at the round limit
+COUNTERS = 3  # that a page names
+MORE_GROUPS = {"trek": {"self-destruct": ["self_destruct"]}}  # than the usual ones
 WIDTH = 100
 
 
@@ -72,20 +75,36 @@ def dominant_strategies(scripted: Results, best: Results) -> Iterator[str]:
         yield f"With a free choice of ship, take {winner}: it beats every other."
     else:
         yield f"No ship clearly beats every other. The equilibrium is {findings.mix(ships)}."
-    masters = in_ships[in_ships.dominant].entrant.value_counts()
-    counts = [f"{tactic} in {count}" for tactic, count in masters.items()]
-    yield (
-        f"One scripted tactic clearly beats all the others in {masters.sum()} of the {len(ships)}"
-        f" ships{': ' + listing(counts) if counts else ''}."
-    )
+    for tactic, count in in_ships[in_ships.dominant].entrant.value_counts().items():
+        yield f"{tactic} clearly beats every other script in {count} of the {len(ships)} ships."
     for group, rows in best.worth[best.worth.low > VITAL].groupby("group", sort=False):
         who = listing(rows.ship) if len(rows) < len(ships) else "every ship"
-        yield f"Against its twin, {who} loses over {VITAL} of score without {group}."
-    mirrors = best.matchups.query("study == 'worth'").groupby("ship", sort=False)
-    at_limit = mirrors.ended_round_limit.median() / best.battles
-    if len(stalled := at_limit[at_limit > STALLED]):
-        shares = listing(f"{ship} ({share:.0%})" for ship, share in stalled.items())
-        yield f"Twins often last to the round limit, where a lead on points wins: {shares}."
+        yield f"Against a twin, going without {group} costs over {VITAL} of score in {who}."
+    pairings = best.matchups.query("study == 'ships'")
+    at_limit = pairings.ended_round_limit / best.battles
+    if stalled := int((at_limit > STALLED).sum()):
+        worst = pairings.loc[at_limit.idxmax()]
+        yield (
+            f"In {stalled} of the {len(pairings)} pairings, over {STALLED:.0%} of the battles are"
+            f" decided on points at the round limit. The most is {at_limit.max():.0%}, between"
+            f" {worst.ship} and {worst.enemy_ship}."
+        )
+    else:
+        yield f"Waiting seldom decides: at most {at_limit.max():.0%} of a pairing's battles time out."
+
+
+def counters(results: Results) -> Iterator[str]:
+    """The widest wins of a ship over one that is rated above it."""
+    rating = results.ranking("ships").set_index("entrant").rating
+    upsets = []
+    for one, other, row in next(tables.round_robins(results.matchups)).meetings(results.matchups):
+        if rating[one] < rating[other]:
+            upsets.append((row.score, row.low, row.high, one, other))
+        else:
+            upsets.append((1 - row.score, 1 - row.high, 1 - row.low, other, one))
+    for score, low, high, winner, loser in sorted(upsets, reverse=True)[:COUNTERS]:
+        if low > 0.5:
+            yield f"{winner} beats the higher-rated {loser}: {score:.3f} ({low:.3f} to {high:.3f})."
 
 
 def ship_table(runs: list[Results]) -> str:
@@ -125,7 +144,7 @@ def worth_table(results: Results) -> str:
     return table(["Ship", *grid.columns], rows)
 
 
-def bullets(sentences: Any) -> str:
+def bullets(sentences: Iterable[str]) -> str:
     lines = (
         textwrap.fill(s, WIDTH, initial_indent="- ", subsequent_indent="  ") for s in sentences
     )
@@ -143,7 +162,7 @@ Ranges are 95% intervals, and [Tournaments](../../docs/tournaments.md) explains 
 
 ## Findings
 
-{bullets(findings.findings(best))}
+{bullets([*findings.findings(best), *counters(best)])}
 
 ## Dominant strategies
 
@@ -171,8 +190,8 @@ Each captain's score against the others, with both sides in the same ship:
 {tactic_table(scripted, best)}
 ## What orders are worth
 
-The score that {best.captain} loses against its twin when it may not give a group of orders, which it
-has not learned to do without. A blank means that it was not seen to use them.
+The score that {best.captain} loses against its twin when it may not give a group of orders. It
+does not change its plans to suit. A blank means that it was not seen to use them.
 
 {worth_table(best)}"""
 
@@ -180,6 +199,7 @@ has not learned to do without. A blank means that it was not seen to use them.
 def make(name: str, folder: Path, scratch: Path, **changes: Any) -> None:
     ruleset = starfray.ruleset(name)
     captains = ["scripted", "ace"] if ace_file(ruleset).exists() else ["scripted"]
+    changes["forbid"] = usual_groups(ruleset) | MORE_GROUPS.get(name, {})
     runs = [run_tournament(name, scratch, captain=captain, **changes) for captain in captains]
     matchups = pd.concat(run.matchups for run in runs).drop_duplicates()
     folder.mkdir(parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -106,6 +107,12 @@ def test_jobs_are_drawn_only_as_workers_need_them():
 def test_a_worker_that_dies_is_reported():
     with pytest.raises(StarfrayError, match="A worker was killed"):
         list(Workers(2).run(os._exit, [1, 1], time.time))
+
+
+def test_an_address_where_no_cluster_listens_is_refused_at_once(trek):
+    with socket.socket() as unheard, pytest.raises(StarfrayError, match="Cannot reach a Ray"):
+        unheard.bind(("127.0.0.1", 0))
+        trek(workers=None, ray=f"127.0.0.1:{unheard.getsockname()[1]}")
 
 
 def test_a_ruleset_from_outside_reaches_the_workers(tmp_path):

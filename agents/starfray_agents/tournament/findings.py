@@ -63,7 +63,8 @@ def _tactics(results: Results) -> Iterator[str]:
         yield f"Over all ships, the strongest captain is {_verdict(ranking)}"
         table = results.standings.query("study == 'tactics' and group != ''")
         for captain, rows in table[table.dominant].groupby("entrant", sort=False):
-            yield f"{captain} beats every other captain in {listing(rows.group)}."
+            ships = "every ship" if len(rows) == table.group.nunique() else listing(rows.group)
+            yield f"{captain} beats every other captain in {ships}."
 
 
 def _circles(results: Results) -> Iterator[str]:
