@@ -85,12 +85,12 @@ def dominant_strategies(scripted: Results, best: Results) -> Iterator[str]:
     if stalled := int((at_limit > STALLED).sum()):
         worst = pairings.loc[at_limit.idxmax()]
         yield (
-            f"In {stalled} of the {len(pairings)} pairings, over {STALLED:.0%} of the battles are"
-            f" decided on points at the round limit. The most is {at_limit.max():.0%}, between"
+            f"In {stalled} of the {len(pairings)} pairings, over {STALLED:.0%} of the battles go"
+            f" to points at the round limit. The most is {at_limit.max():.0%}, between"
             f" {worst.ship} and {worst.enemy_ship}."
         )
     else:
-        yield f"Waiting seldom decides: at most {at_limit.max():.0%} of a pairing's battles time out."
+        yield f"At most {at_limit.max():.1%} of any pairing's battles reach the round limit."
 
 
 def counters(results: Results) -> Iterator[str]:
