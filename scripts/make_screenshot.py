@@ -10,7 +10,7 @@ from starfray_agents.server.app import running
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.png"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-RULESET, SEED, ROUND = "d6", 3, 3
+RULESET, SEED, ROUND = "d6", 5, 4
 FLEETS = {
     "red": ("x_wing", "y_wing", "a_wing"),
     "blue": ("tie_interceptor", "tie_bomber", "tie_ln"),
@@ -27,7 +27,7 @@ def launch(playwright: Playwright) -> Browser:
 
 if __name__ == "__main__":
     with running() as address, sync_playwright() as playwright:
-        page = launch(playwright).new_page(viewport={"width": 1440, "height": 860})
+        page = launch(playwright).new_page(viewport={"width": 1440, "height": 960})
         page.set_default_timeout(600_000)  # the ruleset may have to compile
         page.add_init_script("localStorage['starfray-pace'] = 'Instant'")
         page.goto(address)
@@ -43,7 +43,7 @@ if __name__ == "__main__":
             if page.is_visible("#result"):
                 raise SystemExit("The battle ended too soon for a picture. Try another seed.")
             late = int(page.inner_text("#round").split()[1]) >= ROUND
-            if late and page.is_visible(".station[aria-label=Gunner]"):
+            if late and page.is_visible(".station + [aria-label=Gunner]"):
                 break
             page.keyboard.press("f")
         page.hover(".order.best")
