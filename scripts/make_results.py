@@ -75,6 +75,8 @@ def dominant_strategies(scripted: Results, best: Results) -> Iterator[str]:
         yield f"With a free choice of ship, take {winner}: it beats every other."
     else:
         yield f"No ship clearly beats every other. The equilibrium is {findings.mix(ships)}."
+    if (other := scripted.ranking("ships").entrant.iloc[0]) != ships.entrant.iloc[0]:
+        yield f"That depends on the captain: flown by {scripted.captain}, the strongest is {other}."
     for tactic, count in in_ships[in_ships.dominant].entrant.value_counts().items():
         yield f"{tactic} clearly beats every other script in {count} of the {len(ships)} ships."
     for group, rows in best.worth[best.worth.low > VITAL].groupby("group", sort=False):
