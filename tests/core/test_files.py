@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import starfray
@@ -145,3 +146,12 @@ def test_a_replay_holds_every_position_and_needs_no_rules(tmp_path):
         Replay.load(written(tmp_path, json.dumps(retired), "old.json")).narrate()
         == battle.narrate()
     )
+
+
+def test_a_ship_invented_with_every_figure_at_its_least_keeps_a_hull():
+    class Meanest(np.random.Generator):
+        def choice(self, options):
+            return min(options)
+
+    ship = TREK.ship_spec.invent(Meanest(np.random.PCG64(0)), wild=True)
+    assert (ship.hull, sum(ship.ratings)) == (1, 1)

@@ -80,7 +80,7 @@ class Ship(ShipSpec):
             return int(generator.integers(low, high + 1))
 
         ratings = {ability.key: figure(2, 9, state.MAX_RATING) for ability in Ability}
-        ratings["hull"] = max(ratings["hull"], not any(ratings.values()))
+        ratings["hull"] = ratings["hull"] if any(ratings.values()) else 1
         officers = [
             Officer(
                 rating=figure(2, 4, state.MAX_OFFICER_RATING),
