@@ -12,6 +12,7 @@ import numpy as np
 import starfray
 from scripts.make_aces import ROOT, RUNS, finish
 from starfray.core.state import WORD_BITS
+from starfray.definition import Ruleset
 from starfray.engine import Engine
 from starfray.setups import Setup, plan_of
 from starfray_agents.arena import contest, evaluate, play_out
@@ -75,14 +76,22 @@ def gives_up_while_ahead(name: str, level: str) -> float:
     return len(set(rows[quits & (stated > 0.5)])) / BATTLES
 
 
+def against_search(ruleset: Ruleset) -> dict[str, Any]:
+    """In the ships that `duel` draws. A search's cost is the square of a carrier's long battle."""
+    drawn = ruleset.scenario("duel").red[0]
+    ships = [ship for ship in ruleset.armed_roster if ship in drawn or "any" in drawn]
+    setups = [Setup(ruleset, "duel", ship, ship) for ship in ships]
+    return contest(setups, ("ace", "search:200"), SEARCH_BATTLES, SEED)[0].summary()
+
+
 def measure(name: str) -> dict[str, Any]:
     ruleset = starfray.ruleset(name)
     manifest = Witness(name, "ace").captain.manifest
     digest = manifest[CHECKSUM_KEY]
     response = finish(best_response(name, "ace"), RUNS / f"{name}-response-{digest:08x}")
 
-    def mirrored(captain: str, against: Any, battles: int = BATTLES) -> dict[str, Any]:
-        return evaluate(name, captain, against, battles, seed=SEED)[0].summary()
+    def mirrored(captain: str, against: Any) -> dict[str, Any]:
+        return evaluate(name, captain, against, BATTLES, seed=SEED)[0].summary()
 
     def in_setup(setup: Setup) -> dict[str, Any]:
         return contest([setup], ("ace", "scripted"), BATTLES, SEED)[0].summary()
@@ -94,7 +103,7 @@ def measure(name: str) -> dict[str, Any]:
         "tactics": {t.key: mirrored("ace", f"scripted:{t.key}") for t in ruleset.tactics},
         "strangers": in_setup(twins(ruleset, invented_ships(ruleset, STRANGERS, TESTING))),
         "scenarios": {s: in_setup(Setup(ruleset, s)) for s in ruleset.scenarios if s != "duel"},
-        "search": mirrored("ace", "search:200", SEARCH_BATTLES),
+        "search": against_search(ruleset),
         "response": mirrored("ace", response.captain),
         "response_curve": [point.model_dump() for point in response.checkpoint().curve],
         "self_play": self_play(name),
