@@ -295,7 +295,7 @@ class Ending(Names):
 
 
 class Tactic(Names):
-    ACE = "weighs every move, shot and dodge by its odds, and eases into range to fire first"
+    VETERAN = "weighs every move, shot and dodge by its odds, and eases into range to fire first"
     BRAWLER = "closes in fast, fires all that it can, seldom dodges, and rams lighter ships"
     SNIPER = "keeps to long range, takes few and careful shots, and flies safely"
     FLANKER = "takes risks to get out of the enemy's sights and onto its tail"
