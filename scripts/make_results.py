@@ -92,7 +92,7 @@ def dominant_strategies(scripted: Results, best: Results) -> Iterator[str]:
             f" {worst.ship} and {worst.enemy_ship}."
         )
     else:
-        yield f"At most {at_limit.max():.1%} of any pairing's battles reach the round limit."
+        yield f"Waiting seldom decides: {at_limit.mean():.1%} of battles reach the round limit."
 
 
 def counters(results: Results) -> Iterator[str]:
