@@ -106,8 +106,8 @@ def test_an_immobile_target_is_rammed_at_once():
 
 def test_self_destruct_hits_friend_and_foe():
     battle = position([at(4), at(3)], [at(5, ship("galaxy")), at(6)])
-    events = play(battle, "self_destruct", *[1] * 15, *[6] * 6, *[1] * 15, *[6] * 8)
-    assert pools(events) == [("firepower", 15), ("defenses", 6), ("firepower", 15), ("defenses", 8)]
+    events = play(battle, "self_destruct", *[1] * 15, *[6] * 8, *[1] * 15, *[6] * 6)
+    assert pools(events) == [("firepower", 15), ("defenses", 8), ("firepower", 15), ("defenses", 6)]
     assert not sheet(battle, "red_0")["in_play"]
     assert battle.ship == "red_1"
 

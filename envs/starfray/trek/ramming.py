@@ -4,8 +4,8 @@ from starfray.core.agenda import then
 from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.events import emit
-from starfray.core.names import NOBODY
-from starfray.core.sides import all_slots
+from starfray.core.names import NOBODY, Side
+from starfray.core.sides import opposing, side_slots
 from starfray.trek.damage import take_out
 from starfray.trek.defenses import defenses_against, shields
 from starfray.trek.power import commit, declare
@@ -66,10 +66,19 @@ def _collide(battle: Battle, ship: int, target: int) -> None:
 @rule
 def self_destruct(battle: Battle, ship: int) -> None:
     emit(battle, Event.SELF_DESTRUCTS, ship)
-    for victim in all_slots(battle):
+    own = battle.ships[ship].side
+    # Auxiliary dice go on the first blast that is rolled, so the enemy's comes first.
+    _threaten(battle, ship, opposing(own))
+    _threaten(battle, ship, own)
+    _threaten(battle, ship, Side.NEUTRAL)
+    then(battle, Step.EXPLODE, ship)
+
+
+@rule
+def _threaten(battle: Battle, ship: int, side: int) -> None:
+    for victim in side_slots(battle, side):
         if victim != ship and within(battle, ship, victim, Range.TRANSPORTER):
             then(battle, Step.BLAST, ship, victim)
-    then(battle, Step.EXPLODE, ship)
 
 
 @rule

@@ -1,0 +1,38 @@
+"""The shipped captains. Their strength is measured by scripts/measure_aces.py, not here."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from starfray_agents import load_captain
+from starfray_agents.arena import duel
+from starfray_agents.captain_file import CHECKSUM_KEY
+from starfray_agents.captains import LEVELS, ace_file
+from tests.battery.test_search import midway
+
+RESULTS = Path(__file__).parents[2] / "results" / "aces"
+
+
+def test_the_ace_is_small_and_is_the_one_that_was_measured(ruleset):
+    measured = json.loads((RESULTS / f"{ruleset.name}.json").read_text("utf-8"))
+    assert ace_file(ruleset).stat().st_size <= 3_000_000
+    assert load_captain(ruleset.name, "ace").manifest[CHECKSUM_KEY] == measured["checksum"]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_each_level_flies_each_scenario(name, scenario, level):
+    assert duel(name, level, level, 4, seed=0, scenario=scenario).battles == 4
+
+
+@pytest.mark.parametrize("level", LEVELS[:-1])
+def test_a_weaker_level_strays_from_the_best_order_but_not_far(name, level):
+    batch, captain = midway(name, 500), load_captain(name, level, 0)
+    logits = captain.file.run("logits", batch.obs, batch.mask)
+    shortfall = logits.max(axis=1) - logits[np.arange(batch.n), captain(batch.obs, batch.mask)]
+    assert 0 < shortfall.max() <= captain.manifest["tolerances"][level] + 1e-4
+
+
+def test_no_tactic_has_the_name_of_a_level(ruleset):
+    assert set(ruleset.tactics.keys()).isdisjoint(LEVELS)
