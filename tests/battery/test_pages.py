@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from scripts.make_docs import DOCS, pages, tables
+from scripts.make_docs import DOCS, pages, pages_of_figures, tables
 
 TESTS = Path(__file__).parents[1]
 
@@ -30,3 +30,8 @@ def test_the_coverage_table_names_tests_that_exist(name):
     source = "".join(file.read_text("utf-8") for file in (TESTS / name).glob("*.py"))
     assert len(named) > 20
     assert named - set(re.findall(r"def (test_\w+)", source)) == set()
+
+
+def test_the_tables_of_figures_match_the_results():
+    for page, text in pages_of_figures().items():
+        assert page.read_text("utf-8") == text, page.name
