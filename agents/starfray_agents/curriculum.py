@@ -11,6 +11,7 @@ from starfray.setups import Setup
 from starfray_agents.recipe import Recipe
 
 INVENTED_SHIPS = 512
+MOST_GROUPS = 32
 TRAINING, TESTING = range(2)  # two streams of invented ships, so that a test meets only strangers
 
 
@@ -46,11 +47,18 @@ def curriculum(recipe: Recipe) -> dict[Setup, float]:
         invented = invented_ships(ruleset, INVENTED_SHIPS, TRAINING, recipe.seed)
         pools = [(pools[0][0], 1 - recipe.invented_share), (invented, recipe.invented_share)]
     for ships, share in pools:
-        mix[twins(ruleset, ships, rules)] = duels * share * recipe.mirror_share
+        for group in _groups(ships):
+            part = duels * share * len(group) / len(ships)
+            mix[twins(ruleset, group, rules)] = part * recipe.mirror_share
         mix[Setup(ruleset, "duel", [ships], [ships], rules)] = (
             duels * share * (1 - recipe.mirror_share)
         )
     return mix
+
+
+def _groups(ships: list[ShipSpec]) -> list[list[ShipSpec]]:
+    """Each has rows of its own, or the ships with the longest battles would fill them all."""
+    return [ships[start::MOST_GROUPS] for start in range(min(len(ships), MOST_GROUPS))]
 
 
 def deal_rows(mix: dict[Setup, float], rows: int) -> np.ndarray:

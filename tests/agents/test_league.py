@@ -83,6 +83,34 @@ def test_imitation_teaches_the_scripts_orders():
     assert before < 0.5 < 0.75 < agreement()
 
 
+@pytest.mark.parametrize(("ships", "others"), [(1, 1), (3, 5)])
+def test_guidance_pays_for_the_scripts_orders_by_the_crowd(ships, others):
+    fleet = ["galaxy"] * ships
+    env = selfplay.SelfPlayVecEnv(SMALL.changed(red=fleet, blue=fleet), 0)
+    env.reset()
+    env.guidance, actions = 0.5, env.batch.random_actions().copy()
+    alike = actions == env.batch.scripted_actions()
+    env.step(actions)
+    assert 0 < alike.mean() < 1
+    assert env.bonus == pytest.approx(0.5 * others * alike)
+
+
+def test_guidance_is_no_part_of_the_returns():
+    model = selfplay.build_model(SMALL, 0)
+    model.env.guidance = 100.0
+    buffer = model.learn(1).rollout_buffer
+    assert buffer.advantages.max() > 90
+    assert buffer.returns.max() < 10
+
+
+def test_each_ships_mirror_duels_have_as_many_rows(name, ruleset):
+    mix = curriculum.curriculum(
+        Recipe(ruleset=name, duel_share=1, mirror_share=1, invented_share=0)
+    )
+    ships = len(ruleset.armed_roster)
+    assert [share for share in mix.values() if share] == pytest.approx([1 / ships] * ships)
+
+
 def test_the_mix_has_every_scenario_and_no_ship_of_the_test(name, ruleset):
     mix = curriculum.curriculum(Recipe(ruleset=name))
     assert sum(mix.values()) == pytest.approx(1)

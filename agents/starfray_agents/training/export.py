@@ -20,7 +20,7 @@ from starfray_agents.training.outcome import LOSS, outcome_head
 from starfray_agents.training.runs import Checkpoint, Run
 
 OPSET, IR_VERSION = 18, 10  # both load in onnxruntime-web
-FITTING_BATTLES = 256, 8192  # the least and the most, by the length of the run
+FITTING_BATTLES = 256, 16_384  # the least and the most, by the length of the run
 STEPS_A_FITTING_BATTLE = 2000
 OPERATORS: dict[type, tuple[str, dict[str, Any]]] = {
     nn.Linear: ("Gemm", {"transB": 1}),
@@ -91,7 +91,8 @@ def _network(ruleset: Ruleset, policy: Policy, outcome: nn.Linear) -> onnx.Model
     )
     chain("shared", policy.mlp_extractor.value_net, "judgement")
     chain("judgement", [policy.value_net], "value")
-    chain("judgement", [outcome, nn.Softmax()], "outcome")
+    nodes.append(helper.make_node("Concat", ["shared", "judgement"], ["evidence"], axis=1))
+    chain("evidence", [outcome, nn.Softmax()], "outcome")
 
     def port(name: str, width: int, kind: int = TensorProto.FLOAT) -> onnx.ValueInfoProto:
         return helper.make_tensor_value_info(name, kind, ["batch", width])

@@ -16,11 +16,11 @@ from starfray_agents.recipe import Recipe
 from starfray_agents.training.network import Policy
 
 WIN, DRAW, LOSS = range(3)
-KEPT_SHARE = 0.1  # of the positions, since neighbouring ones say much the same
+KEPT_SHARE = 0.05  # of the positions, since neighbouring ones say much the same
 
 
 class _Diarist:
-    """Flies both sides, and keeps the value's features of some positions."""
+    """Flies both sides, and keeps the hidden layers' outputs in some positions."""
 
     def __init__(self, policy: Policy, temperature: float) -> None:
         self.policy, self.temperature = policy, temperature
@@ -31,7 +31,8 @@ class _Diarist:
     def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         shared = self.policy.features_extractor(torch.from_numpy(engine.obs[rows]))
         kept = self.generator.random(len(rows)) < KEPT_SHARE
-        features = self.policy.mlp_extractor.value_net(shared[kept])
+        judgement = self.policy.mlp_extractor.value_net(shared[kept])
+        features = torch.cat([shared[kept], judgement], dim=1)  # a value alone hides the draws
         self.entries.append((features, rows[kept], engine.status["side"][rows[kept]]))
         logits = self.policy.action_net(shared).numpy()
         return sample(logits, engine.mask[rows], self.temperature, self.generator)

@@ -35,11 +35,12 @@ class SelfPlayVecEnv(NativeVecEnv):
         super().__init__(self.batch.engine)
         self.engine.status["setup"] = deal_rows(mix, recipe.rows)
         self.league = League(recipe, self.engine, seed)
-        self.contempt, self.imitating = recipe.contempt, False
+        self.contempt, self.imitating, self.guidance = recipe.contempt, False, 0.0
         self.actor = np.zeros(recipe.rows, np.int64)  # the side that decided
         self.pay = np.zeros((recipe.rows, 2), np.float32)  # red's and blue's
         self.own = np.ones(recipe.rows, bool)  # whether the learner acted, and not an opponent
-        self.lesson = np.zeros(recipe.rows, np.int64)  # while imitating, what `scripted` would do
+        self.lesson = np.zeros(recipe.rows, np.int64)  # what `scripted` would do, if that is wanted
+        self.bonus: np.ndarray | float = 0.0  # for having done as `scripted` would
         self._rows = np.arange(recipe.rows)
         self._no_infos: list[dict[str, Any]] = [{} for _ in self._rows]
 
@@ -50,14 +51,22 @@ class SelfPlayVecEnv(NativeVecEnv):
     def step_wait(self) -> Step:
         batch, actions = self.batch, self._actions.copy()
         self.actor[:] = batch.side
-        if self.imitating:
+        if self.imitating or self.guidance:
             self.lesson = batch.scripted_actions()
+        self.bonus = self._guide(actions)
         self.own = ~self.league.take_over(actions)
         batch.step(actions)
         self.league.keep_score()
         tame = (batch.ending == ROUND_LIMIT) | (self.engine.status["winner"] == NOBODY)
         self.pay[:] = batch.reward - self.contempt * (batch.done & tame)[:, None]
         return batch.obs.copy(), self.pay[self._rows, self.actor], batch.done.copy(), self._no_infos
+
+    def _guide(self, actions: np.ndarray) -> np.ndarray | float:
+        """It grows with the crowd, in which the result says little about any one order."""
+        if not self.guidance:
+            return 0.0
+        ships = self.engine.battles["ships"]["in_play"].sum(axis=1)
+        return self.guidance * np.maximum(ships - 1, 1) * (actions == self.lesson)
 
 
 class SelfPlayBuffer(MaskableRolloutBuffer):
@@ -74,6 +83,7 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
         self.actors = np.zeros(self.values.shape, np.int64)
         self.pay = np.zeros((*self.values.shape, 2), np.float32)
         self.own = np.ones(self.values.shape, bool)
+        self.bonus = np.zeros_like(self.values)  # not in the returns, or long battles would pay
 
     def reset(self) -> None:
         """The arrays are kept, since mapping new ones costs as much as filling them."""
@@ -82,6 +92,7 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
     def add(self, observations: Any, actions: Any, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
         env = self.env
         self.actors[self.pos], self.pay[self.pos], self.own[self.pos] = env.actor, env.pay, env.own
+        self.bonus[self.pos] = env.bonus
         super().add(observations, env.lesson if env.imitating else actions, *args, **kwargs)
 
     def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
@@ -95,7 +106,7 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
             worth = self.returns[step] = np.where(np.isnan(worth), value, worth)
             later[rows, self.actors[step]] = value + self.gae_lambda * (worth - value)
             ended = self.episode_starts[step].astype(bool)
-        self.advantages = self.returns - self.values
+        self.advantages = self.returns - self.values + self.bonus
 
     def get(self, batch_size: int | None = None) -> Iterator[MaskableRolloutBufferSamples]:  # type: ignore[override]
         own = np.random.permutation(np.flatnonzero(self.own))

@@ -85,6 +85,7 @@ class _Coach(BaseCallback):
         model.lr_schedule = lambda _: recipe.learning_rate * left
         model.ent_coef = recipe.entropy * left
         model.env.engine.status["shaping"] = recipe.shaping * left
+        model.env.guidance = recipe.guidance * left
         model.env.imitating = self.progress < recipe.imitation
 
     def _review_is_due(self) -> bool:
@@ -139,9 +140,12 @@ def train(
         run.clear()
     coach = _Coach(recipe, run, start, report)
     model.set_logger(Logger(None, []))  # or stable-baselines3 makes a folder of its own for one
+    precision = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("medium")  # twice as fast where the CPU has bfloat16
     try:
         model.learn(FOREVER, coach, log_interval=FOREVER, reset_num_timesteps=False)
     finally:
+        torch.set_float32_matmul_precision(precision)
         model.logger.close()
     checkpoint = coach.save()
     export(run.folder, run.captain)
