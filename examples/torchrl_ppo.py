@@ -1,6 +1,9 @@
 """TorchRL's PPO loss on the Parallel environment, with one masked policy for every ship."""
 
+from typing import Any
+
 import torch
+from pettingzoo.utils import BaseParallelWrapper
 from tensordict.nn import TensorDictModule
 from torchrl.envs import PettingZooWrapper
 from torchrl.envs.utils import MarlGroupMapType
@@ -9,7 +12,21 @@ from torchrl.objectives import ClipPPOLoss
 
 import starfray
 
-game = starfray.parallel_env("trek", red=["bird_of_prey"] * 2, blue=["galaxy"] * 2, illegal="raise")
+
+class WithoutInfos(BaseParallelWrapper):
+    """TorchRL makes a tensor of every info, and `active_agent` is a name."""
+
+    def reset(self, seed: int | None = None, options: Any = None) -> Any:
+        observations, infos = self.env.reset(seed, options)
+        return observations, {agent: {} for agent in infos}
+
+    def step(self, actions: Any) -> Any:
+        *results, infos = self.env.step(actions)
+        return *results, {agent: {} for agent in infos}
+
+
+fleets = {"red": ["bird_of_prey"] * 2, "blue": ["galaxy"] * 2}
+game = WithoutInfos(starfray.parallel_env("trek", **fleets, illegal="raise"))
 env = PettingZooWrapper(game, group_map=MarlGroupMapType.ALL_IN_ONE_GROUP, use_mask=True, seed=0)
 SEEN, MASK = ("agents", "observation", "observation"), ("agents", "action_mask")
 LOGITS, VALUE = ("agents", "logits"), ("agents", "state_value")
