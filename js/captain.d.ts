@@ -76,6 +76,10 @@ export type Manifest = {
      * Of the levels below `ace`.
      */
     tolerances?: Record<string, number> | undefined;
+    /**
+     * Orders that those levels give only as their best.
+     */
+    last_resorts?: string[] | undefined;
     graph_crc32?: number | undefined;
 };
 /**

@@ -24,6 +24,7 @@
  * @property {Field[]} fields
  * @property {Action[]} actions
  * @property {Record<string, number>} [tolerances] Of the levels below `ace`.
+ * @property {string[]} [last_resorts] Orders that those levels give only as their best.
  * @property {number} [graph_crc32]
  */
 
@@ -125,7 +126,8 @@ export class Captain {
     }
     const { orders } = await this.advise(fields, legal);
     const best = orders[0].logit;
-    const weights = orders.map(({ logit }) => {
+    const weights = orders.map(({ name, logit }, rank) => {
+      if (tolerance && rank > 0 && this.manifest.last_resorts?.includes(name)) return 0;
       if (tolerance) return Number(logit >= best - tolerance); // all of these look alike to it
       return temperature ? Math.exp((logit - best) / temperature) : 0;
     });

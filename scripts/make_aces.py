@@ -7,9 +7,11 @@ import json
 import sys
 from pathlib import Path
 
+import numpy as np
 import onnx
 
 import starfray
+from starfray.core.state import WORDS
 from starfray_agents.arena import evaluate
 from starfray_agents.captain_file import MANIFEST_KEY
 from starfray_agents.captains import NetworkCaptain, ace_file
@@ -35,6 +37,18 @@ def finish(recipe: Recipe, folder: Path) -> Run:
     return run
 
 
+def last_resorts(name: str) -> list[str]:
+    """The orders that random battles of any scenario offer as ways of giving up."""
+    ruleset, offered = starfray.ruleset(name), np.zeros(WORDS, np.int64)
+    for scenario in ruleset.scenarios:
+        batch = starfray.Batch(name, 256, scenario=scenario, seed=SEED)
+        for _ in range(2000):
+            batch.step(batch.random_actions())
+            offered |= np.bitwise_or.reduce(batch.engine.battles["giving_up"]["words"])
+    flags = np.unpackbits(offered.view(np.uint8), bitorder="little")
+    return [ruleset.actions[number].name for number in np.flatnonzero(flags)]
+
+
 def tolerance(name: str, file: Path, score: float) -> float:
     """The narrowest that brings the captain down to this score, by bisection."""
     low, high = 0.0, WIDEST_TOLERANCE
@@ -51,9 +65,15 @@ def make_ace(name: str) -> None:
     export(run.folder, run.captain)  # again, in case the manifest's descriptions have changed
     model = onnx.load(run.captain)
     manifest = json.loads(model.metadata_props[0].value)
-    manifest["tolerances"] = {k: tolerance(name, run.captain, v) for k, v in LEVEL_SCORES.items()}
-    onnx.helper.set_model_props(model, {MANIFEST_KEY: json.dumps(manifest)})
-    onnx.save(model, ace_file(starfray.ruleset(name)))
+    file = ace_file(starfray.ruleset(name))
+
+    def ship(**entries: object) -> None:
+        manifest.update(entries)
+        onnx.helper.set_model_props(model, {MANIFEST_KEY: json.dumps(manifest)})
+        onnx.save(model, file)
+
+    ship(last_resorts=last_resorts(name))
+    ship(tolerances={level: tolerance(name, file, score) for level, score in LEVEL_SCORES.items()})
 
 
 if __name__ == "__main__":

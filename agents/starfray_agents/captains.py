@@ -146,7 +146,7 @@ class NetworkCaptain(Captain):
     """A captain file. It samples its orders at `temperature`, and 0 makes it greedy.
 
     With a `tolerance` it is weaker on purpose: orders whose logits are within so much of the best
-    all look alike to it, and it never takes one that is worse.
+    all look alike to it, and it never takes one that is worse. It gives up only if that is best.
     """
 
     def __init__(
@@ -158,6 +158,7 @@ class NetworkCaptain(Captain):
         self.file = CaptainFile(path, ruleset)
         self.manifest = self.file.manifest
         self.tolerance = 0.0
+        self.last_resorts = [ruleset.action(name) for name in self.manifest.get("last_resorts", [])]
         self.temperature = self.file.temperature if temperature is None else temperature
         if not 0 <= self.temperature < np.inf:
             raise StarfrayError(f"temperature must be 0 or more, not {self.temperature}.")
@@ -166,6 +167,8 @@ class NetworkCaptain(Captain):
         logits = self.file.run("logits", observations, masks)
         if self.tolerance:
             good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
+            good_enough[:, self.last_resorts] = False
+            good_enough[np.arange(len(logits)), logits.argmax(axis=1)] = True
             return sample(np.zeros_like(logits), good_enough, 1, self.generator)
         return sample(logits, np.asarray(masks, bool), self.temperature, self.generator)
 

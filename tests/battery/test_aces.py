@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import starfray
+from starfray.core.state import WORD_BITS
 from starfray_agents import load_captain
 from starfray_agents.arena import duel
 from starfray_agents.captain_file import CHECKSUM_KEY
@@ -32,6 +34,20 @@ def test_a_weaker_level_strays_from_the_best_order_but_not_far(name, level):
     logits = captain.file.run("logits", batch.obs, batch.mask)
     shortfall = logits.max(axis=1) - logits[np.arange(batch.n), captain(batch.obs, batch.mask)]
     assert 0 < shortfall.max() <= captain.manifest["tolerances"][level] + 1e-4
+
+
+def test_a_weaker_level_gives_up_only_where_the_ace_would(name):
+    batch, cadet = starfray.Batch(name, 500, seed=0), load_captain(name, "cadet", 0)
+    ace, cadet.tolerance, tempted = load_captain(name, "ace", temperature=0), 1000.0, 0
+    for _ in range(40):
+        actions, best = cadet(batch.obs, batch.mask), ace(batch.obs, batch.mask)
+        words = batch.engine.battles["giving_up"]["words"]
+        word, bit = np.divmod(actions, WORD_BITS)
+        quits = words[np.arange(batch.n), word] >> bit & 1 == 1
+        assert np.array_equal(actions[quits], best[quits])
+        tempted += words.any()
+        batch.step(actions)
+    assert tempted
 
 
 def test_no_tactic_has_the_name_of_a_level(ruleset):

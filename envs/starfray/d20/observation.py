@@ -10,7 +10,6 @@ from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_s
 from starfray.d20 import odds
 from starfray.d20.actions import Order
 from starfray.d20.crew import (
-    FAR,
     can_act,
     full_hit_points,
     handicap,
@@ -58,6 +57,9 @@ class Enemy(Ally):
     hardness: float = seen("Its hardness against energy.", 30)
     point_defense: float = seen("1 if it has point defense that it has not used this round.")
     miss_chance: float = seen("The miss chance of its screens, in percent.", 50)
+    in_focus: float = seen(
+        "1 if it is in focus: the decision is about it, or it is the quickest kill."
+    )
 
 
 class Gun(Record):
@@ -69,7 +71,7 @@ class Gun(Record):
 
 
 class Focus(Spot):
-    """The ship that the decision is about, or else the nearest enemy."""
+    """The ship that the decision is about, or else the enemy that is quickest to finish."""
 
     distance: float = seen("Squares to it.", 12)
     adjacent: float = seen("1 if it is adjacent, or shares a square.")
@@ -150,14 +152,13 @@ def observe(battle: Battle, slot: int, view: View) -> None:
     if not ship.in_play:
         return
     _see_own(battle, slot, view.own)
-    focus, least = NOBODY, FAR
     for other in enemy_slots(battle, slot):
         if battle.ships[other].in_play:
-            apart = _see_enemy(battle, ship, other, view.enemy[number_in_side(battle, other)])
-            rank = -1 if other == battle.task.other else apart
-            if rank < least and in_fight(battle.ships[other]):
-                focus, least = other, rank
-    if focus != NOBODY:
+            _see_enemy(battle, ship, other, view.enemy[number_in_side(battle, other)])
+    focus = battle.task.other
+    if not (focus in enemy_slots(battle, slot) and in_fight(battle.ships[focus])):
+        focus = odds.quarry(battle, slot)
+    if in_fight(battle.ships[focus]):
         _see_focus(battle, slot, focus, view)
     for other in side_slots(battle, ship.side):
         if other != slot and battle.ships[other].in_play:
@@ -227,12 +228,11 @@ def _see_ship(battle: Battle, ship: Ship, slot: int, contact: Ally) -> int:
 
 
 @rule
-def _see_enemy(battle: Battle, ship: Ship, slot: int, contact: Enemy) -> int:
+def _see_enemy(battle: Battle, ship: Ship, slot: int, contact: Enemy) -> None:
     other = battle.ships[slot]
-    contact.distance = apart = _see_ship(battle, ship, slot, contact)
+    contact.distance = _see_ship(battle, ship, slot, contact)
     contact.defense, contact.hardness = defense(battle, slot), other.design.hardness
     contact.point_defense, contact.miss_chance = _on_guard(other), screening(other.working)
-    return apart
 
 
 @rule
@@ -273,6 +273,7 @@ def _see_own(battle: Battle, slot: int, own: Own) -> None:
 def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
     ship, target, focus = battle.ships[slot], battle.ships[other], view.focus
     contact = view.enemy[number_in_side(battle, other)]
+    contact.in_focus = 1
     focus.ahead, focus.right, focus.health = contact.ahead, contact.right, contact.health
     apart, pace, own_defense = int(contact.distance), speed(battle, other), view.own.defense
     focus.distance, focus.adjacent, focus.speed = apart, apart <= 1, pace

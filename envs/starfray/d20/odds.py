@@ -1,13 +1,18 @@
 """The odds that a captain reasons from."""
 
 from starfray.core.compiler import rule
-from starfray.d20.crew import skill
+from starfray.core.orders import is_legal
+from starfray.core.sides import enemy_slots, number_in_side, opposing
+from starfray.d20.actions import Order
+from starfray.d20.crew import in_fight, skill
 from starfray.d20.damage import hardness
 from starfray.d20.defense import defense
 from starfray.d20.equipment import DAMAGE, SIDES, System
+from starfray.d20.grid import distance
 from starfray.d20.movement import RAM_DC, collision_dice
 from starfray.d20.opportunity import point_defense_bonus
 from starfray.d20.state import Battle, Ship
+from starfray.d20.vocabulary import Decision
 from starfray.d20.weapons import (
     chance_to_hit,
     damage_dice,
@@ -16,6 +21,7 @@ from starfray.d20.weapons import (
     loaded_guns,
     weapon_bonus,
 )
+from starfray.d20.wings import is_convoy
 
 
 @rule
@@ -40,6 +46,37 @@ def shot_worth(battle: Battle, slot: int, index: int, other: int, apart: int) ->
     bonus = gunnery(ship) + shot_bonus(ship, index, guns, target, apart)
     damage = mean_past_hardness(ship, index, guns, target)
     return chance_to_hit(bonus, defense(battle, other)) * damage
+
+
+@rule
+def volley_worth(battle: Battle, slot: int, other: int, apart: int) -> float:
+    ship, worth = battle.ships[slot], 0.0
+    for index in range(ship.design.mount_count):
+        if loaded_guns(ship, index) > 0:
+            worth = max(worth, shot_worth(battle, slot, index, other, apart))
+    return worth
+
+
+@rule
+def quarry(battle: Battle, slot: int) -> int:
+    """The enemy on offer that will be quickest to finish; for its hunters, the convoy."""
+    ship, task = battle.ships[slot], battle.task
+    best, most = battle.first_slot[opposing(ship.side)], -1.0
+    if len(enemy_slots(battle, slot)) == 1:
+        return best
+    choosing = task.decision == Decision.TARGET and task.ship == slot
+    for other in enemy_slots(battle, slot):
+        target = battle.ships[other]
+        offered = not choosing or is_legal(battle, Order.TARGET + number_in_side(battle, other))
+        if not (offered and in_fight(target)):
+            continue
+        if is_convoy(battle, other):
+            return other
+        apart = distance(ship, target)
+        worth = (1 + volley_worth(battle, slot, other, apart)) / (target.hit_points[0] + 200)
+        if worth > most:
+            best, most = other, worth
+    return best
 
 
 @rule

@@ -4,7 +4,7 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.orders import is_legal, safe_action
 from starfray.core.outcomes import lead
-from starfray.core.sides import enemy_slots, number_in_side, opposing
+from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d20 import odds
 from starfray.d20.actions import Order
 from starfray.d20.crew import full_hit_points, in_fight, speed
@@ -32,7 +32,7 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
     if decision == Decision.TURN:
         wish = _next_action(battle, style, slot)
     elif decision == Decision.TARGET:
-        wish = Order.TARGET + number_in_side(battle, _quarry(battle, slot, True))
+        wish = Order.TARGET + number_in_side(battle, odds.quarry(battle, slot))
     elif decision == Decision.COURSE:
         wish = _next_leg(battle, slot)
     elif decision == Decision.OPPORTUNITY:
@@ -56,34 +56,6 @@ def _either(battle: Battle, first: int, second: int = NOBODY) -> int:
 @rule
 def _hold(battle: Battle) -> int:
     return _either(battle, Order.TRACTOR, Order.GRAPPLE)
-
-
-@rule
-def _volley_worth(battle: Battle, slot: int, other: int, apart: int) -> float:
-    ship, worth = battle.ships[slot], 0.0
-    for index in range(ship.design.mount_count):
-        if loaded_guns(ship, index) > 0:
-            worth = max(worth, odds.shot_worth(battle, slot, index, other, apart))
-    return worth
-
-
-@rule
-def _quarry(battle: Battle, slot: int, on_offer: bool) -> int:
-    """The enemy that will be quickest to finish; for its hunters, the convoy."""
-    ship = battle.ships[slot]
-    best, most = battle.first_slot[opposing(ship.side)], -1.0
-    for other in enemy_slots(battle, slot):
-        target = battle.ships[other]
-        offered = not on_offer or is_legal(battle, Order.TARGET + number_in_side(battle, other))
-        if not (offered and in_fight(target)):
-            continue
-        if is_convoy(battle, other):
-            return other
-        apart = distance(ship, target)
-        worth = (1 + _volley_worth(battle, slot, other, apart)) / (target.hit_points[0] + 200)
-        if worth > most:
-            best, most = other, worth
-    return best
 
 
 @rule
@@ -144,7 +116,7 @@ def _mining_pays(battle: Battle, slot: int, other: int) -> bool:
         return False
     toll = odds.point_defense_toll(target, ship, defense(battle, slot))
     blast = 48 * MINE_DICE[ship.design.warhead] - target.design.hardness
-    return blast > toll + _volley_worth(battle, slot, other, 1)
+    return blast > toll + odds.volley_worth(battle, slot, other, 1)
 
 
 @rule
@@ -217,7 +189,7 @@ def _before_firing(battle: Battle, style: int, slot: int, other: int) -> int:
         return _either(battle, Order.CLOSE) if apart > 1 else NOBODY
     if ship.turn.moves_left == 1 and _keeps_its_distance(battle, style, slot, other):
         return NOBODY
-    gain = _volley_worth(battle, slot, other, 1) - _volley_worth(battle, slot, other, apart)
+    gain = odds.volley_worth(battle, slot, other, 1) - odds.volley_worth(battle, slot, other, apart)
     return _either(battle, Order.ENGAGE) if gain > 0 else NOBODY
 
 
@@ -247,7 +219,7 @@ def _after_firing(battle: Battle, style: int, slot: int, other: int) -> int:
 
 @rule
 def _next_action(battle: Battle, style: int, slot: int) -> int:
-    ship, other = battle.ships[slot], _quarry(battle, slot, False)
+    ship, other = battle.ships[slot], odds.quarry(battle, slot)
     wish = _housekeeping(battle, ship)
     if wish == NOBODY and is_convoy(battle, slot):
         return _run_for_the_edge(battle, slot, other)

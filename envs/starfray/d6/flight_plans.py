@@ -76,7 +76,7 @@ def _risk(
 
 
 @rule
-def _worth_in_run(
+def worth_in_run(
     battle: Battle, slot: int, style: int, speed: int, turn: int, length: int
 ) -> float:
     """In rounds gained. The next move counts too, since a ship sheds speed slowly."""
@@ -134,7 +134,7 @@ def _final_turn(
     """The best last turn for a move, and the move's worth with it."""
     ship = battle.ships[slot]
     if has_gate_ahead(battle, ship):
-        return Order.PASS, _worth_in_run(battle, slot, style, speed, turn, length)
+        return Order.PASS, worth_in_run(battle, slot, style, speed, turn, length)
     best, most = int(Order.PASS), _worth_in_fight(battle, slot, style, speed, turn, length, 0)
     heading, target = turned(ship.heading, turn), quarry(battle, slot)
     x, y = run_end(battle, ship, heading, length)
@@ -151,7 +151,7 @@ def _final_turn(
 
 
 @rule
-def _length(battle: Battle, slot: int, style: int, speed: int, turn: int) -> tuple[int, float]:
+def best_length(battle: Battle, slot: int, style: int, speed: int, turn: int) -> tuple[int, float]:
     ship = battle.ships[slot]
     longest, shortest = full_move(ship, speed), shortest_move(ship, speed)
     best, most = longest, WORST
@@ -163,7 +163,7 @@ def _length(battle: Battle, slot: int, style: int, speed: int, turn: int) -> tup
 
 
 @rule
-def _course(battle: Battle, slot: int, style: int, speed: int) -> tuple[int, float]:
+def best_course(battle: Battle, slot: int, style: int, speed: int) -> tuple[int, float]:
     ship = battle.ships[slot]
     running = has_gate_ahead(battle, ship)
     direct = (
@@ -173,7 +173,7 @@ def _course(battle: Battle, slot: int, style: int, speed: int) -> tuple[int, flo
     for index in range(-1, Turn.RIGHT_90 + 2):  # the direct course, straight on, and six turns
         action = direct if index < 0 else Order.STRAIGHT + index
         turn = turn_for(battle, slot, action, ship.x, ship.y, ship.heading)
-        worth = _length(battle, slot, style, speed, turn)[1]
+        worth = best_length(battle, slot, style, speed, turn)[1]
         if worth > most:
             best, most = action, worth
     return best, most
@@ -184,7 +184,7 @@ def choose_speed(battle: Battle, slot: int, style: int) -> int:
     speeds = speeds_allowed(battle.ships[slot])
     best, most = max(battle.ships[slot].speed - 1, 0), WORST
     for speed in speeds:
-        worth = _course(battle, slot, style, speed)[1] if speed != Speed.STOPPED else WORST
+        worth = best_course(battle, slot, style, speed)[1] if speed != Speed.STOPPED else WORST
         if worth > most:
             best, most = speed, worth
     return Order.SPEED + best
@@ -192,12 +192,12 @@ def choose_speed(battle: Battle, slot: int, style: int) -> int:
 
 @rule
 def choose_course(battle: Battle, slot: int, style: int) -> int:
-    return _course(battle, slot, style, battle.ships[slot].speed)[0]
+    return best_course(battle, slot, style, battle.ships[slot].speed)[0]
 
 
 @rule
 def choose_length(battle: Battle, slot: int, style: int) -> int:
-    length = _length(battle, slot, style, battle.ships[slot].speed, battle.move.turn)[0]
+    length = best_length(battle, slot, style, battle.ships[slot].speed, battle.move.turn)[0]
     cut = battle.move.length - length
     return Order.SHORTEN + cut - 1 if cut else Order.PASS
 

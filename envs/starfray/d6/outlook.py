@@ -8,6 +8,7 @@ from starfray.core.names import NOBODY
 from starfray.core.records import Record, many, part, seen
 from starfray.d6.actions import Order
 from starfray.d6.endings import course_left, still_to_run
+from starfray.d6.flight_plans import best_course, best_length, worth_in_run
 from starfray.d6.geometry import bearing, distance, passes, run_end, turn_toward, turned
 from starfray.d6.movement import MINOR_COLLISION, SPIN
 from starfray.d6.odds import move_chance
@@ -15,10 +16,11 @@ from starfray.d6.piloting import speeds_allowed, turn_for
 from starfray.d6.state import Battle, Ship
 from starfray.d6.systems import full_move, shortest_move
 from starfray.d6.terrain import gate_count, terrain_along, worst_zone
-from starfray.d6.vocabulary import Decision, Speed, Turn
+from starfray.d6.vocabulary import Decision, Speed, Tactic, Turn
 
 COURSES = (int(Order.TO_GATE), *range(Order.STRAIGHT, Order.TURN + Turn.RIGHT_90 + 1))
 NOT_ON_OFFER = 2.0
+JUDGE = int(Tactic.VETERAN)  # whose weighing of risk against ground gained gives a move its cost
 CUTS = (0, 1, 2, 3, 4, 6, 8, 12)
 
 
@@ -37,6 +39,11 @@ class Prospect(Record):
         0.5,
     )
     onward: float = seen("The chance of a spin in the slowest, shortest move that can follow.", 0.2)
+    cost: float = seen(
+        "Rounds that it loses to the best of its kind, as the `veteran` tactic weighs its risks,"
+        " up to 1; or 1 if it is not on offer.",
+        0.2,
+    )
 
 
 class Outlook(Record):
@@ -59,29 +66,38 @@ def see_outlook(battle: Battle, slot: int, rival: Ship, outlook: Outlook) -> Non
     if decision == Decision.SPEED:
         for speed in speeds_allowed(ship):
             _foresee(battle, slot, speed, direct, full_move(ship, speed), outlook.speed[speed])
+            if speed != Speed.STOPPED:
+                outlook.speed[speed].cost = -best_course(battle, slot, JUDGE, speed)[1]
         _compare(outlook.speed)
     if decision in (Decision.SPEED, Decision.ACT):
         length = full_move(ship, ship.speed)
         for index in range(len(COURSES)):
             turn = turn_for(battle, slot, COURSES[index], ship.x, ship.y, ship.heading)
             _foresee(battle, slot, ship.speed, turn, length, outlook.move[index])
+            outlook.move[index].cost = -best_length(battle, slot, JUDGE, ship.speed, turn)[1]
         _compare(outlook.move)
     elif decision == Decision.LENGTH:
         for index in range(len(CUTS)):
             length = battle.move.length - CUTS[index]
             if length >= shortest_move(ship, ship.speed):
                 _foresee(battle, slot, ship.speed, battle.move.turn, length, outlook.move[index])
+                worth = worth_in_run(battle, slot, JUDGE, ship.speed, battle.move.turn, length)
+                outlook.move[index].cost = -worth
         _compare(outlook.move)
 
 
 @rule
 def _compare(prospects: Any) -> None:
     """`_foresee` leaves in `lag` the whole course that is left, plus 1 to mark it as on offer."""
-    least = math.inf
+    least, cheapest = math.inf, math.inf
     for index in range(len(prospects)):
         if prospects[index].lag:
             least = min(least, prospects[index].lag)
+        if prospects[index].cost:
+            cheapest = min(cheapest, prospects[index].cost)
     for index in range(len(prospects)):
+        cost = prospects[index].cost
+        prospects[index].cost = min(cost - cheapest, 1) if cost else 1
         prospects[index].lag = (
             prospects[index].lag - least if prospects[index].lag else NOT_ON_OFFER
         )
