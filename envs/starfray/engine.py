@@ -29,6 +29,7 @@ from starfray.table import TABLETOP
 MAX_ROWS = 1 << 20
 MAX_BYTES = 8 << 30  # of records and observations
 MAX_THREADS = 256
+PIECES_PER_THREAD = 8  # so that a thread that wakes late, or meets slow rows, takes fewer
 MAX_SEED = (1 << 64) - 1
 
 log = logging.getLogger("starfray")
@@ -107,7 +108,10 @@ class Engine:
     def choose(self, pilots: Any) -> np.ndarray:
         """The action that each row's pilot would take."""
         self.actions[:] = pilots
-        self._run(loops.choose_rows, self._rows)
+        if self.threads > 1 and self.actions.max() >= 0:
+            self._run(loops.choose_rows, self._rows)
+        else:  # with no tactic to run, choosing is quicker than waking a thread
+            self._loop(loops.choose_rows, self._rows)(self._rows, 0, self.n)
         return self.actions.copy()
 
     def choose_again(self, row: int, pilot: int) -> int:
@@ -148,11 +152,17 @@ class Engine:
         if self.threads == 1:
             loop(arguments, 0, self.n)
             return
-        edges = [self.n * share // self.threads for share in range(self.threads + 1)]
+        size = -(-self.n // (self.threads * PIECES_PER_THREAD))
+        starts = iter(range(0, self.n, size))
+
+        def work() -> None:
+            for start in starts:
+                loop(arguments, start, min(start + size, self.n))
+
         pool = _workers(self.threads - 1, os.getpid())
-        others = [pool.submit(loop, arguments, *edges[k : k + 2]) for k in range(1, self.threads)]
+        others = [pool.submit(work) for _ in range(1, self.threads)]
         try:
-            loop(arguments, 0, edges[1])
+            work()
         finally:
             for other in others:
                 other.result()
