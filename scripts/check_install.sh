@@ -15,7 +15,7 @@ main_job() {
 }
 
 python3 -m venv by-git
-install by-git "starfray[train] @ git+file://$root"
+install by-git "starfray[train] @ git+file://localhost$root"
 main_job by-git
 
 git clone --quiet "$root" source
