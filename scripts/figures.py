@@ -127,3 +127,14 @@ def ace_tables() -> dict[str, Table]:
         "ace_traits": _by_ruleset("Measure", aces, traits),
         "ace_detail": (["Ruleset", "Contest", "Score", "Mean reward"], detail),
     }
+
+
+def headline_tables() -> dict[str, Table]:
+    rows: list[list[object]] = []
+    for name, speed in _read("speed.json")["rulesets"].items():
+        ace, best_tactic = _read(f"aces/{name}.json"), starfray.ruleset(name).tactics.keys()[0]
+        scores = ace["random"]["score"], ace["tactics"][best_tactic]["score"]
+        rates = _rate("batch")(speed), _rate("aec")(speed)
+        rows.append([f"`{name}`", *rates, *(f"{score:.2f}" for score in scores)])
+    headings = ["Ruleset", "`Batch`", "AEC", "`ace` against `random`", "`ace` against `scripted`"]
+    return {"headlines": (headings, rows)}

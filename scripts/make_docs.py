@@ -171,9 +171,10 @@ def pages(name: str) -> dict[Path, str]:
 
 
 def pages_of_figures() -> dict[Path, str]:
-    measured = figures.speed_tables() | figures.ace_tables()
+    measured = figures.speed_tables() | figures.ace_tables() | figures.headline_tables()
     made = {key: table(*parts) for key, parts in measured.items()}
-    return {p: filled(p, made) for p in (DOCS / "benchmarks.md", figures.RESULTS / "aces.md")}
+    shown_in = DOCS.parent / "README.md", DOCS / "benchmarks.md", figures.RESULTS / "aces.md"
+    return {page: filled(page, made) for page in shown_in}
 
 
 def picture(name: str) -> Image.Image:
