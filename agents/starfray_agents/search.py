@@ -38,8 +38,8 @@ class Search:
         interest = generator.random(masks.shape)
         interest[self.rows[:, None], suggested] += 1
         running = self._keep(masks, interest, np.minimum(masks.sum(axis=1), _width(playouts)))
-        self.finalists = self._halve(running, playouts)
-        merit = np.where(self.finalists, self.totals, -np.inf)
+        finalists = self._halve(running, playouts)
+        merit = np.where(finalists, self.totals, -np.inf)
         merit[self.rows, self.scripted] += TRUST
         self.best = merit.argmax(axis=1)
 
@@ -67,11 +67,6 @@ class Search:
         merit = np.where(running, merit, -np.inf)
         merit[self.rows, self.scripted] = np.inf
         return (-merit).argsort(axis=1, kind="stable").argsort(axis=1) < places[:, None]
-
-    def _winners(self, running: np.ndarray) -> np.ndarray:
-        merit = np.where(running, self.totals, -np.inf)
-        merit[self.rows, self.scripted] += TRUST
-        return np.arange(merit.shape[1]) == merit.argmax(axis=1)[:, None]
 
     def _play(self, running: np.ndarray, each: np.ndarray) -> None:
         """The k-th playout of each of a position's orders has the same dice, to compare fairly."""
