@@ -38,4 +38,10 @@ for (const level of ["ace", "officer", "cadet"]) {
   }
   orders[level] = [...given];
 }
-console.log(JSON.stringify({ files, inputs, logits, orders }));
+
+// However careless a level is, the last of its draws must not fall on an order that gives up.
+captain.manifest.tolerances.cadet = 1000;
+const tempted = [asked[0], ["pursue", "self_destruct"]];
+const ranked = (await captain.advise(...tempted)).orders.map(({ name }) => name);
+const careless = await captain.order(...tempted, { level: "cadet", random: () => 0.99 });
+console.log(JSON.stringify({ files, inputs, logits, orders, ranked, careless }));

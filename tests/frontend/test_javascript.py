@@ -127,3 +127,9 @@ def test_bad_input_is_refused_and_the_levels_differ():
     for level, tolerance in (tolerances | {"ace": 0}).items():
         close = [name for name in logits if logits[name] >= max(logits.values()) - tolerance]
         assert found["orders"][level] == close
+
+
+def test_a_weaker_level_gives_up_only_where_the_ace_would():
+    found = script("misuse.mjs", ace_file(TREK))
+    assert found["ranked"] == ["pursue", "self_destruct"]
+    assert found["careless"] == "pursue"
