@@ -60,6 +60,7 @@ class Ruleset:
     name: str
     title: str
     version: int = 0
+    revision: int = 1  # rises with any change that would alter what an agent learns
 
     battle: type[BattleState]
     view: type[Record]  # the observation
@@ -92,6 +93,9 @@ class Ruleset:
     draw: Callable[[Any, Canvas], None]
     show_dice: Callable[[int, Sequence[Die], int], str] = add_up  # purpose, dice, modifier
     describe: Callable[[Any, int], str | None] | None = None  # an action, better than the table
+    # Given a record read from a position of an earlier revision, and that revision: sets what
+    # later revisions added, wherever it follows from the rest.
+    upgrade: Callable[[Any, int], None] | None = None
 
     def __post_init__(self) -> None:
         if len(self.actions) > MAX_ACTIONS or self.actions[0].name != "pass":

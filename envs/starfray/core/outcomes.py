@@ -31,9 +31,20 @@ def finish(battle: BattleState, winner: int, ending: int, reward: float = WIN) -
 
 
 @rule
+def blame(battle: BattleState, ship: int) -> None:
+    """Hold this ship's side to account for the blast or ram that follows. NOBODY clears it."""
+    battle.culprit = NOBODY if ship == NOBODY else battle.ships[ship].side
+
+
+@rule
 def finish_if_beaten(battle: BattleState, red: int, blue: int, ending: int, withdrew: bool) -> None:
-    """End the battle unless both sides have ships left to fight with: `red` and `blue` of them."""
-    if red == 0 or blue == 0:
+    """End the battle unless both sides have ships left to fight with: `red` and `blue` of them.
+
+    If neither has, the side to blame loses: a draw would pay a beaten side to take both down.
+    """
+    if red == blue == 0 and Side.RED <= battle.culprit <= Side.BLUE:
+        finish(battle, opposing(battle.culprit), ending)
+    elif red == 0 or blue == 0:
         winner = Side.RED if red else Side.BLUE if blue else NOBODY
         finish(battle, winner, ending, NARROW_WIN if withdrew else WIN)
 

@@ -72,6 +72,7 @@ class BattleState(Record):
     round_limit: int = number(1, MAX_ROUNDS, default=30)
     ending: int = named("endings", optional=True)
     last_loss: int = named("endings", optional=True)  # how the latest ship to go was lost
+    culprit: int = named(Side, optional=True)  # whose blast or ram is being worked out
     red_reward: float = real(-1, 1)
     first_slot: list[int] = unsaved(many(number(0, MAX_SLOTS), len(Side) + 1))
     task: Task = part(Task)  # the step being taken, or the decision being waited for

@@ -38,6 +38,7 @@ __all__ = [
 RULESET = Ruleset(
     name="d20",
     title="d20",
+    revision=2,
     battle=Battle,
     view=observation.View,
     steps=words.Step,

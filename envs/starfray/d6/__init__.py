@@ -14,6 +14,7 @@ __all__ = ["RULESET", "HouseRules", "Scenario", "Ship", "Weapon", "long_run", "r
 RULESET = Ruleset(
     name="d6",
     title="D6",
+    revision=2,
     battle=Battle,
     view=observation.View,
     steps=words.Step,

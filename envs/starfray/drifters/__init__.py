@@ -24,6 +24,7 @@ __all__ = ["RULESET", "Bay", "Crew", "Dice", "HouseRules", "Scenario", "Ship", "
 RULESET = Ruleset(
     name="drifters",
     title="Void Drifters",
+    revision=2,
     battle=Battle,
     view=observation.View,
     steps=agenda.Step,

@@ -20,7 +20,7 @@ from starfray.core.sides import all_slots, flagship, ship_id
 from starfray.core.state import AGENDA_DEPTH, Task
 from starfray.definition import Ruleset
 from starfray.engine import seed_words
-from starfray.errors import StarfrayError, unknown
+from starfray.errors import StarfrayError, unknown, within
 from starfray.files.codec import Codec, as_table
 from starfray.files.reading import check_format, is_path
 from starfray.guide import Guide, guide_to
@@ -28,7 +28,8 @@ from starfray.setups import Setup, design_of
 from starfray.table import TABLETOP, check_faces, read_faces
 
 FORMAT = 1
-OWN_KEYS = ("format", "environment", "ships", "agenda")
+MAX_REVISION = 1_000_000
+OWN_KEYS = ("format", "environment", "revision", "ships", "agenda")
 SHORTHAND = ("to_act", "range")  # unless a ruleset has a field of that name
 
 
@@ -41,6 +42,7 @@ def write(ruleset: Ruleset, battle: Any, known: Mapping[str, Any] = {}) -> dict[
     return {
         "format": FORMAT,
         "environment": ruleset.id,
+        "revision": ruleset.revision,
         **codec.write_record(battle, omit=("task", "ships")),
         "ships": {
             key: known.get(key) or codec.write_record(battle.ships[slot])
@@ -68,7 +70,17 @@ def ruleset_of(document: Mapping[str, Any], kind: str, newest_format: int) -> Ru
     ruleset = registry.ruleset(name)
     if number not in ("", str(ruleset.version)):
         raise StarfrayError(f"The {kind} is for {named}, and this release has {ruleset.id}.")
+    if revision_of(document) > ruleset.revision:
+        raise StarfrayError(
+            f"The {kind} is for revision {revision_of(document)} of {ruleset.id}, and this release "
+            f"has revision {ruleset.revision}. Install a later Starfray."
+        )
     return ruleset
+
+
+def revision_of(document: Mapping[str, Any]) -> int:
+    """The revision of the rules under which a document was saved. The first release wrote none."""
+    return within("revision", document.get("revision", 1), 1, MAX_REVISION)
 
 
 @contextmanager
@@ -163,6 +175,8 @@ def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
     if "to_act" in short:
         _give_turn(codec, guide, battle, short["to_act"])
     _read_agenda(codec, battle, given.get("agenda", []))
+    if ruleset.upgrade and revision_of(given) < ruleset.revision:
+        ruleset.upgrade(battle, revision_of(given))
     return battle
 
 

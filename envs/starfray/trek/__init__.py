@@ -14,6 +14,7 @@ __all__ = ["RULESET", "HouseRules", "Officer", "Scenario", "Ship", "repair", "se
 RULESET = Ruleset(
     name="trek",
     title="Trek",
+    revision=2,
     battle=Battle,
     view=observation.View,
     steps=words.Step,
