@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from starfray.definition import Ruleset
 from starfray.engine import Engine, pilot_named
 from starfray.errors import StarfrayError, unknown
 from starfray.files import positions
-from starfray.render.narration import Event, Narrator, ship_names, transcript
+from starfray.render.narration import Event, Narrator, rewording, ship_names, transcript
 from starfray.setups import Setup, plan_from, plan_of
 from starfray.table import check_faces, read_faces
 
@@ -142,7 +143,7 @@ class Battle:
 
     @property
     def ships(self) -> dict[str, str]:
-        """Each ship's id, and the name that narration gives it."""
+        """Each ship's id, and the name that a game master's narration gives it."""
         names = ship_names(self.state)
         return {sides.ship_id(self.state, slot): name for slot, name in enumerate(names)}
 
@@ -179,7 +180,7 @@ class Battle:
         if row.target is None:
             return words
         target = sides.slot_called(self.state, self.state.task.ship, row.target)
-        return words.replace(row.target, ship_names(self.state)[target])
+        return words.replace(row.target, ship_names(self.state, viewer_number(self.side))[target])
 
     def scripted_action(self, tactic: str = "scripted") -> int:
         """What `random`, `scripted` or a named tactic would do. The dice are left alone."""
@@ -232,12 +233,13 @@ class Battle:
 
     def events(self, side: str | None = None, *, latest: bool = False) -> list[Event]:
         """All that has happened, or with `latest` since the last action, that `side` may know."""
-        if side is not None:
-            side_number(side)
+        worded = rewording(self.state, viewer_number(side))
         steps = self._heard[-1:] if latest else self._heard
         entries = (entry for heard in steps for entry in heard.tolist())
         events = Narrator(self.ruleset, self.state).events(entries)
-        return [event for event in events if side is None or event.secret_to in (None, side)]
+        if side is None:
+            return events
+        return [replace(e, text=worded(e.text)) for e in events if e.secret_to in (None, side)]
 
     def narrate(self, side: str | None = None) -> str:
         """The story so far, as a game master would tell it."""

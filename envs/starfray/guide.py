@@ -61,6 +61,10 @@ class Guide:
     def sheet(self, battle: Any, slot: int, viewer: int) -> Sheet:
         return Sheet()
 
+    def knows_name(self, battle: Any, slot: int, viewer: int) -> bool:
+        """If not, the viewer is told of the ship only as a numbered contact."""
+        return True
+
     def station(self, battle: Any, action: int) -> str | None:
         """The heading to list a legal action under, if not that of the deciding station."""
         return None
@@ -82,4 +86,9 @@ class Guide:
 
 
 def guide_to(ruleset: Ruleset) -> Guide:
-    return _GUIDES.get(ruleset.battle, Guide)()
+    return guide_for(ruleset.battle)
+
+
+def guide_for(battle: type) -> Guide:
+    """The guide to battles of this record class."""
+    return _GUIDES.get(battle, Guide)()

@@ -12,7 +12,7 @@ from starfray.core.state import WORD_BITS
 from starfray.files.positions import playable
 from starfray.guide import Gauge, guide_to
 from starfray.render.canvas import Point, Shape, css, drawn
-from starfray.render.narration import Die, ship_names
+from starfray.render.narration import Die, rewording, ship_names
 
 if TYPE_CHECKING:
     from starfray.battle import Battle
@@ -96,8 +96,11 @@ class Lens:
         return self.viewer == NOBODY or event.secret_to in (None, SIDES[self.viewer])
 
     def events(self, battle: Any, events: Iterable[Any]) -> list[ShownEvent]:
+        worded = rewording(battle, self.viewer)
         return [
-            ShownEvent(e.kind, e.text, e.ship, e.other, e.values, self._dice(battle, e.dice))
+            ShownEvent(
+                e.kind, worded(e.text), e.ship, e.other, e.values, self._dice(battle, e.dice)
+            )
             for e in filter(self.may_know, events)
         ]
 
@@ -108,7 +111,8 @@ class Lens:
 
     def frame(self, battle: Any, events: Iterable[Any] = ()) -> Frame:
         """`battle` is a record."""
-        guide, names, ships = guide_to(self.ruleset), ship_names(battle), battle.ships
+        guide, ships = guide_to(self.ruleset), battle.ships
+        names = ship_names(battle, self.viewer)
         with playable():
             shown = [
                 ShownShip(

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from starfray.core.events import DIE, END, EVERYONE, ROLL, ROUND
 from starfray.core.names import NOBODY, SIDES, Names, Side
-from starfray.core.sides import all_slots, ship_id
+from starfray.core.sides import all_slots, number_in_side, ship_id
+from starfray.guide import guide_for
 
 if TYPE_CHECKING:
     from starfray.definition import Ruleset
@@ -48,16 +50,31 @@ def add_up(purpose: int, dice: Sequence[Die], modifier: int) -> str:
     return f"{faces} = {total}" if len(dice) > 1 or modifier else faces
 
 
-def ship_names(battle: Any) -> list[str]:
-    """What narration calls each ship: its side and name, and a number if it has a twin."""
-    ships = [battle.ships[slot] for slot in all_slots(battle)]
+def ship_names(battle: Any, viewer: int = NOBODY) -> list[str]:
+    """What `viewer` calls each ship: its side and name, and a number if it has a twin."""
+    guide = guide_for(type(battle))
     sides = {Side.RED: "Red ", Side.BLUE: "Blue ", Side.NEUTRAL: ""}
-    names = [sides[ship.side] + ship.design.name.decode() for ship in ships]
+
+    def called(slot: int) -> str:
+        if guide.knows_name(battle, slot, viewer):
+            return str(battle.ships[slot].design.name.decode())
+        return f"contact {number_in_side(battle, slot) + 1}"
+
+    names = [sides[battle.ships[slot].side] + called(slot) for slot in all_slots(battle)]
     counts = Counter(names)
     return [
         f"{name} {names[: slot + 1].count(name)}" if counts[name] > 1 else name
         for slot, name in enumerate(names)
     ]
+
+
+def rewording(battle: Any, viewer: int) -> Callable[[str], str]:
+    """What puts a game master's sentence into the names that `viewer` knows."""
+    known = dict(zip(ship_names(battle), ship_names(battle, viewer), strict=True))
+    if all(name == alias for name, alias in known.items()):
+        return str
+    names = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
+    return lambda text: names.sub(lambda name: known[name[0]], text)
 
 
 def grouped(entries: Iterable[Entry]) -> list[tuple[Entry, list[Die]]]:
