@@ -38,7 +38,8 @@ class Witness:
 
     def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         seen = engine.obs[rows], engine.mask[rows]
-        actions, win = self.captain(*seen), self.captain.file.run("outcome", *seen)[:, 0]
+        actions = self.captain.command(engine, rows)
+        win = self.captain.file.run("outcome", *seen)[:, 0]
         word, bit = np.divmod(actions, WORD_BITS)
         quits = engine.battles["giving_up"]["words"][rows, word] >> bit & 1 == 1
         self.notes.append((rows, engine.status["side"][rows], win, quits))

@@ -11,10 +11,12 @@ import numpy as np
 import onnxruntime
 
 from starfray.core.machine import OBSERVATION_LIMIT
-from starfray.definition import Ruleset
+from starfray.core.orders import Action
+from starfray.definition import Input, Ruleset
 from starfray.errors import StarfrayError
-from starfray.files.positions import ruleset_of
+from starfray.files.positions import revision_of, ruleset_of
 from starfray.files.reading import FilePath, read_bytes
+from starfray_agents.binding import Binding, Layout
 
 FORMAT = 1
 MANIFEST_KEY = "starfray"
@@ -23,14 +25,21 @@ CHECKSUM_KEY = "graph_crc32"
 GRAPH_TAG = 7 << 3 | 2  # of the graph, in ONNX's ModelProto
 
 
-def manifest(ruleset: Ruleset, temperature: float, training: dict[str, Any]) -> dict[str, Any]:
+def manifest(
+    ruleset: Ruleset, revision: int, layout: Layout, temperature: float, training: dict[str, Any]
+) -> dict[str, Any]:
+    """For a network that was trained under this revision. The ruleset supplies the descriptions."""
+    meanings = {field.name: field.meaning for field in ruleset.fields}
+    fields = [Input(k, meanings.get(k, "Always 0"), scale) for k, scale in layout.fields.items()]
+    actions = {action.name: action for action in ruleset.actions}
     return {
         "format": FORMAT,
         "environment": ruleset.id,
+        "revision": revision,
         "temperature": temperature,
         "observation_limit": float(OBSERVATION_LIMIT),
-        "fields": [asdict(field) for field in ruleset.fields],
-        "actions": [asdict(action) for action in ruleset.actions],
+        "fields": [asdict(field) for field in fields],
+        "actions": [asdict(actions.get(k) or Action(k, k, "Never", None)) for k in layout.actions],
         "outcome": ["win", "draw", "loss"],
         "training": training,
     }
@@ -72,7 +81,13 @@ class CaptainFile:
             self.manifest = json.loads(
                 self.session.get_modelmeta().custom_metadata_map[MANIFEST_KEY]
             )
-            names = [[row["name"] for row in self.manifest[key]] for key in ("fields", "actions")]
+            layout = Layout.parse(
+                {
+                    "fields": {row["name"]: row["scale"] for row in self.manifest["fields"]},
+                    "actions": [row["name"] for row in self.manifest["actions"]],
+                },
+                "its manifest",
+            )
             self.temperature = float(self.manifest["temperature"])
             if self.manifest.get(CHECKSUM_KEY) not in (None, checksum(self.content)):
                 raise ValueError("its network fails its checksum")
@@ -83,19 +98,31 @@ class CaptainFile:
         self.ruleset = ruleset = ruleset or flown
         if flown is not ruleset:
             raise StarfrayError(f"{path} is a captain for {flown.id}, not for {ruleset.id}.")
-        if names != [[row.name for row in table] for table in (ruleset.fields, ruleset.actions)]:
+        self.revision, self.binding = revision_of(self.manifest), Binding(layout, ruleset)
+        if self.revision == ruleset.revision and layout.names() != self.binding.present.names():
             raise StarfrayError(f"{path} does not have the fields and actions of {ruleset.id}.")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CaptainFile, (self.path, self.ruleset, self.content)
 
     def run(self, output: str, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        inputs = {
-            "observation": np.asarray(observations, np.float32),
-            "action_mask": np.asarray(masks, bool),
-        }
+        """The inputs, and any logits, are in the ruleset's layout, whatever the network's own."""
+        binding = self.binding
+        observations, masks = np.asarray(observations, np.float32), np.asarray(masks, bool)
+        widths = (len(binding.present.fields),), (len(binding.present.actions),)
+        if (observations.shape[1:], masks.shape[1:]) != widths:
+            wanted = f"rows of {widths[0][0]} fields, and of {widths[1][0]} actions"
+            raise StarfrayError(f"{self.path} cannot be run on that input: it takes {wanted}.")
+        result = self.run_as_stored(
+            output, binding.observations(observations), binding.masks(masks)
+        )
+        return binding.logits(result) if output == "logits" else result
+
+    def run_as_stored(self, output: str, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         try:
-            result = self.session.run([output], inputs)[0]
+            result = self.session.run(
+                [output], {"observation": observations, "action_mask": masks}
+            )[0]
         except Exception as error:
             raise StarfrayError(f"{self.path} cannot be run on that input: {error}") from None
         if not np.isfinite(result).all():

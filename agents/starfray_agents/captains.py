@@ -147,6 +147,9 @@ class NetworkCaptain(Captain):
 
     With a `tolerance` it is weaker on purpose: orders whose logits are within so much of the best
     all look alike to it, and it never takes one that is worse. It gives up only if that is best.
+
+    A file of an earlier revision may know none of the legal actions. Then `scripted` decides or,
+    in a call that gives no battle for it to read, the first legal action is taken.
     """
 
     def __init__(
@@ -158,26 +161,40 @@ class NetworkCaptain(Captain):
         self.file = CaptainFile(path, ruleset)
         self.manifest = self.file.manifest
         self.tolerance = 0.0
-        self.last_resorts = [ruleset.action(name) for name in self.manifest.get("last_resorts", [])]
+        self.last_resorts = np.isin(
+            list(ruleset.action_numbers), self.manifest.get("last_resorts", [])
+        )
         self.temperature = self.file.temperature if temperature is None else temperature
         if not 0 <= self.temperature < np.inf:
             raise StarfrayError(f"temperature must be 0 or more, not {self.temperature}.")
 
     def __call__(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        logits = self.file.run("logits", observations, masks)
+        logits, masks = self.file.run("logits", observations, masks), np.asarray(masks, bool)
         if self.tolerance:
             good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
-            good_enough[:, self.last_resorts] = False
+            good_enough &= ~self.last_resorts
             good_enough[np.arange(len(logits)), logits.argmax(axis=1)] = True
-            return sample(np.zeros_like(logits), good_enough, 1, self.generator)
-        return sample(logits, np.asarray(masks, bool), self.temperature, self.generator)
+            actions = sample(np.zeros_like(logits), good_enough, 1, self.generator)
+        else:
+            actions = sample(logits, masks, self.temperature, self.generator)
+        return np.where(self.file.binding.at_a_loss(masks), masks.argmax(axis=1), actions)
+
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        """An action for each of these rows."""
+        actions = self(engine.obs[rows], engine.mask[rows])
+        return self.file.binding.with_script(actions, engine, rows)
 
     def _act(self, battle: Battle) -> int:
-        return int(self(battle.observation()[None], battle.action_mask()[None])[0])
+        if self.file.binding.at_a_loss(battle.engine.mask)[0]:
+            seed = self.generator.bit_generator.random_raw()
+            return ScriptedCaptain(self.ruleset, "scripted", seed).act(battle)
+        return int(self(battle.engine.obs, battle.engine.mask)[0])
 
     def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
-        inputs = battle.observation()[None], battle.action_mask()[None]
+        inputs = battle.engine.obs, battle.engine.mask
         logits = self.file.run("logits", *inputs)[0].astype(float)
+        if self.file.binding.at_a_loss(battle.engine.mask)[0]:
+            logits[self._act(battle)] = 0
         weights = np.exp(logits - logits.max())
         return weights / weights.sum(), self.file.run("outcome", *inputs)[0]
 

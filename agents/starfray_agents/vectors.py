@@ -40,8 +40,8 @@ def vectors(file: CaptainFile, count: int = CASES, positions: bool = True) -> di
         ({"position": battle.to_dict()} if positions else {}) | _case(file, battle)
         for _, battle in zip(numbers, _decisions(file, 1 + count // CASES_A_ROW), strict=False)
     ]
-    head = {"format": FORMAT, "environment": file.ruleset.id, "tolerance": TOLERANCE}
-    return head | {"cases": cases}
+    head = {"format": FORMAT, "environment": file.ruleset.id, "revision": file.revision}
+    return head | {"tolerance": TOLERANCE, "cases": cases}
 
 
 def _decisions(file: CaptainFile, rows: int) -> Iterator[Battle]:
@@ -50,23 +50,25 @@ def _decisions(file: CaptainFile, rows: int) -> Iterator[Battle]:
     for batch in cycle([Batch(ruleset.name, rows, scenario=s, seed=0) for s in ruleset.scenarios]):
         for _ in range(generator.integers(1, MOST_STEPS_BETWEEN)):
             own = file.run("logits", batch.obs, batch.mask).argmax(axis=1)
-            batch.step(np.where(generator.random(rows) < 0.5, own, batch.random_actions()))
-        yield from map(batch.battle, range(rows))
+            heeded = (generator.random(rows) < 0.5) & ~file.binding.at_a_loss(batch.mask)
+            batch.step(np.where(heeded, own, batch.random_actions()))
+        yield from map(batch.battle, np.flatnonzero(~file.binding.at_a_loss(batch.mask)).tolist())
 
 
 def _case(file: CaptainFile, battle: Battle) -> dict[str, Any]:
-    ruleset, view = file.ruleset, file.ruleset.view()
+    """In the file's own layout, since a port follows the manifest."""
+    ruleset, view, binding = file.ruleset, file.ruleset.view(), file.binding
     hooks.observe(battle.state, battle.state.task.ship, view)
-    unscaled = _decimals(np.frombuffer(bytes(view), np.float32))
-    inputs = battle.observation()[None], battle.action_mask()[None]
-    logits = file.run("logits", *inputs)[0]
+    unscaled = zip(ruleset.fields, _decimals(np.frombuffer(bytes(view), np.float32)), strict=True)
+    inputs = binding.observations(battle.engine.obs), binding.masks(battle.engine.mask)
+    logits = file.run_as_stored("logits", *inputs)[0]
     return {
-        "fields": {f.name: n for f, n in zip(ruleset.fields, unscaled, strict=True) if n},
+        "fields": {f.name: n for f, n in unscaled if n and f.name in binding.own.fields},
         "observation": _decimals(inputs[0][0]),
         "mask": inputs[1][0].astype(int).tolist(),
         "logits": _decimals(logits),
-        "outcome": _decimals(file.run("outcome", *inputs)[0]),
-        "order": ruleset.actions[logits.argmax()].name,
+        "outcome": _decimals(file.run_as_stored("outcome", *inputs)[0]),
+        "order": binding.own.actions[logits.argmax()],
     }
 
 

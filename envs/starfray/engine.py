@@ -31,6 +31,7 @@ MAX_BYTES = 8 << 30  # of records and observations
 MAX_THREADS = 256
 PIECES_PER_THREAD = 8  # so that a thread that wakes late, or meets slow rows, takes fewer
 MAX_SEED = (1 << 64) - 1
+SCRIPTED = 0  # as a pilot: the first of a ruleset's tactics
 
 log = logging.getLogger("starfray")
 Loop = Callable[[Any, int, int], int]
@@ -114,6 +115,14 @@ class Engine:
             self._loop(loops.choose_rows, self._rows)(self._rows, 0, self.n)
         return self.actions.copy()
 
+    def ask(self, pilot: int, rows: np.ndarray) -> np.ndarray:
+        """What a pilot would do in these rows. Any actions that are waiting stay as they are."""
+        waiting, pilots = self.actions.copy(), np.full(self.n, loops.CALLER)
+        pilots[rows] = pilot
+        chosen = self.choose(pilots)[rows]
+        self.actions[:] = waiting
+        return chosen
+
     def choose_again(self, row: int, pilot: int) -> int:
         """A pilot's action in a row that has had offers withdrawn. If it insists, a safe one."""
         self.actions[row] = pilot
@@ -178,7 +187,7 @@ def seed_words(seed: int | None, count: int) -> np.ndarray:
 def pilot_names(ruleset: Ruleset) -> dict[str, int]:
     """The compiled pilots, by the names that captains and opponents are given."""
     tactics = {f"scripted:{tactic.key}": int(tactic) for tactic in ruleset.tactics}
-    return {"random": loops.RANDOM, "scripted": 0, **tactics}
+    return {"random": loops.RANDOM, "scripted": SCRIPTED, **tactics}
 
 
 def pilot_named(ruleset: Ruleset, name: str) -> int:

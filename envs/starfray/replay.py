@@ -61,6 +61,7 @@ class Replay(Spec):
 
     format: int
     environment: Line
+    revision: int = 1
     ships: dict[Line, Line]  # each id's name
     start: dict[str, Any]
     opening: list[Happening]
@@ -74,6 +75,7 @@ class Replay(Spec):
         return cls(
             format=FORMAT,
             environment=battle.ruleset.id,
+            revision=battle.ruleset.revision,
             ships=battle.ships,
             start=battle.to_dict(),
             opening=_happenings(battle.events()),

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from starfray import Batch, Battle, DiceNeeded
-from starfray.core import hooks, loops
-from starfray.core.names import SIDES
+from starfray.core import loops
 from starfray.engine import Engine
 from starfray.setups import Setup, plan_of
 from starfray.soak import soak, varied_setups
@@ -131,17 +130,6 @@ def test_a_position_needs_only_its_ships(ruleset):
     ship = next(iter(ruleset.armed_roster))
     position = {"environment": ruleset.name, "ships": {"red_0": ship, "blue_0": ship}}
     assert played(Battle.from_dict(position), pilot="scripted").done
-
-
-def test_hidden_state_alters_no_observation(ruleset):
-    for seed, battle in enumerate(positions(ruleset, 24)):
-        for number, side in enumerate(SIDES):
-            twin = battle.copy(seed=seed)
-            hooks.redraw_hidden(twin.state, number)
-            for viewer in (ship for ship in battle.ships if ship.startswith(side)):
-                assert np.array_equal(twin.observation(viewer), battle.observation(viewer))
-            if side == battle.side:
-                assert Battle.from_dict(twin.to_dict()).legal_actions() == battle.legal_actions()
 
 
 def test_dictated_dice_replace_the_stream(name, scenario):

@@ -67,13 +67,10 @@ class Bridge:
 
     def _ask_pilot(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         """A tactic that picks a forbidden action is asked again, with that no longer on offer."""
-        pending, pilots = engine.actions.copy(), np.full(engine.n, loops.CALLER)
-        pilots[rows] = self.captain.pilot
-        chosen = engine.choose(pilots)
-        for row in self._withhold(engine, rows[self.forbidden[chosen[rows]]]).tolist():
-            chosen[row] = engine.choose_again(row, self.captain.pilot)
-        engine.actions[:] = pending
-        return chosen[rows]
+        chosen = engine.ask(self.captain.pilot, rows)
+        for row in self._withhold(engine, rows[self.forbidden[chosen]]).tolist():
+            chosen[rows == row] = engine.choose_again(row, self.captain.pilot)
+        return chosen
 
     def _withhold(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         """Take the forbidden actions off offer in these rows. Returns those where it could."""

@@ -11,7 +11,7 @@ from typing import Any, Self
 import pandas as pd
 
 from starfray.errors import StarfrayError
-from starfray.files.positions import ruleset_of
+from starfray.files.positions import revision_of, ruleset_of
 from starfray.files.reading import FilePath, read_table
 
 FORMAT = 1
@@ -45,6 +45,8 @@ class Results:
     fair_points: pd.DataFrame
     house_rules: pd.DataFrame
 
+    revision: int = 1  # of the rules. A file leaves out the first
+
     def __repr__(self) -> str:
         return f"<Results of {len(self.matchups)} matchups in {self.environment}>"
 
@@ -60,6 +62,7 @@ class Results:
             if isinstance(value, pd.DataFrame)
             else value
             for key, value in vars(self).items()
+            if key != "revision" or value > 1
         }
 
     def to_csv(self) -> bytes:
@@ -75,6 +78,7 @@ class Results:
         path = Path(folder) / RESULTS
         saved = read_table(path, MAX_RESULTS_BYTES)
         ruleset_of(saved, "tournament", FORMAT)
+        saved["revision"] = revision_of(saved)
         try:
             parts = {
                 part.name: _frame(saved[part.name])

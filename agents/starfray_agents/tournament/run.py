@@ -110,6 +110,7 @@ def _results(schedule: Schedule, totals: dict[str, Counts]) -> Results:
     }
     return Results(
         environment=ruleset.id,
+        revision=ruleset.revision,
         scenario=schedule.setup.scenario.name,
         rules=schedule.setup.rules.model_dump(mode="json"),
         captain=schedule.captain.name,

@@ -12,10 +12,10 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import nn
 
 import starfray
-from starfray.definition import Ruleset
 from starfray.files.reading import FilePath, is_path, write_whole
 from starfray_agents import captain_file, vectors
-from starfray_agents.training.network import OUT_OF_REACH, Policy
+from starfray_agents.binding import OUT_OF_REACH, Binding, Layout
+from starfray_agents.training.network import Policy
 from starfray_agents.training.outcome import LOSS, outcome_head
 from starfray_agents.training.runs import Checkpoint, Run
 
@@ -30,12 +30,10 @@ OPERATORS: dict[type, tuple[str, dict[str, Any]]] = {
 
 
 def load_policy(folder: FilePath) -> tuple[Checkpoint, Policy]:
-    """A run's latest checkpoint, and its network."""
+    """A run's latest checkpoint, and its network as it was trained."""
     run = Run(folder)
     checkpoint = run.checkpoint()
-    policy = Policy.of(checkpoint.recipe)
-    run.restore(checkpoint, policy)
-    return checkpoint, policy
+    return checkpoint, run.policy(checkpoint)
 
 
 def export(folder: FilePath, path: FilePath) -> None:
@@ -43,7 +41,10 @@ def export(folder: FilePath, path: FilePath) -> None:
     recipe = checkpoint.recipe
     ruleset = starfray.ruleset(recipe.ruleset)
     battles = int(np.clip(checkpoint.steps // STEPS_A_FITTING_BATTLE, *FITTING_BATTLES))
-    model = _network(ruleset, policy, outcome_head(recipe, policy, battles))
+    layout = checkpoint.layout
+    model = _network(
+        layout, policy, outcome_head(recipe, policy, Binding(layout, ruleset), battles)
+    )
     training = checkpoint.model_dump(
         include={"steps", "seconds", "cpu_seconds", "curve", "versions"}
     )
@@ -51,7 +52,9 @@ def export(folder: FilePath, path: FilePath) -> None:
         "method": "MaskablePPO league self-play",
         "recipe": _without_folders(recipe.model_dump()),
     }
-    described = captain_file.manifest(ruleset, recipe.temperature, training)
+    described = captain_file.manifest(
+        ruleset, checkpoint.revision, layout, recipe.temperature, training
+    )
     described[captain_file.CHECKSUM_KEY] = captain_file.checksum(model.SerializeToString())
     helper.set_model_props(model, {captain_file.MANIFEST_KEY: json.dumps(described)})
     onnx.checker.check_model(model)
@@ -68,7 +71,7 @@ def _without_folders(value: Any) -> Any:
     return value.replace("\\", "/").rpartition("/")[2] if is_path(value) else value
 
 
-def _network(ruleset: Ruleset, policy: Policy, outcome: nn.Linear) -> onnx.ModelProto:
+def _network(layout: Layout, policy: Policy, outcome: nn.Linear) -> onnx.ModelProto:
     """Built node by node, which needs no tracer and leaves no source paths in the file."""
     nodes: list[onnx.NodeProto] = []
     weights = [numpy_helper.from_array(np.array(OUT_OF_REACH, np.float32), "out_of_reach")]
@@ -97,9 +100,9 @@ def _network(ruleset: Ruleset, policy: Policy, outcome: nn.Linear) -> onnx.Model
     def port(name: str, width: int, kind: int = TensorProto.FLOAT) -> onnx.ValueInfoProto:
         return helper.make_tensor_value_info(name, kind, ["batch", width])
 
-    actions = len(ruleset.actions)
+    actions = len(layout.actions)
     inputs = [
-        port("observation", len(ruleset.fields)),
+        port("observation", len(layout.fields)),
         port("action_mask", actions, TensorProto.BOOL),
     ]
     outputs = [port("logits", actions), port("value", 1), port("outcome", LOSS + 1)]

@@ -13,11 +13,11 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
 import starfray
-from starfray.adapters.common import observation_space
+from starfray.core.machine import OBSERVATION_LIMIT
+from starfray_agents.binding import OUT_OF_REACH, Binding, Layout
 from starfray_agents.recipe import Recipe
 from starfray_agents.training.optimiser import Muon
 
-OUT_OF_REACH = -1e9  # the logit of an illegal action
 VALUE_WIDTH = 64
 
 
@@ -66,15 +66,30 @@ class Policy(MaskableActorCriticPolicy):
         self.action_dist = MaskedChoice(len(self.action_net.state_dict()["bias"]))
 
     @classmethod
-    def of(cls, recipe: Recipe) -> Policy:
-        """An untrained network of the recipe's shape."""
-        ruleset = starfray.ruleset(recipe.ruleset)
-        shapes = observation_space(ruleset), spaces.Discrete(len(ruleset.actions))
+    def of(cls, recipe: Recipe, layout: Layout | None = None) -> Policy:
+        """An untrained network of the recipe's shape, by default in its ruleset's layout."""
+        layout = layout or Layout.of(starfray.ruleset(recipe.ruleset))
+        inputs = spaces.Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (len(layout.fields),))
+        shapes = inputs, spaces.Discrete(len(layout.actions))
         return cls(*shapes, lambda _: 0.0, **policy_options(recipe))
 
     def actor(self) -> nn.Sequential:
         """The layers that lead from an observation to the logits, unmasked."""
         return nn.Sequential(self.features_extractor, self.action_net)
+
+
+def rebound(weights: dict[str, Tensor], binding: Binding) -> dict[str, Tensor]:
+    """A policy's or an actor's weights in the ruleset's layout. New fields and actions get 0."""
+    present, moved = binding.present, dict(weights)
+    for key, own in weights.items():
+        if key.endswith(".layers.0.weight"):
+            moved[key] = own.new_zeros(len(own), len(present.fields))
+            gains = torch.from_numpy(binding.gains)
+            moved[key][:, binding.ruleset_fields] = own[:, binding.own_fields] * gains
+        elif key.partition(".")[0] in ("action_net", "1"):  # its name in a policy, and in an actor
+            moved[key] = own.new_zeros(len(present.actions), *own.shape[1:])
+            moved[key][binding.ruleset_actions] = own[binding.own_actions]
+    return moved
 
 
 def policy_options(recipe: Recipe) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import starfray
 from starfray.engine import Engine
 from starfray.setups import plan_of
 from starfray_agents.arena import play_out
+from starfray_agents.binding import Binding
 from starfray_agents.captains import sample
 from starfray_agents.curriculum import curriculum, deal_rows
 from starfray_agents.recipe import Recipe
@@ -22,24 +23,26 @@ KEPT_SHARE = 0.05  # of the positions, since neighbouring ones say much the same
 class _Diarist:
     """Flies both sides, and keeps the hidden layers' outputs in some positions."""
 
-    def __init__(self, policy: Policy, temperature: float) -> None:
-        self.policy, self.temperature = policy, temperature
+    def __init__(self, policy: Policy, binding: Binding, temperature: float) -> None:
+        self.policy, self.binding, self.temperature = policy, binding, temperature
         self.generator = np.random.default_rng(0)
         self.entries: list[tuple[Tensor, np.ndarray, np.ndarray]] = []  # features, rows, sides
 
     @torch.no_grad()
     def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
-        shared = self.policy.features_extractor(torch.from_numpy(engine.obs[rows]))
+        seen = self.binding.observations(engine.obs[rows])
+        shared = self.policy.features_extractor(torch.from_numpy(seen))
         kept = self.generator.random(len(rows)) < KEPT_SHARE
         judgement = self.policy.mlp_extractor.value_net(shared[kept])
         features = torch.cat([shared[kept], judgement], dim=1)  # a value alone hides the draws
         self.entries.append((features, rows[kept], engine.status["side"][rows[kept]]))
-        logits = self.policy.action_net(shared).numpy()
-        return sample(logits, engine.mask[rows], self.temperature, self.generator)
+        logits = self.binding.logits(self.policy.action_net(shared).numpy())
+        actions = sample(logits, engine.mask[rows], self.temperature, self.generator)
+        return self.binding.with_script(actions, engine, rows)
 
 
-def outcome_head(recipe: Recipe, policy: Policy, battles: int) -> nn.Linear:
-    mix, diarist = curriculum(recipe), _Diarist(policy, recipe.temperature)
+def outcome_head(recipe: Recipe, policy: Policy, binding: Binding, battles: int) -> nn.Linear:
+    mix, diarist = curriculum(recipe), _Diarist(policy, binding, recipe.temperature)
     engine = Engine(starfray.ruleset(recipe.ruleset), plan_of(list(mix)), battles)
     engine.seed(0)
     engine.status["setup"] = deal_rows(mix, battles)

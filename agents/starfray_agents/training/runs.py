@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import io
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import torch
 
@@ -16,13 +19,15 @@ from starfray.errors import StarfrayError
 from starfray.files.positions import ruleset_of
 from starfray.files.reading import FilePath, read_table, write_whole
 from starfray.files.specs import Spec
+from starfray_agents.binding import Binding, Layout
 from starfray_agents.recipe import Recipe
 from starfray_agents.training.curve import Point
 from starfray_agents.training.league import Snapshot
-from starfray_agents.training.network import Policy
+from starfray_agents.training.network import Policy, rebound
 from starfray_agents.training.selfplay import SelfPlayPPO
 
 FORMAT = 1
+FIRST_LAYOUTS = Path(__file__).with_name("first_layouts.json")
 PACKAGES = ("starfray", "numba", "torch", "stable-baselines3", "sb3-contrib")
 
 
@@ -31,18 +36,21 @@ class Checkpoint(Spec):
 
     format: int = FORMAT
     environment: str
+    revision: int = 1
     recipe: Recipe
     steps: int = 0  # decisions that have been learned from
     seconds: float = 0.0
     cpu_seconds: float = 0.0
     versions: dict[str, str]
     curve: list[Point] = []
+    layout: Layout
 
     @classmethod
     def of(cls, recipe: Recipe, **progress: Any) -> Checkpoint:
         versions = {package: version(package) for package in PACKAGES}
-        environment = starfray.ruleset(recipe.ruleset).id
-        return cls(environment=environment, recipe=recipe, versions=versions, **progress)
+        ruleset = starfray.ruleset(recipe.ruleset)
+        terms = {"environment": ruleset.id, "revision": ruleset.revision}
+        return cls(**terms, recipe=recipe, versions=versions, layout=Layout.of(ruleset), **progress)
 
 
 class Run:
@@ -83,23 +91,43 @@ class Run:
         if not self.index.exists():
             raise StarfrayError(f"{self.folder} holds no training run: it has no run.json.")
         table = read_table(self.index)
-        ruleset_of(table, "run", FORMAT)
+        ruleset = ruleset_of(table, "run", FORMAT)
+        if "layout" not in table:  # the first release did not write it down
+            table["layout"] = read_table(FIRST_LAYOUTS).get(ruleset.name) or Layout.of(ruleset)
         return Checkpoint.parse(table, self.index)
 
-    def restore(self, checkpoint: Checkpoint, policy: Policy) -> list[Snapshot]:
-        """Load the learner into `policy`, and return its league."""
-        path = self._tensors(checkpoint.steps)
-        try:
-            tensors = torch.load(path, map_location=policy.device, weights_only=True)
+    def policy(self, checkpoint: Checkpoint) -> Policy:
+        """The learner, in the layout that it was trained in."""
+        policy = Policy.of(checkpoint.recipe, checkpoint.layout)
+        with self._reading(checkpoint) as tensors:
             policy.load_state_dict(tensors["weights"])
-            policy.optimizer.load_state_dict(tensors["optimiser"])
+        return policy
+
+    def restore(self, checkpoint: Checkpoint, policy: Policy) -> list[Snapshot]:
+        """Load the learner into `policy`, which has the ruleset's layout, and return its league."""
+        binding = Binding(checkpoint.layout, starfray.ruleset(checkpoint.recipe.ruleset))
+        with self._reading(checkpoint) as tensors:
+            policy.load_state_dict(rebound(tensors["weights"], binding))
+            if binding.unchanged:  # or else its momentum is for other weights
+                policy.optimizer.load_state_dict(tensors["optimiser"])
             league = []
             for saved in tensors["league"]:
-                league.append(
-                    Snapshot(saved["steps"], deepcopy(policy.actor()).cpu(), saved["score"])
-                )
-                league[-1].actor.load_state_dict(saved["weights"])
+                actor = deepcopy(policy.actor()).cpu()
+                actor.load_state_dict(rebound(saved["weights"], binding))
+                league.append(Snapshot(saved["steps"], actor, saved["score"]))
             return league
+
+    @contextmanager
+    def _reading(self, checkpoint: Checkpoint) -> Iterator[dict[str, Any]]:
+        path = self._tensors(checkpoint.steps)
+        try:
+            content = path.read_bytes()
+            if ZipFile(io.BytesIO(content)).testzip():  # torch writes checksums, but reads none
+                raise ValueError("it fails its checksum")
+            yield torch.load(io.BytesIO(content), map_location="cpu", weights_only=True)
         except Exception as error:  # torch raises a different kind for each way of being damaged
             reason = str(error).partition("\n")[0]
-            raise StarfrayError(f"The checkpoint {path} cannot be read: {reason}") from None
+            raise StarfrayError(
+                f"The checkpoint {path} cannot be read: {reason}. Put back a copy of it, or "
+                "train again in another folder or with --overwrite."
+            ) from None
