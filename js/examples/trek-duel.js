@@ -16,6 +16,7 @@ const ABILITIES = [
 const RANGES = ["docking", "transporter", "phaser", "torpedo", "short_sensors", "long_sensors"];
 const TORPEDO = RANGES.indexOf("torpedo");
 const [ROUND_LIMIT, LAST_PLACE, MOVE_DIFFICULTY, AIMING_HINDRANCE] = [30, 11, 3, 2];
+const [TURNS_TO_ESCAPE, SHY_TURNS] = [3, 3];
 const OFFICER = { rating: 3, combat: 3, hitPoints: 12 };
 
 /** @typedef {import("../captain.js").Fields} Fields */
@@ -25,12 +26,21 @@ const OFFICER = { rating: 3, combat: 3, hitPoints: 12 };
 /** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
+/**
+ * The fields that a captain takes. One trained under an earlier revision knows fewer.
+ * @param {import("../captain.js").Captain} captain
+ * @param {Fields} fields
+ */
+export function knownTo({ manifest }, fields) {
+  const known = new Set(manifest.fields.map(({ name }) => name));
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => known.has(name)));
+}
+
 export class Ship {
   hitPoints = Array(4).fill(OFFICER.hitPoints); // of each officer
   auxiliary = 0;
   turnsFar = 0;
   turnsShy = 0;
-  keptAway = false;
   /** @type {Set<string>} */
   attempted = new Set();
 
@@ -52,6 +62,15 @@ export class Ship {
 
   get shareLeft() {
     return this.strength / this.startingStrength;
+  }
+
+  get keptAway() {
+    return this.turnsShy === SHY_TURNS;
+  }
+
+  /** A ship that kept away counts for nothing toward a win on points. */
+  get shareCounted() {
+    return this.keptAway ? 0 : this.shareLeft;
   }
 
   get officersUp() {
@@ -89,7 +108,10 @@ export class Duel {
         if (!this.enemy(ship).strength) return ship;
       }
     }
-    return this.ships.find((ship) => !ship.keptAway && ship.shareLeft > this.enemy(ship).shareLeft);
+    return this.ships.find((ship) => {
+      const { shareLeft, shareCounted } = this.enemy(ship);
+      return ship.shareCounted >= shareLeft && ship.shareCounted > shareCounted;
+    });
   }
 
   /**
@@ -113,7 +135,7 @@ export class Duel {
       "own.hit_points": own.officersUp.length && Math.min(...own.officersUp),
       "own.combat": own.officersUp.length && OFFICER.combat,
       "own.room_behind": this.ahead(own) > 0 ? own.place : LAST_PLACE - own.place,
-      "own.kept_away": own.keptAway,
+      "own.turns_shy": own.turnsShy,
       "enemy_0.present": 1,
       "enemy_0.distance": this.distance,
       "enemy_0.ahead": this.distance > 0,
@@ -129,6 +151,7 @@ export class Duel {
       fields[`${slot}.officers`] = OFFICER.rating * ship.officersUp.length;
       fields[`${slot}.size_class`] = 1;
       fields[`${slot}.turns_far`] = ship.turnsFar;
+      fields[`${slot}.kept_away`] = ship.keptAway;
     }
     return fields;
   }
@@ -156,19 +179,21 @@ export class Duel {
       if (!ship.attempted.has("attack") && this.attackDice(ship)) legal.push("attack_enemy_0");
       const order = await this.ask(ship, "turn", legal);
       if (order === "pass") break;
-      pursued ||= order === "pursue";
       if (order === "attack_enemy_0") await this.attack(ship);
-      else await this.move(ship, order);
+      else {
+        const inEarnest = (await this.move(ship, order)) || !ship.auxiliary;
+        pursued = order === "pursue" && inEarnest;
+      }
       this.roll = null;
     }
     const far = this.distance > TORPEDO;
-    const shy = far && !pursued && this.canMove(ship, this.ahead(ship));
-    ship.turnsFar = far ? Math.min(ship.turnsFar + 1, 3) : 0;
-    ship.turnsShy = shy ? ship.turnsShy + 1 : 0;
-    ship.keptAway ||= ship.turnsShy === 3;
+    const excused = pursued || ship.attempted.has("attack") || !ship.ratings.maneuver_drive;
+    ship.turnsFar = far ? Math.min(ship.turnsFar + 1, TURNS_TO_ESCAPE) : 0;
+    if (far && !excused && !ship.keptAway) ship.turnsShy++;
   }
 
   /**
+   * Returns whether the ship moved.
    * @param {Ship} ship
    * @param {string} order
    */
@@ -180,6 +205,8 @@ export class Duel {
     const moves = this.dice(roll.dice) > this.dice(roll.against);
     if (moves) ship.place += this.ahead(ship) * (order === "pursue" ? 1 : -1);
     this.tell(`  ${ship.name} ${moves ? `${order}s` : `fails to ${order}`}.`);
+    if (this.distance <= TORPEDO) for (const caught of this.ships) caught.turnsFar = 0;
+    return moves;
   }
 
   /** @param {Ship} ship */

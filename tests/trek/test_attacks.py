@@ -114,11 +114,19 @@ def test_a_cloak_adds_firepower_to_defenses():
 
 
 def test_a_cloaked_ship_makes_no_attack():
-    attacks = {"attack_enemy_0", "board_enemy_0", "ram_enemy_0"}
+    attacks = {"attack_enemy_0", "board_enemy_0", "ram_enemy_0", "self_destruct"}
     battle = position(at(4, RAIDER, cloaked=True), at(5, ratings={"defenses": 0}))
     assert attacks.isdisjoint(legal(battle))
     play(battle, "uncloak")
     assert attacks <= legal(battle)
+
+
+def test_a_cloak_hides_nothing():
+    battle = position(at(0), at(6, RAIDER, cloaked=True, ratings={"hull": 2}))
+    assert (seen(battle, "enemy_0.distance"), seen(battle, "enemy_0.ratings.hull")) == (6, 2)
+    play(battle, "pass")
+    play(battle, "pursue", *[6] * 7)
+    assert "moves" in kinds(battle.events("red"))
 
 
 def test_the_cloak_switches_once_a_turn():

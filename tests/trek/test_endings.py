@@ -1,8 +1,8 @@
 import pytest
 
-from starfray import DiceNeeded, trek
+from starfray import Battle, DiceNeeded, trek
 from tests.support import legal, play
-from tests.trek.bridge import at, faces, position, ship
+from tests.trek.bridge import at, faces, position, sheet, ship
 
 
 def last_round(red, blue):
@@ -20,7 +20,7 @@ def test_the_round_limit_goes_by_share_of_strength():
     assert last_round(galaxy, at(6, ratings={"warp_drive": 2})) == 0.5
 
 
-def test_a_ship_that_kept_away_cannot_win_on_points():
+def test_the_third_shy_turn_forfeits_a_win_on_points():
     hurt = at(6, ratings={"hull": 1})
     assert last_round(at(2, turns_shy=1), hurt) == 0.5
     assert last_round(at(2, turns_shy=2), hurt) == 0
@@ -32,6 +32,28 @@ def test_the_runner_wins_by_leaving():
     play(battle, "pass")
     play(battle, "leave")
     assert (battle.ending, battle.reward("red")) == ("escaped", 1)
+
+
+def test_the_runner_wins_in_full_when_the_last_pursuer_leaves():
+    battle = position(at(2), at(6, turns_far=2), goal="escape")
+    play(battle, "pass")
+    play(battle, "pass")
+    play(battle, "leave")
+    assert (battle.ending, battle.reward("red")) == ("escaped", 1)
+
+
+@pytest.mark.parametrize(
+    ("terms", "wreck", "haven"),
+    [
+        ({}, 6, 3),
+        ({"room": 7, "starting_range": "phaser"}, 8, 5),
+        ({"room": 1, "starting_range": "torpedo"}, 2, 0),
+    ],
+)
+def test_the_haven_starts_three_places_from_the_wreck_on_reds_side(terms, wreck, haven):
+    rescue = trek.RULESET.scenario("rescue").model_dump(mode="json") | terms
+    battle = Battle("trek", scenario=rescue, seed=0)
+    assert (sheet(battle, "neutral_0")["place"], battle.to_dict()["haven"]) == (wreck, haven)
 
 
 def test_a_rescue_by_beam_or_by_tow():

@@ -29,23 +29,6 @@ def test_ships_can_close_to_docking():
     assert play(position(at(4), at(5)), "pursue", *MOVES)[-1].values == {"range": "docking"}
 
 
-def test_three_turns_far_away_allow_leaving():
-    battle = position(at(2), at(6, ratings={"maneuver_drive": 0}))
-    for _ in range(5):
-        assert battle.decision == "turn"
-        play(battle, "pass")
-    assert (battle.ship, legal(battle)) == ("red_0", {"pass", "leave"})
-    assert not any(battle.scripted_action("random") for _ in range(30))
-    play(battle, "leave")
-    assert (battle.ending, battle.reward("red"), battle.reward("blue")) == ("withdrew", -0.5, 0.5)
-
-
-def test_coming_into_range_restarts_the_count():
-    battle = position(at(2, turns_far=2), [at(9), at(5)])
-    play(battle, "pass")
-    assert (battle.ship, sheet(battle, "red_0")["turns_far"]) == ("blue_0", 0)
-
-
 @pytest.mark.parametrize(("size", "difficulty"), [(0, 1), (1, 1), (2, 5), (3, None)])
 def test_towing_by_size(size, difficulty):
     battle = position(at(4), at(5, ship(size_class=size)))
@@ -91,6 +74,12 @@ def test_a_tow_ends_with_release_or_the_holders_hull():
     play(shot, "attack_enemy_0")
     play(shot, "aim_at_hull", *faces(4, 11), *[1] * 6)
     assert sheet(released, "blue_0")["towed_by"] is sheet(shot, "blue_0")["towed_by"] is None
+
+
+def test_a_tow_stops_at_the_end_of_the_line():
+    battle = position(at(11, towing="blue_0"), at(12, towed_by="red_0"))
+    play(battle, "pursue", *MOVES)
+    assert places(battle) == [12, 12]
 
 
 def test_tows_form_no_chains():

@@ -1,6 +1,7 @@
 import pytest
 
 from starfray import Battle
+from starfray_agents import duel
 from tests.support import legal, pools
 from tests.trek.bridge import ROSTER, at, faces, position, sheet, ship
 
@@ -59,6 +60,14 @@ def test_the_best_drive_roll_chooses_the_range(choice, places):
     battle.apply(f"start_at_{choice}")
     assert sheet(battle, "blue_0")["place"] - sheet(battle, "red_0")["place"] == places
     assert (battle.ship, battle.round) == ("red_0", 1)
+
+
+@pytest.mark.parametrize("key", ROSTER)
+@pytest.mark.parametrize("captain", ["scripted", "random"])
+def test_no_seat_is_favoured(key, captain):
+    """Four standard errors of 2,000 even battles are at most 0.045."""
+    score = duel("trek", captain, captain, 2000, red=[key], blue=[key], seed=0).score
+    assert score == pytest.approx(0.5, abs=0.045)
 
 
 def test_each_action_once_a_turn():

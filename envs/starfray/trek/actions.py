@@ -58,12 +58,13 @@ class Order(Orders):
     BREAK_FREE = "Break free of the tractor beam", "In tow, with Hull above 0."
     BEAM = (
         "Beam survivors off the wreck",
-        "Red, with transporters and Hull above 0, within Transporter range of the wreck.",
+        "Red, with Hull above 0 and transporters not yet used this turn, within Transporter range"
+        " of the wreck.",
     )
     BOARD = (
         "Board {}",
         "Uncloaked, with Crew and Firepower above 0 and a way across; by default the target's"
-        " Defenses must be 0.",
+        " Defenses must have been 0 when this turn began.",
         ENEMIES,
     )
     RAM = (
@@ -82,8 +83,12 @@ class Order(Orders):
         "Dividing damage, when that comes to 2 or more.",
         Ability,
     )
-    LEAVE = "Leave the battle", "A third turn in a row has ended beyond Torpedo range."
-    SELF_DESTRUCT = "Self-destruct", "On the ship's own turn."
+    LEAVE = (
+        "Leave the battle",
+        "A third turn has ended beyond Torpedo range, with no enemy in range meanwhile; either"
+        " drive above 0, and not in tow.",
+    )
+    SELF_DESTRUCT = "Self-destruct", "Uncloaked, on the ship's own turn."
 
 
 ORDER_OF = Order.by_action()

@@ -34,10 +34,17 @@ def transporter_capacity(ship: Ship) -> int:
 
 
 @rule
-def _open_shields(battle: Battle, slot: int) -> None:
+def _use_transporters(battle: Battle, slot: int) -> None:
+    """They carry one load a turn, of survivors or of boarders, through gaps in the shields."""
+    battle.ships[slot].attempted[Act.BEAM] = True
     if not battle.ships[slot].shields_open:
         battle.ships[slot].shields_open = True
         emit(battle, Event.SHIELDS_OPEN, slot)
+
+
+@rule
+def _transporters_ready(ship: Ship) -> bool:
+    return transporter_capacity(ship) > 0 and not ship.attempted[Act.BEAM]
 
 
 @rule
@@ -45,7 +52,7 @@ def can_beam(battle: Battle, ship: int) -> bool:
     return (
         battle.survivors > 0
         and battle.ships[ship].side == Side.RED
-        and transporter_capacity(battle.ships[ship]) > 0
+        and _transporters_ready(battle.ships[ship])
         and within(battle, ship, wreck(battle), Range.TRANSPORTER)
         and shields(battle.ships[wreck(battle)]) == 0
     )
@@ -55,7 +62,7 @@ def can_beam(battle: Battle, ship: int) -> bool:
 def beam_survivors(battle: Battle, ship: int) -> None:
     people = min(battle.survivors, transporter_capacity(battle.ships[ship]))
     battle.survivors -= people
-    _open_shields(battle, ship)
+    _use_transporters(battle, ship)
     emit(battle, Event.BEAMS, ship, wreck(battle), people, battle.survivors)
 
 
@@ -67,14 +74,20 @@ def _needs_transporters(battle: Battle, ship: int, target: int) -> bool:
 
 
 @rule
+def _lies_open(ship: Ship) -> bool:
+    """Whether its shields were already down when the turn that is being played began."""
+    return shields(ship) == 0 and not ship.was_shielded
+
+
+@rule
 def can_board(battle: Battle, slot: int, target: int) -> bool:
     ship = battle.ships[slot]
     return (
         within(battle, slot, target, Range.TRANSPORTER)
         and ship.ratings[Ability.CREW] > 0
         and ship.ratings[Ability.FIREPOWER] > 0
-        and (battle.rules.boarding == Boarding.OPEN or shields(battle.ships[target]) == 0)
-        and (not _needs_transporters(battle, slot, target) or transporter_capacity(ship) > 0)
+        and (battle.rules.boarding == Boarding.OPEN or _lies_open(battle.ships[target]))
+        and (not _needs_transporters(battle, slot, target) or _transporters_ready(ship))
     )
 
 
@@ -82,7 +95,7 @@ def can_board(battle: Battle, slot: int, target: int) -> bool:
 def board(battle: Battle, ship: int, target: int) -> None:
     emit(battle, Event.BOARDS, ship, target)
     if _needs_transporters(battle, ship, target):
-        _open_shields(battle, ship)
+        _use_transporters(battle, ship)
     firepower = battle.ships[ship].ratings[Ability.FIREPOWER]
     declare(battle, Act.BOARD, ship, target, firepower, defenses_against(battle, target, ship))
     commit(battle, True)

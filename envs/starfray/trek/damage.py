@@ -7,6 +7,7 @@ from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.trek.actions import Order
+from starfray.trek.defenses import shields
 from starfray.trek.movement import release
 from starfray.trek.state import ABILITIES, Battle
 from starfray.trek.vocabulary import Ability, Act, Decision, Ending, Event, Roll, Station
@@ -46,9 +47,11 @@ def _cause(battle: Battle, by_gunfire: int) -> int:
 
 
 @rule
-def _reduce(battle: Battle, ship: int, ability: int, most: int) -> int:
-    points = min(most, battle.ships[ship].ratings[ability])
-    battle.ships[ship].ratings[ability] -= points
+def _reduce(battle: Battle, slot: int, ability: int, most: int) -> int:
+    ship = battle.ships[slot]
+    ship.was_shielded |= shields(ship) > 0
+    points = min(most, ship.ratings[ability])
+    ship.ratings[ability] -= points
     battle.losses[ability] += points
     return points
 

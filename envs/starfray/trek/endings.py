@@ -5,14 +5,13 @@ from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import offer, offer_giving_up
-from starfray.core.outcomes import NARROW_WIN, finish, finish_if_beaten, leader
+from starfray.core.outcomes import NARROW_WIN, blame, finish, finish_if_beaten
 from starfray.core.sides import count_in_play, opposing, side_slots
 from starfray.trek.actions import Order
 from starfray.trek.damage import take_out, total
-from starfray.trek.movement import can_move
-from starfray.trek.ranges import distance, forward, nearest_enemy, wreck
-from starfray.trek.state import TURNS_TO_ESCAPE, Battle
-from starfray.trek.vocabulary import Decision, Ending, Event, Goal, Range, Station
+from starfray.trek.ranges import distance, drive, nearest_enemy, out_of_reach, wreck
+from starfray.trek.state import SHY_TURNS, TURNS_TO_ESCAPE, Battle, Ship
+from starfray.trek.vocabulary import Ability, Act, Decision, Ending, Event, Goal, Range, Station
 
 
 @rule
@@ -32,20 +31,27 @@ def strength(battle: Battle, side: int) -> float:
 
 
 @rule
+def _wins_on_points(battle: Battle, side: int) -> bool:
+    """It must lead without its ships that kept away; or be level, against a side with one."""
+    share, enemy = _share_left(battle, side, False), opposing(side)
+    return share >= strength(battle, enemy) and share > _share_left(battle, enemy, False)
+
+
+@rule
 def decide_on_points(battle: Battle) -> None:
-    """The leader must still lead without its ships that kept away, or it is a draw."""
-    winner = leader(battle)
-    if winner != NOBODY and _share_left(battle, winner, False) <= strength(
-        battle, opposing(winner)
-    ):
-        winner = NOBODY
+    red, blue = _wins_on_points(battle, Side.RED), _wins_on_points(battle, Side.BLUE)
+    winner = Side.RED if red else Side.BLUE if blue else NOBODY
     finish(battle, winner, Ending.ROUND_LIMIT, NARROW_WIN)
 
 
 @rule
-def check_for_end(battle: Battle) -> None:
+def check_for_end(battle: Battle, ship: int) -> None:
+    """Judge the battle after an action of this ship's."""
     red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
-    if battle.goal == Goal.RESCUE and red + blue > 0:
+    if red + blue == 0:  # only its own ram or blast can cost a ship in its turn
+        blame(battle, ship)
+        emit(battle, Event.TO_BLAME, ship)
+    elif battle.goal == Goal.RESCUE:
         _check_rescue(battle)
     finish_if_beaten(battle, red, blue, battle.last_loss, battle.last_loss == Ending.WITHDREW)
 
@@ -68,18 +74,38 @@ def is_running(battle: Battle, ship: int) -> bool:
 
 
 @rule
-def count_turn_toward_escape(battle: Battle, slot: int) -> None:
-    ship = battle.ships[slot]
-    far = distance(battle, slot, nearest_enemy(battle, slot)) >= Range.SHORT_SENSORS
-    could_close = can_move(battle, slot, forward(battle, slot))
-    shy = far and could_close and not ship.pursued
+def end_turn(battle: Battle, slot: int) -> None:
+    """Count the turn toward escape, and toward having kept away."""
+    ship, far = battle.ships[slot], out_of_reach(battle, slot)
+    if not ship.kept_away and _avoided_the_fight(battle, slot, far):
+        ship.turns_shy = min(ship.turns_shy + 1, SHY_TURNS)
+        if ship.turns_shy == SHY_TURNS:
+            ship.kept_away = True
+            emit(battle, Event.KEEPS_AWAY, slot)
     ship.turns_far = min(ship.turns_far + 1, TURNS_TO_ESCAPE) if far else 0
-    ship.turns_shy = min(ship.turns_shy + 1, TURNS_TO_ESCAPE) if shy else 0
-    if ship.turns_shy == TURNS_TO_ESCAPE and not ship.kept_away:
-        ship.kept_away = True
-        emit(battle, Event.KEEPS_AWAY, slot)
-    if ship.turns_far == TURNS_TO_ESCAPE:
+    if ship.turns_far == TURNS_TO_ESCAPE and _can_leave(ship):
         ask(battle, Decision.LEAVE, slot, Station.HELM)
+
+
+@rule
+def _avoided_the_fight(battle: Battle, slot: int, far: bool) -> bool:
+    """Whether it ends the turn out of range or cloaked, having neither attacked nor given chase."""
+    ship = battle.ships[slot]
+    if ship.attempted[Act.ATTACK] or ship.attempted[Act.BOARD] or ship.attempted[Act.RAM]:
+        return False
+    if far:
+        adrift = drive(battle, slot) == 0 and ship.towed_by == NOBODY
+        return not (ship.pursued or adrift)
+    if not ship.cloaked:
+        return False
+    # Inside Phaser range there is nothing to chase, and a ship could cross to and fro for ever.
+    return not ship.pursued or distance(battle, slot, nearest_enemy(battle, slot)) < Range.PHASER
+
+
+@rule
+def _can_leave(ship: Ship) -> bool:
+    has_drive = ship.ratings[Ability.MANEUVER_DRIVE] + ship.ratings[Ability.WARP_DRIVE] > 0
+    return has_drive and ship.towed_by == NOBODY
 
 
 @rule
@@ -95,6 +121,8 @@ def offer_leaving(battle: Battle, ship: int) -> None:
 def leave(battle: Battle, ship: int) -> None:
     emit(battle, Event.LEAVES, ship)
     take_out(battle, ship, Ending.WITHDREW)
-    if is_running(battle, ship):
+    # A pursuer may not halve its loss by leaving a turn before the runner would.
+    unpursued = battle.goal == Goal.ESCAPE and count_in_play(battle, Side.BLUE) == 0
+    if is_running(battle, ship) or unpursued:
         finish(battle, Side.RED, Ending.ESCAPED)
-    check_for_end(battle)
+    check_for_end(battle, ship)

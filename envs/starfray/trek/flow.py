@@ -64,7 +64,7 @@ def obey(battle: Battle, action: int) -> None:
     choice = action - order
     if order == Order.PASS:
         if decision == Decision.TURN:
-            endings.count_turn_toward_escape(battle, ship)
+            endings.end_turn(battle, ship)
     elif decision == Decision.TURN:
         turns.take_action(battle, ship, order, choice)
     elif order == Order.AUXILIARY:

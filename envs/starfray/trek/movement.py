@@ -4,8 +4,17 @@ from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.events import emit
 from starfray.core.names import NOBODY
+from starfray.core.sides import all_slots
 from starfray.trek.power import beats_difficulty, commit, declare
-from starfray.trek.ranges import drive, nearest_enemy, on_the_line, range_between, within
+from starfray.trek.ranges import (
+    drive,
+    forward,
+    nearest_enemy,
+    on_the_line,
+    out_of_reach,
+    range_between,
+    within,
+)
 from starfray.trek.state import EASY, EXTREME, HARD, Battle
 from starfray.trek.vocabulary import Ability, Act, Event, Feature, Range, Roll
 
@@ -26,15 +35,29 @@ def move(battle: Battle, ship: int, direction: int) -> None:
 
 @rule
 def resolve_move(battle: Battle, slot: int) -> None:
-    if not beats_difficulty(battle, Roll.DRIVE):
+    ship, direction = battle.ships[slot], battle.attempt.direction
+    moves = beats_difficulty(battle, Roll.DRIVE)
+    # A weak drive could otherwise fail on purpose, and keep away while it seemed to give chase.
+    ship.pursued = direction == forward(battle, slot) and (moves or ship.auxiliary == 0)
+    if not moves:
         emit(battle, Event.STUCK, slot)
         return
-    ship, direction = battle.ships[slot], battle.attempt.direction
+    _catch_those_in_reach(battle)  # a position may be set up with a count that is already broken
     ship.place += direction
     if ship.towing != NOBODY and on_the_line(battle, battle.ships[ship.towing].place + direction):
         battle.ships[ship.towing].place += direction
     nearest = nearest_enemy(battle, slot)
     emit(battle, Event.MOVES, slot, nearest, range_between(battle, slot, nearest))
+    _catch_those_in_reach(battle)
+
+
+@rule
+def _catch_those_in_reach(battle: Battle) -> None:
+    """Coming into range breaks a count toward escape, whichever ship moved or was towed."""
+    for slot in all_slots(battle):
+        ship = battle.ships[slot]
+        if ship.turns_far > 0 and ship.in_play and not out_of_reach(battle, slot):
+            ship.turns_far = 0
 
 
 @rule

@@ -13,6 +13,7 @@ from starfray.trek.state import ABILITIES, Battle, Ship
 from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Goal, Range
 
 ACTS, FEATURES = len(Act), len(Feature)
+TURNS_FAR = "Its turns ended since an enemy was last within Torpedo range, up to 3."
 
 
 class Vessel(Record):
@@ -24,6 +25,7 @@ class Vessel(Record):
     can_cloak: float = seen("1 if it has a cloaking device.")
     size_class: float = seen("Its size class.", 2)
     towed: float = seen("1 if it is in tow.")
+    kept_away: float = seen("1 if it can no longer win on points.")
 
 
 class Contact(Vessel):
@@ -33,7 +35,7 @@ class Contact(Vessel):
     distance: float = seen("Places between it and this ship.", 3)
     ahead: float = seen("1 if pursuing moves toward it, -1 if fleeing does, 0 if alongside.")
     involved: float = seen("1 if it makes, or is the target of, the roll being made ready.")
-    turns_far: float = seen("Its turns in a row ended beyond Torpedo range, up to 3.", 3)
+    turns_far: float = seen(TURNS_FAR, 3)
     acts_later: float = seen("1 if it comes after this ship in the initiative order.")
 
 
@@ -46,8 +48,8 @@ class Own(Vessel):
     jamming_to_beat: float = seen("The enemy's jamming total, or 0 if it has broken through.", 20)
     towing: float = seen("1 if it has a vessel in tow.")
     room_behind: float = seen("Places that it could still flee.", 4)
-    turns_far: float = seen("Its turns in a row ended beyond Torpedo range, up to 3.", 3)
-    kept_away: float = seen("1 if it can no longer win on points.")
+    turns_far: float = seen(TURNS_FAR, 3)
+    turns_shy: float = seen("Its turns spent avoiding the fight, up to 3.", 3)
 
 
 class Wreck(Record):
@@ -133,6 +135,7 @@ def _see_vessel(ship: Ship, vessel: Vessel) -> None:
     vessel.can_cloak = ship.design.features[Feature.CLOAKING_DEVICE]
     vessel.size_class = ship.design.size_class
     vessel.towed = ship.towed_by != NOBODY
+    vessel.kept_away = ship.kept_away
 
 
 @rule
@@ -158,7 +161,7 @@ def _see_own(battle: Battle, slot: int, ahead: int, own: Own) -> None:
     own.towing = ship.towing != NOBODY
     own.room_behind = ship.place if ahead > 0 else battle.last_place - ship.place
     own.turns_far = ship.turns_far
-    own.kept_away = ship.kept_away
+    own.turns_shy = ship.turns_shy
 
 
 @rule

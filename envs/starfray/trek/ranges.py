@@ -43,6 +43,15 @@ def nearest_enemy(battle: Battle, ship: int) -> int:
 
 
 @rule
+def out_of_reach(battle: Battle, ship: int) -> bool:
+    """Whether every enemy is at Short Sensors or farther, where no weapon carries."""
+    for other in enemy_slots(battle, ship):
+        if within(battle, ship, other, Range.TORPEDO):
+            return False
+    return True
+
+
+@rule
 def forward(battle: Battle, ship: int) -> int:
     """+1 or -1: toward the nearest enemy or, alongside one, toward the enemy's end of the line."""
     nearest = nearest_enemy(battle, ship)

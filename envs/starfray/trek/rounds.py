@@ -131,6 +131,8 @@ def begin_turn(battle: Battle, slot: int) -> None:
     if not ship.in_play:
         return
     emit(battle, Event.TURN, slot)
+    for other in all_slots(battle):
+        battle.ships[other].was_shielded = False
     fill(ship.attempted, False)
     fill(ship.detected_by, False)
     ship.pursued = ship.coordinated = ship.shields_open = False

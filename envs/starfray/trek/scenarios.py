@@ -21,7 +21,8 @@ class HouseRules(specs.HouseRules):
         Hindrance.DICE, description="Whether a Hindrance comes off the dice or off their total."
     )
     boarding: Annotated[Boarding, by_name(Boarding)] = Field(
-        Boarding.SHIELDS_DOWN, description="Whether boarding needs the target's Defenses at 0."
+        Boarding.SHIELDS_DOWN,
+        description="Whether boarding needs the target's Defenses at 0 as the turn begins.",
     )
 
 

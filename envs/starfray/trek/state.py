@@ -28,6 +28,7 @@ MAX_POOL = 3 * MAX_RATING + MAX_SHIPS * MAX_OFFICERS  # a core breach with a fle
 MAX_TOTAL = 6 * MAX_POOL
 MAX_STRENGTH = MAX_SHIPS * ABILITIES * MAX_RATING
 TURNS_TO_ESCAPE = 3
+SHY_TURNS = 3  # in the whole battle, after which a ship has kept away
 
 # Difficulties, in dice.
 EASY, HARD, EXTREME = 1, 3, 5
@@ -56,13 +57,16 @@ class Ship(Unit):
     cloaked: bool = flag()
     towing: int = slot()
     towed_by: int = slot()
-    turns_far: int = number(0, TURNS_TO_ESCAPE)  # in a row, ended beyond Torpedo range
-    turns_shy: int = number(0, TURNS_TO_ESCAPE)  # the same, with no attempt to close
+    turns_far: int = number(0, TURNS_TO_ESCAPE)  # ended since an enemy last had it in range
+    turns_shy: int = number(0, SHY_TURNS)  # spent avoiding the fight
     kept_away: bool = flag()
+    was_shielded: bool = (
+        flag()
+    )  # it has taken damage, with shields up, in the turn now being played
     # The rest lasts until the ship's next turn begins.
     auxiliary: int = number(0, MAX_OFFICERS)
     attempted: list[bool] = many(flag(), Act)
-    pursued: bool = flag()
+    pursued: bool = flag()  # it closed, or failed with no auxiliary dice held back
     coordinated: bool = flag()
     jamming: int = number(0, MAX_TOTAL)
     signal: int = number(0, MAX_TOTAL)  # its Data Banks roll against jamming

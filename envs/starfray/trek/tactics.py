@@ -3,7 +3,7 @@
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import is_legal, safe_action
-from starfray.core.sides import enemy_slots, number_in_side
+from starfray.core.sides import count_in_play, enemy_slots, number_in_side, side_slots
 from starfray.trek.actions import TOW_WRECK, Order
 from starfray.trek.attacks import AIMING_HINDRANCE, attack_dice
 from starfray.trek.damage import total
@@ -11,7 +11,7 @@ from starfray.trek.defenses import defenses_against, shields
 from starfray.trek.endings import is_running
 from starfray.trek.odds import chance_to_beat, mean_damage
 from starfray.trek.ramming import BLAST_PER_HULL, collision_force
-from starfray.trek.ranges import distance, forward, nearest_enemy, within, wreck
+from starfray.trek.ranges import distance, forward, nearest_enemy, out_of_reach, within, wreck
 from starfray.trek.state import Battle
 from starfray.trek.vocabulary import Ability, Act, Decision, Goal, Range, Speed, Tactic
 
@@ -151,10 +151,26 @@ def _should_ram(battle: Battle, style: int, slot: int, target: int) -> bool:
 
 
 @rule
+def _spares_its_side(battle: Battle, slot: int) -> bool:
+    """Whether it has allies, and its blast would reach none, nor a wreck that it must save."""
+    side = battle.ships[slot].side
+    for other in side_slots(battle, side):
+        if other != slot and within(battle, slot, other, Range.TRANSPORTER):
+            return False
+    saving = battle.goal == Goal.RESCUE and side == Side.RED
+    if saving and within(battle, slot, wreck(battle), Range.TRANSPORTER):
+        return False
+    return count_in_play(battle, side) > 1
+
+
+@rule
 def _should_self_destruct(battle: Battle, slot: int) -> bool:
-    """Only a ship that can no longer shoot, and only to take an enemy with it."""
-    ship, target = battle.ships[slot], nearest_enemy(battle, slot)
-    if ship.ratings[Ability.FIREPOWER] > 0 or not within(battle, slot, target, Range.TRANSPORTER):
+    """Only a ship that can no longer shoot, to take an enemy with it and leave an ally to win."""
+    ship = battle.ships[slot]
+    if ship.ratings[Ability.FIREPOWER] > 0 or not _spares_its_side(battle, slot):
+        return False
+    target = nearest_enemy(battle, slot)
+    if not within(battle, slot, target, Range.TRANSPORTER):
         return False
     dice = BLAST_PER_HULL * ship.ratings[Ability.HULL] + ship.auxiliary
     damage = mean_damage(dice, defenses_against(battle, target, slot))
@@ -192,7 +208,8 @@ def _power_to_spend(battle: Battle, style: int, ship: int) -> int:
         return 0
     if attempt.act in (Act.ATTACK, Act.SELF_DESTRUCT):
         return in_hand // 2 if style == Tactic.SNIPER else in_hand
-    vital = attempt.boarders_across or (attempt.act == Act.MOVE and battle.goal != Goal.FIGHT)
+    racing = attempt.act == Act.MOVE and (battle.goal != Goal.FIGHT or out_of_reach(battle, ship))
+    vital = attempt.boarders_across or racing
     dice = 0
     while vital and dice < in_hand and chance_to_beat(attempt.dice + dice, attempt.against) < 0.95:
         dice += 1

@@ -27,13 +27,14 @@ from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Station, S
 def offer_actions(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     offer(battle, Order.PASS)
-    offer_giving_up(battle, Order.SELF_DESTRUCT)
+    if not ship.cloaked:  # the blast is an attack
+        offer_giving_up(battle, Order.SELF_DESTRUCT)
     _offer_signals(battle, slot)
     _offer_moves(battle, slot)
     _offer_tractor(battle, slot)
     if ship.design.features[Feature.CLOAKING_DEVICE] and not ship.attempted[Act.CLOAK]:
         offer(battle, Order.UNCLOAK if ship.cloaked else Order.CLOAK)
-    if not ship.attempted[Act.BEAM] and boarding.can_beam(battle, slot):
+    if boarding.can_beam(battle, slot):
         offer(battle, Order.BEAM)
     for target in enemy_slots(battle, slot):
         _offer_against(battle, slot, target)
@@ -118,7 +119,6 @@ def _begin(battle: Battle, ship: int, order: int, choice: int) -> int:
         attacks.choose_target(battle, ship, target)
         return Act.ATTACK
     if order in (Order.PURSUE, Order.FLEE):
-        battle.ships[ship].pursued = order == Order.PURSUE
         movement.move(battle, ship, forward(battle, ship) * (1 if order == Order.PURSUE else -1))
         return Act.MOVE
     if order in (Order.CLOAK, Order.UNCLOAK):
@@ -189,9 +189,9 @@ def resolve_attempt(battle: Battle) -> None:
 
 @rule
 def resume_turn(battle: Battle, ship: int) -> None:
-    """An action is over. Only now is the battle judged, so that ships lost together draw."""
+    """An action is over. Only now is the battle judged, once every ship has taken its damage."""
     reset(battle.attempt)
     battle.volley.firepower_left = 0
-    check_for_end(battle)
+    check_for_end(battle, ship)
     if battle.ships[ship].in_play:
         ask(battle, Decision.TURN, ship, Station.CAPTAIN)

@@ -11,7 +11,7 @@ from starfray.render.canvas import BEAM, CAPITAL, GOLD, SIDE_COLOURS, Canvas, fa
 from starfray.render.narration import ship_names
 from starfray.trek.actions import ORDER_OF, Order
 from starfray.trek.ranges import forward, nearest_enemy, range_between
-from starfray.trek.state import Battle
+from starfray.trek.state import SHY_TURNS, TURNS_TO_ESCAPE, Battle
 from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Goal, Range, Station, Step
 
 SHORT_NAMES = ("Crew", "Data", "Defense", "Fire", "Hull", "Drive", "Sensors", "Warp")
@@ -63,6 +63,8 @@ class TrekGuide(Guide, battle=Battle):
             (ship.towed_by != NOBODY, "in tow"),
             (ship.jamming, "jamming"),
             (ship.shields_open, "shields open"),
+            (ship.turns_far, f"away {ship.turns_far} of {TURNS_TO_ESCAPE}"),
+            (ship.turns_shy and not ship.kept_away, f"shy {ship.turns_shy} of {SHY_TURNS}"),
             (ship.kept_away, "cannot win on points"),
         )
         up, nearest = sum(left > 0 for left in ship.hit_points), nearest_enemy(battle, slot)

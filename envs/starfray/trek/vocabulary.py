@@ -66,7 +66,7 @@ class Hindrance(Names):
 
 
 class Boarding(Names):
-    SHIELDS_DOWN = "only with the target's Defenses at 0"
+    SHIELDS_DOWN = "only with the target's Defenses at 0 as the turn begins"
     OPEN = "through any Defenses"
 
 
@@ -162,6 +162,7 @@ class Event(Events):
     SELF_DESTRUCTS = "{ship} breaches its own warp core."
     KEEPS_AWAY = "{ship} has kept out of the fight, and can no longer win on points."
     LEAVES = "{ship} escapes from the battle."
+    TO_BLAME = "No ship is left, so the battle goes against {ship}, which brought that about."
 
 
 class Ending(Names):
