@@ -26,16 +26,6 @@ const OFFICER = { rating: 3, combat: 3, hitPoints: 12 };
 /** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-/**
- * The fields that a captain takes. One trained under an earlier revision knows fewer.
- * @param {import("../captain.js").Captain} captain
- * @param {Fields} fields
- */
-export function knownTo({ manifest }, fields) {
-  const known = new Set(manifest.fields.map(({ name }) => name));
-  return Object.fromEntries(Object.entries(fields).filter(([name]) => known.has(name)));
-}
-
 export class Ship {
   hitPoints = Array(4).fill(OFFICER.hitPoints); // of each officer
   auxiliary = 0;
@@ -135,7 +125,7 @@ export class Duel {
       "own.hit_points": own.officersUp.length && Math.min(...own.officersUp),
       "own.combat": own.officersUp.length && OFFICER.combat,
       "own.room_behind": this.ahead(own) > 0 ? own.place : LAST_PLACE - own.place,
-      "own.turns_shy": own.turnsShy,
+      "own.kept_away": own.keptAway,
       "enemy_0.present": 1,
       "enemy_0.distance": this.distance,
       "enemy_0.ahead": this.distance > 0,
@@ -151,7 +141,6 @@ export class Duel {
       fields[`${slot}.officers`] = OFFICER.rating * ship.officersUp.length;
       fields[`${slot}.size_class`] = 1;
       fields[`${slot}.turns_far`] = ship.turnsFar;
-      fields[`${slot}.kept_away`] = ship.keptAway;
     }
     return fields;
   }

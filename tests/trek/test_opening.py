@@ -2,7 +2,7 @@ import pytest
 
 from starfray import Battle
 from starfray_agents import duel
-from tests.support import legal, pools
+from tests.support import legal, play, pools, seen
 from tests.trek.bridge import ROSTER, at, faces, position, sheet, ship
 
 
@@ -27,9 +27,12 @@ def test_the_printed_ships(key, ratings, features):
 
 @pytest.mark.parametrize(("speed", "red", "blue"), [("sublight", 7, 4), ("warp", 9, 8)])
 def test_initiative_goes_by_the_drive_in_use(speed, red, blue):
-    dice = [*faces(red, 20), *faces(blue, 21)] * 2
-    battle = Battle("trek", red="galaxy", blue="bird_of_prey", rules={"speed": speed}, dice=dice)
-    assert pools(battle.events())[:2] == [("initiative", red), ("initiative", blue)]
+    dice = [*faces(red, 20), *faces(blue, 21)]
+    battle = Battle("trek", red=ship("galaxy"), blue=ship("bird_of_prey"), rules={"speed": speed})
+    assert pools(play(battle, "start_at_phaser", *dice)) == [
+        ("initiative", red),
+        ("initiative", blue),
+    ]
     assert (sheet(battle, "blue_0")["initiative"], sheet(battle, "red_0")["initiative"]) == (0, 1)
 
 
@@ -37,15 +40,18 @@ def test_ties_roll_again():
     slow = ship(maneuver_drive=1)
     initiative = [3, 5, 3, 2, 2, 1, 6]  # red_1 leads; red_0 and blue_0 tie twice
     starting_range = [4, 1, 4, 6, 2]
-    battle = Battle("trek", red=[slow, slow], blue=[slow], dice=initiative + starting_range)
+    battle = Battle("trek", red=[slow, slow], blue=[slow], dice=starting_range)
+    assert (battle.ship, len(pools(battle.events()))) == ("red_0", 5)
+    play(battle, "start_at_phaser", *initiative)
     assert [sheet(battle, key)["initiative"] for key in ("red_1", "blue_0", "red_0")] == [0, 1, 2]
-    assert battle.ship == "red_0"
-    assert len(pools(battle.events())) == 12
 
 
 def test_ships_without_drives_draw_lots():
     adrift = ship(maneuver_drive=0)
     battles = [Battle("trek", red=adrift, blue=adrift, seed=seed, dice=[]) for seed in range(40)]
+    assert {battle.ship for battle in battles} == {"red_0", "blue_0"}
+    for battle in battles:
+        play(battle, "start_at_phaser")
     assert {sheet(battle, "red_0")["initiative"] for battle in battles} == {0, 1}
 
 
@@ -54,12 +60,21 @@ def test_ships_without_drives_draw_lots():
     [("transporter", 1), ("phaser", 2), ("torpedo", 3), ("short_sensors", 4), ("long_sensors", 5)],
 )
 def test_the_best_drive_roll_chooses_the_range(choice, places):
-    dice = [*faces(5, 20), *faces(5, 10), *faces(5, 10), *faces(5, 11)]
+    dice = [*faces(5, 10), *faces(5, 11)]
     battle = Battle("trek", red=ship(), blue=ship(), dice=dice)
     assert (battle.ship, battle.station, len(legal(battle))) == ("blue_0", "helm", 5)
-    battle.apply(f"start_at_{choice}")
+    play(battle, f"start_at_{choice}", *faces(5, 20), *faces(5, 10))
     assert sheet(battle, "blue_0")["place"] - sheet(battle, "red_0")["place"] == places
     assert (battle.ship, battle.round) == ("red_0", 1)
+
+
+def test_the_range_is_chosen_before_initiative_is_rolled():
+    battle = Battle("trek", seed=0)
+    assert {purpose for purpose, _ in pools(battle.events())} == {"starting_range"}
+    assert (battle.decision, seen(battle, "enemy_0.acts_later")) == ("starting_range", 0.5)
+    reopened = Battle.from_dict(battle.to_dict())
+    reopened.apply("start_at_phaser")
+    assert {sheet(reopened, key)["initiative"] for key in reopened.ships} == {0, 1}
 
 
 @pytest.mark.parametrize("key", ROSTER)

@@ -16,7 +16,7 @@ def check(battle: Battle) -> None:
     for slot in all_slots(battle):
         _check_ship(battle, slot)
     waiting = waiting_tasks(battle)
-    if all(task.step != Step.OPEN for task in waiting):
+    if all(task.step not in (Step.OPEN, Step.INITIATIVE) for task in waiting):
         order = sorted(ship.initiative for ship in battle.ships[: battle.first_slot[Side.NEUTRAL]])
         require(order == list(range(len(order))), "initiative must number the ships from 0")
     if battle.ending == NOBODY:

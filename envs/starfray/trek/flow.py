@@ -24,6 +24,8 @@ def perform(battle: Battle) -> None:
         rounds.next_round(battle)
     elif step == Step.OPEN:
         rounds.open_battle(battle)
+    elif step == Step.INITIATIVE:
+        rounds.order_turns(battle)
     elif step == Step.SUFFER:
         emit(battle, Event.HIT, NOBODY, ship, battle.task.amount)
         damage.suffer(battle, ship, battle.task.amount)

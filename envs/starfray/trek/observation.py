@@ -25,7 +25,6 @@ class Vessel(Record):
     can_cloak: float = seen("1 if it has a cloaking device.")
     size_class: float = seen("Its size class.", 2)
     towed: float = seen("1 if it is in tow.")
-    kept_away: float = seen("1 if it can no longer win on points.")
 
 
 class Contact(Vessel):
@@ -36,7 +35,7 @@ class Contact(Vessel):
     ahead: float = seen("1 if pursuing moves toward it, -1 if fleeing does, 0 if alongside.")
     involved: float = seen("1 if it makes, or is the target of, the roll being made ready.")
     turns_far: float = seen(TURNS_FAR, 3)
-    acts_later: float = seen("1 if it comes after this ship in the initiative order.")
+    acts_later: float = seen("1 if it follows this ship in initiative; 0.5 until that is rolled.")
 
 
 class Own(Vessel):
@@ -49,7 +48,7 @@ class Own(Vessel):
     towing: float = seen("1 if it has a vessel in tow.")
     room_behind: float = seen("Places that it could still flee.", 4)
     turns_far: float = seen(TURNS_FAR, 3)
-    turns_shy: float = seen("Its turns spent avoiding the fight, up to 3.", 3)
+    kept_away: float = seen("1 if it can no longer win on points.")
 
 
 class Wreck(Record):
@@ -135,7 +134,6 @@ def _see_vessel(ship: Ship, vessel: Vessel) -> None:
     vessel.can_cloak = ship.design.features[Feature.CLOAKING_DEVICE]
     vessel.size_class = ship.design.size_class
     vessel.towed = ship.towed_by != NOBODY
-    vessel.kept_away = ship.kept_away
 
 
 @rule
@@ -161,7 +159,7 @@ def _see_own(battle: Battle, slot: int, ahead: int, own: Own) -> None:
     own.towing = ship.towing != NOBODY
     own.room_behind = ship.place if ahead > 0 else battle.last_place - ship.place
     own.turns_far = ship.turns_far
-    own.turns_shy = ship.turns_shy
+    own.kept_away = ship.kept_away
 
 
 @rule
@@ -182,7 +180,8 @@ def _see_contact(battle: Battle, ship: int, ahead: int, slot: int, contact: Cont
     contact.ahead = _bearing(battle, ship, ahead, slot)
     contact.involved = slot in (battle.attempt.ship, battle.attempt.target)
     contact.turns_far = other.turns_far
-    contact.acts_later = other.initiative > battle.ships[ship].initiative
+    behind = other.initiative - battle.ships[ship].initiative
+    contact.acts_later = 1.0 if behind > 0 else 0.0 if behind < 0 else 0.5
 
 
 @rule

@@ -1,4 +1,4 @@
-"""Initiative, the starting range, and the start of each round and turn."""
+"""The starting range, initiative, and the start of each round and turn."""
 
 from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
@@ -37,13 +37,19 @@ def _combatants(battle: Battle) -> int:
 
 @rule
 def open_battle(battle: Battle) -> None:
-    _roll_initiative(battle)
-    for place in range(_combatants(battle)):
-        emit(battle, Event.INITIATIVE, _ranked(battle, place), NOBODY, place + 1)
+    """The range comes first: a ship that knew it was to act last would call a stand-off."""
     if battle.starting_range == NOBODY:
         ask(battle, Decision.STARTING_RANGE, _win_starting_range(battle), Station.HELM)
     else:
         emit(battle, Event.RANGE, NOBODY, NOBODY, battle.starting_range)
+    then(battle, Step.INITIATIVE)
+
+
+@rule
+def order_turns(battle: Battle) -> None:
+    _roll_initiative(battle)
+    for place in range(_combatants(battle)):
+        emit(battle, Event.INITIATIVE, _ranked(battle, place), NOBODY, place + 1)
 
 
 @rule

@@ -11,7 +11,15 @@ from starfray.trek.defenses import defenses_against, shields
 from starfray.trek.endings import is_running
 from starfray.trek.odds import chance_to_beat, mean_damage
 from starfray.trek.ramming import BLAST_PER_HULL, collision_force
-from starfray.trek.ranges import distance, forward, nearest_enemy, out_of_reach, within, wreck
+from starfray.trek.ranges import (
+    distance,
+    drive,
+    forward,
+    nearest_enemy,
+    out_of_reach,
+    within,
+    wreck,
+)
 from starfray.trek.state import Battle
 from starfray.trek.vocabulary import Ability, Act, Decision, Goal, Range, Speed, Tactic
 
@@ -63,8 +71,10 @@ def _favourite_range(battle: Battle, style: int, slot: int) -> int:
         return Range.PHASER
     if style == Tactic.TACTICIAN and battle.round == 0:
         # Whoever acts first closes and fires first, unless the range opens too wide for that.
-        first = battle.ships[slot].initiative < battle.ships[nearest_enemy(battle, slot)].initiative
-        return Range.PHASER if first else Range.SHORT_SENSORS
+        edge = drive(battle, slot) - drive(battle, nearest_enemy(battle, slot))
+        if edge == 0:  # stake as little as possible on one even roll
+            return Range.LONG_SENSORS
+        return Range.PHASER if edge > 0 else Range.SHORT_SENSORS
     return Range.TRANSPORTER
 
 

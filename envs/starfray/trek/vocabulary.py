@@ -90,7 +90,7 @@ class Decision(Names):
 
 
 class Step(Names):
-    OPEN = "roll for initiative and the starting range"
+    OPEN = "roll for the starting range"
     ROUND = "begin a round"
     BEGIN_TURN = "begin a ship's turn"
     RESUME = "go on with the turn"
@@ -99,6 +99,7 @@ class Step(Names):
     SUFFER = "take damage"
     BLAST = "catch a ship in the blast"
     EXPLODE = "lose the ship that self-destructed"
+    INITIATIVE = "roll for initiative"
 
 
 class Roll(Names):
