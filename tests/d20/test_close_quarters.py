@@ -177,7 +177,65 @@ def test_a_lost_commander_is_replaced_on_the_wings_turn():
     battle = do(position(at(5), wing), "fire_0")
     play(battle, "member_0", 19)
     assert members(battle, "blue_0") == [150, 140] and sheet(battle, "blue_0")["leaderless"]
-    assert shot(do(battle, "pass", "pass"), "fire_0", "member_0")[1] == 12
+    assert do(battle, "pass").decision == "commander"
+    assert members(do(battle, "wingman_1"), "blue_0") == [140, 150]
+    assert shot(do(battle, "pass"), "fire_0", "member_0")[1] == 12
+
+
+def test_the_pilot_picks_the_craft_that_she_rams():
+    battle = do(position(at(5), at(9, 10, boat(wing=2, hit_dice=20))), "ram")
+    assert (battle.decision, battle.station) == ("member", "pilot")
+    play(battle, "member_1", 20)
+    assert members(battle, "blue_0") == [400, 400 - (210 - 20)]
+
+
+def test_wingmen_can_keep_their_aid_for_a_ram():
+    battle = do(position(at(5, 10, boat(wing=2)), at(9)), "withhold_aid")
+    assert not rolls(play(battle, "fire_0", 1), "aid")
+    assert rolls(play(battle, "ram", 20, 1), "pilot")[0].values["modifier"] == 4 + 2
+
+
+def test_the_captain_picks_the_wingman_to_detach():
+    wing = at(5, 10, boat(wing=3), hit_points=[160, 50, 90])
+    red = [wing, at(0, 0, boat(), in_play=False, members=0)]
+    battle = do(position(red, at(20), order=["red_0", "blue_0"]), "detach", "wingman_1")
+    assert (members(battle, "red_0"), members(battle, "red_1")) == ([160, 90], [50])
+
+
+def test_joining_a_wing_buys_no_second_turn_and_no_missiles():
+    armed = boat(weapons=[gun("che_missile")])
+    for acted in (False, True):
+        red = [at(4, 10, armed, mounts=[{"missiles": 2}]), at(5, 10, armed, acted=acted)]
+        battle = do(position(red, at(20)), "move", "step_ahead", "pass")
+        assert ("join" in legal(battle)) == acted
+    assert do(battle, "join").state.ships[1].mounts[0].missiles == 2
+
+
+def test_a_wing_without_its_commander_does_not_ram():
+    wing = at(5, 10, boat(wing=3), hit_points=[10, 160, 160])
+    battle = do(position(wing, at(9, 10, hull(defenses=PD))), "ram")
+    play(battle, "point_defense", 19)
+    assert "rams" not in kinds(do(battle, "member_0").events())
+
+
+def test_point_defense_damage_can_be_spread_to_save_every_craft():
+    wing = at(8, 10, boat(wing=2), hit_points=[30, 70])
+    battle = do(position(wing, at(9, 10, hull(defenses=PD))), "open")
+    play(battle, "point_defense", 19)  # 90 to divide
+    assert members(do(battle, "absorb_1", "member_0"), "red_0") == [9, 1]
+
+
+def test_a_sortie_picks_how_many_craft_and_where():
+    battle = do(position([at(5, 10, CARRIER), berth(), berth()], at(30)), "sortie", "craft_3")
+    play(battle, "step_back_right", 1)
+    assert (members(battle, "red_1"), square(battle, "red_1")) == ([160] * 3, (5, 11))
+    assert (sheet(battle, "red_0")["craft"], seen(battle, "own.moves_left")) == (7, 1)
+
+
+def test_chaff_can_be_placed_in_any_direction():
+    battle = do(position(at(5, 10, cruiser(chaff=1)), at(30)), "place_chaff", "step_back_right")
+    stance = sheet(battle, "red_0")["stance"]
+    assert (stance["chaff_x"], stance["chaff_y"], seen(battle, "own.moves_left")) == (5, 11, 1)
 
 
 def test_the_commander_divides_point_defense_damage():

@@ -123,6 +123,12 @@ def test_a_result_with_nothing_to_strike_is_rolled_again():
     assert hp(critical(86, 1, target=hull(weapons=[])), "blue_0") == 740
 
 
+def test_an_engine_critical_at_no_speed_is_rolled_again():
+    assert seen(critical(71, speed_lost=5), "focus.speed") == 0
+    battle = critical(71, 1, speed_lost=6)
+    assert (sheet(battle, "blue_0")["speed_lost"], hp(battle, "blue_0")) == (6, 740)
+
+
 def test_jury_rigging_is_free_of_the_ships_actions():
     battle = do(critical(86), "pass")
     assert "fire_0" not in legal(battle)

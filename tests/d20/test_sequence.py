@@ -159,12 +159,6 @@ def test_the_round_limit_goes_by_share_of_hit_points():
     assert (battle.ending, battle.reward("blue")) == ("round_limit", 0.5)
 
 
-def test_no_ship_left_is_a_draw():
-    battle = position(at(5, 10, boat()), at(7, 10, boat()))
-    play(battle, "ram", 20)
-    assert (battle.ending, battle.winner) == ("collision", None)
-
-
 def test_the_convoy_must_reach_the_far_edge():
     def convoy(**state):
         return position([at(34, **state), at(2)], at(30), goal="convoy", round_limit=1)
@@ -189,3 +183,35 @@ def test_fewer_hit_points_by_house_rule():
 def test_an_impossible_position_is_refused(field, value, fault):
     with pytest.raises(StarfrayError, match=fault):
         edited(position(at(5), at(9)), lambda state: setattr(state.ships[0], field, value))
+
+
+def test_a_readied_move_is_one_of_the_two():
+    battle = do(position(at(5), at(35)), "close")
+    assert "ready_move_on_attack" in legal(battle)
+    readies = {order for order in legal(do(battle, "close")) if order.startswith("ready")}
+    assert readies == {"ready_attack_on_attack", "ready_attack_on_move"}
+
+
+def test_a_readied_move_gives_no_second_repair():
+    battle = position(at(5, 10, hull(damage_control="standard"), hit_points=[500]), at(20))
+    rested = do(battle.copy(), "ready_move_on_move", "open")
+    play(battle, "damage_control", 1)
+    do(battle, "ready_move_on_move", "open")
+    assert battle.ship == rested.ship == "red_0"
+    assert legal(rested) - legal(battle) == {"damage_control"}
+
+
+def test_a_trigger_that_is_let_go_by_leaves_the_ship_ready():
+    battle = do(position(at(5), at(20)), "ready_attack_on_move", "close", "pass", "close")
+    assert battle.ship == "red_0" and "fire_0" in legal(battle)
+
+
+def test_a_delay_does_not_renew_what_is_done_once_a_turn():
+    battle = position(at(5, 10, hull(autopilot="improved")), at(20))
+    assert "delay" in legal(battle) and "delay" not in legal(do(battle, "autopilot"))
+
+
+def test_an_unaware_ship_takes_no_opportunity():
+    close = AMBUSH | {"starting_range": 2}
+    battle = opening([1, 10], blue=[hull(defenses=PD)], scenario=close)
+    assert "collides" in kinds(play(battle, "ram", 20, *[1] * 12, 5))

@@ -1,6 +1,6 @@
 """d20: fleets on a square grid, with attack rolls against Defense and damage against hardness."""
 
-from starfray.d20 import checks, endings, flow, observation, rounds, tactics, view
+from starfray.d20 import checks, cloaks, endings, flow, observation, rounds, tactics, view
 from starfray.d20 import vocabulary as words
 from starfray.d20.actions import Order
 from starfray.d20.downtime import (
@@ -56,6 +56,7 @@ RULESET = Ruleset(
     observe=observation.observe,
     strength=endings.strength,
     tactic=tactics.tactic,
+    redraw_hidden=cloaks.redraw_hidden,
     ship_spec=Ship,
     scenario_spec=Scenario,
     house_rules=HouseRules,

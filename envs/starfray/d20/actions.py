@@ -14,8 +14,8 @@ MOUNTS = range(MAX_MOUNTS)
 class Order(Orders):
     PASS = (
         "Pass",
-        "To end a turn or a move, decline an opportunity, share damage evenly, or lay a mine in"
-        " the square nearest the enemy.",
+        "To end a turn or a move, decline an opportunity, share damage evenly, or choose the"
+        " ship's square nearest the enemy.",
     )
     FIRE = (
         "Fire weapon {}",
@@ -34,7 +34,7 @@ class Order(Orders):
         "Attack action; an ally is in the fight, and a weapon can reach an enemy.",
         Aid,
     )
-    FEINT = "Feint", "Attack action; both ships are piloted, and the enemy is in the fight."
+    FEINT = "Feint", "Attack action; both ships are piloted, and the enemy is located."
     GRAPPLE = (
         "Latch on with grapplers",
         "Attack action or opportunity; piloted, free to move, holding nothing, and adjacent.",
@@ -48,14 +48,14 @@ class Order(Orders):
         "Close until no gun has a range penalty",
         "Move action or leg; an enemy lies at or beyond the ship's shortest range increment.",
     )
-    RAM = "Ram", "Move action or leg; piloted, and an enemy not yet rammed this round is in reach."
+    RAM = "Ram", "Move action or leg; piloted, with a located enemy in reach, once a round each."
     SCAN = (
         "Get a sensor fix on an enemy",
         "Move action; Class VI sensors against a cloak, or Class VIII against any screen.",
     )
     JAM = (
         "Jam an enemy's transmissions",
-        "Move action; working comms, and an enemy has Class VI sensors and an ally.",
+        "Move action; working comms, and an enemy has Class VIII sensors and an ally.",
     )
     OPEN = "Open the range from the nearest enemy", "Move action or leg; there is room to."
     MOVE = "Move by a course of your own", "Move action; free to move, and has not shifted."
@@ -83,15 +83,19 @@ class Order(Orders):
     )
     TRANSMIT = (
         "Send sensor fixes to allies",
-        "Move action; Class VI sensors, working comms and an ally, and not jammed.",
+        "Move action; Class VIII sensors, working comms and an ally, and not jammed.",
     )
     AUTOPILOT = (
         "Engage or disengage the autopilot",
         "Free, once a turn; engaged, or its bonus is more than the pilot's class bonus.",
     )
     DELAY = "Delay until the next ship has acted", "Before acting, with a ship still to act."
-    READY = "Ready {}", "Attack action, which ends the turn; no move after a shift.", Readied
-    JOIN = "Join an ally's wing", "With the attack unspent; sharing a square with its own design."
+    READY = (
+        "Ready {}",
+        "Attack action, which ends the turn; a move only with one left, and not after a shift.",
+        Readied,
+    )
+    JOIN = "Join an ally's wing", "Sharing a square with its own design, with no action to repeat."
     DETACH = "Detach a wingman", "Free, once a turn; a slot of the wing's design is empty."
     SELF_DESTRUCT = "Self-destruct", "Attack action; the system works."
     POINT_DEFENSE = "Fire point defense", "An enemy has provoked an attack of opportunity."
@@ -101,11 +105,11 @@ class Order(Orders):
     TARGET_HAZARD = "Fire at hazard {}", "The weapon can reach it.", range(MAX_HAZARDS)
     MEMBER = (
         "Choose craft {} of the wing",
-        "To attack it, or to put point-defense damage on it. Craft 0 commands.",
+        "To attack or ram it, or to put point-defense damage on it. Craft 0 commands.",
         range(MAX_WING),
     )
     TARGET_DECOY = "Fire at the decoy drone", "The target has one flying."
-    STEP = "One square {}", "As a leg of a move, or to place a mine or autofire.", Direction
+    STEP = "One square {}", "As a leg of a move, or to place something.", Direction
     RUN = "Run {} as far as possible", "As a leg of a move, with room for two squares.", Direction
     SYSTEM = (
         "Choose the {}",
@@ -116,6 +120,23 @@ class Order(Orders):
         "Choose weapon {}",
         "To strike it with a critical hit, or on the ship's turn to jury-rig it.",
         MOUNTS,
+    )
+    PLACE_CHAFF = "Deploy chaff in a square of your choice", "As for chaff, on a ship of several."
+    SORTIE = "Launch craft, choosing how many and where", "As for launching."
+    CRAFT = "Launch {} craft", "In a sortie; no more than the bay can.", range(1, 2 * MAX_WING + 1)
+    WINGMAN = (
+        "Pick craft {} of your own wing",
+        "To take command, or to be detached.",
+        range(MAX_WING),
+    )
+    ABSORB = (
+        "Put on craft {} all that it can bear, and divide the rest",
+        "Point-defense damage would destroy it, and it has more than one hit point.",
+        range(MAX_WING),
+    )
+    WITHHOLD_AID = (
+        "Keep the wingmen's aid back from the next attack, ram, hold or escape",
+        "Free; the wingmen have not yet aided, and more than one such action is left.",
     )
 
 

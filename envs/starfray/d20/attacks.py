@@ -7,13 +7,13 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import all_slots
 from starfray.d20.actions import ORDER_OF, Order
+from starfray.d20.cloaks import give_away, is_hidden, is_unseen
 from starfray.d20.crew import can_act, check, exert
 from starfray.d20.criticals import MULTIPLIER, NORMAL, afflict, apply_result, roll_result
 from starfray.d20.damage import hardness, hurt, hurt_all, roll_damage, wreck_sails
 from starfray.d20.defense import (
     CANCELS_SCREENS,
     CHAFF,
-    LOCATES_CLOAKS,
     best_fix,
     chaff_between,
     concealment,
@@ -23,9 +23,10 @@ from starfray.d20.defense import (
     guesses_wrong,
     happens,
     haze,
-    must_guess,
+    in_sight,
     screening,
 )
+from starfray.d20.endings import press_attack
 from starfray.d20.equipment import (
     DAMAGE,
     OBJECT_DEFENSE,
@@ -58,6 +59,7 @@ from starfray.d20.weapons import (
     gunnery,
     guns_for,
     lowest_threat,
+    shots_reaching,
     weapon_bonus,
 )
 from starfray.d20.wings import aid_attack
@@ -85,6 +87,7 @@ def _discharge(battle: Battle, slot: int, action: int, apart: int) -> tuple[int,
     turn.shots += 1
     whole = ORDER_OF[action] in (Order.FIRE, Order.AUTOFIRE)
     turn.fired[index] += ship.mounts[index].working if whole else guns
+    give_away(battle, slot)
     ship.stance.opened_fire, ship.feinted = True, NOBODY
     exert(ship)
     if SHOT[weapon_of(ship, action)] == Shot.MISSILE:
@@ -93,11 +96,9 @@ def _discharge(battle: Battle, slot: int, action: int, apart: int) -> tuple[int,
 
 
 @rule
-def lands(battle: Battle, slot: int, bonus: int, defense: int, guess: bool, percent: int) -> int:
+def lands(battle: Battle, slot: int, bonus: int, defense: int, percent: int) -> int:
     """The natural roll of an attack that hits and gets past concealment, or 0."""
-    natural = 0
-    if not (guess and guesses_wrong(battle, slot)):
-        natural = attack_roll(battle, Roll.ATTACK, slot, bonus, defense)
+    natural = attack_roll(battle, Roll.ATTACK, slot, bonus, defense)
     if natural == 0 or happens(battle, Roll.MISS_CHANCE, slot, percent):
         emit(battle, Event.MISS, slot)
         return 0
@@ -142,7 +143,7 @@ def fire_at_ship(battle: Battle, slot: int, action: int, other: int, member: int
     missile, percent = SHOT[weapon] == Shot.MISSILE, concealment(battle, slot, other)
     if missile:
         percent = max(percent, countermeasures(battle, ship, target))
-    natural = lands(battle, slot, bonus, defense, must_guess(battle, slot, other), percent)
+    natural = lands(battle, slot, bonus, defense, percent)
     if natural == 0:
         return
     if missile and intercepts(target) and happens(battle, Roll.INTERCEPT, other, INTERCEPTION):
@@ -166,7 +167,6 @@ def _shoot_object(
     body: Body,
     defense: int,
     penalty: int,
-    guess: bool,
     percent: int,
 ) -> int:
     """The damage of a shot at something that ignores critical hits, or MISSED."""
@@ -176,7 +176,7 @@ def _shoot_object(
     percent = max(percent, haze(battle, ship, body))
     if SHOT[weapon] == Shot.MISSILE and chaff_between(battle, ship, body):
         percent = max(percent, CHAFF)
-    if lands(battle, slot, bonus + penalty, defense + cover(battle, ship, body), guess, percent):
+    if lands(battle, slot, bonus + penalty, defense + cover(battle, ship, body), percent):
         return roll_damage(battle, slot, dice, SIDES[weapon])
     return MISSED
 
@@ -185,7 +185,7 @@ def _shoot_object(
 def fire_at_decoy(battle: Battle, slot: int, action: int, other: int) -> None:
     target = battle.ships[other]
     emit(battle, Event.FIRES_AT_DECOY, slot, other, weapon_of(battle.ships[slot], action))
-    damage = _shoot_object(battle, slot, action, target, DECOY_DEFENSE, 0, False, 0)
+    damage = _shoot_object(battle, slot, action, target, DECOY_DEFENSE, 0, 0)
     if damage != MISSED:
         target.decoy = max(target.decoy - damage, 0)
         if target.decoy == 0:
@@ -196,20 +196,40 @@ def fire_at_decoy(battle: Battle, slot: int, action: int, other: int) -> None:
 def fire_at_hazard(battle: Battle, slot: int, action: int, hazard: Hazard) -> None:
     weapon = weapon_of(battle.ships[slot], action)
     emit(battle, Event.FIRES_AT_OBJECT, slot, NOBODY, weapon, hazard.x, hazard.y)
-    damage = _shoot_object(battle, slot, action, hazard, OBJECT_DEFENSE[hazard.size], 0, False, 0)
+    damage = _shoot_object(battle, slot, action, hazard, OBJECT_DEFENSE[hazard.size], 0, 0)
     if damage != MISSED:
         damage_hazard(battle, hazard, damage)
 
 
 @rule
+def shots_at(battle: Battle, ship: Ship, body: Body) -> int:
+    """The firing actions, as bits, that can reach something whose square is known."""
+    return shots_reaching(ship, distance(ship, body)) if in_sight(battle, ship, body) else 0
+
+
+@rule
+def _goes_astray(battle: Battle, slot: int, action: int, body: Body, found: bool) -> bool:
+    """A blind shot is wasted if the guess was wrong, or if the weapon cannot reach the square."""
+    if found and shots_at(battle, battle.ships[slot], body) >> action & 1:
+        return False
+    _discharge(battle, slot, action, 0)
+    emit(battle, Event.MISS, slot)
+    return True
+
+
+@rule
 def fire_at_mine(battle: Battle, slot: int, action: int, mine: Mine) -> None:
     weapon = weapon_of(battle.ships[slot], action)
+    if is_unseen(battle, mine):
+        emit(battle, Event.FIRES_AT_UNSEEN_MINE, slot, NOBODY, weapon)
+        mine.located = not guesses_wrong(battle, slot)
+        if _goes_astray(battle, slot, action, mine, mine.located):
+            return
     emit(battle, Event.FIRES_AT_OBJECT, slot, NOBODY, weapon, mine.x, mine.y)
     systems, fix = battle.ships[mine.layer].design.mine_defenses, best_fix(battle, slot, NOBODY)
-    guess = systems[System.CLOAKING_SCREEN] > 0 and fix < LOCATES_CLOAKS
     percent = screening(systems) if fix < CANCELS_SCREENS else 0
     penalty = field_penalty(weapon, systems)
-    damage = _shoot_object(battle, slot, action, mine, MINE_DEFENSE, penalty, guess, percent)
+    damage = _shoot_object(battle, slot, action, mine, MINE_DEFENSE, penalty, percent)
     if damage != MISSED:
         damage_mine(battle, slot, mine, damage)
 
@@ -220,7 +240,9 @@ def _has_neighbours(battle: Battle, slot: int, other: int) -> bool:
     x, y = nearest_square(battle.ships[other], middle(battle.ships[slot]))
     for index in all_slots(battle):
         ship = battle.ships[index]
-        if index not in (slot, other) and ship.in_play and distance_from(x, y, 1, ship) <= 1:
+        known = ship.side == battle.ships[slot].side or not is_hidden(battle, index)
+        near = ship.in_play and known and distance_from(x, y, 1, ship) <= 1
+        if near and index not in (slot, other):
             return True
     return False
 
@@ -243,12 +265,13 @@ def autofire(battle: Battle, slot: int, action: int, other: int, direction: int)
     emit(battle, Event.SPRAYS, slot, other, weapon)
     bonus, dice, _ = _discharge(battle, slot, action, distance(ship, battle.ships[other]))
     percent = haze(battle, ship, battle.ships[other])
-    if not lands(battle, slot, bonus, AREA_DEFENSE, must_guess(battle, slot, other), percent):
+    if not lands(battle, slot, bonus, AREA_DEFENSE, percent):
         return
     for index in all_slots(battle):
         caught = battle.ships[index]
         if index == slot or not caught.in_play or distance_from(x, y, 2, caught) > 0:
             continue
+        give_away(battle, index)
         if check(battle, index, Roll.PILOT, AUTOFIRE_DC, SIZE_MODIFIER[caught.design.size]):
             emit(battle, Event.AVOIDS, index)
         else:
@@ -260,6 +283,14 @@ def autofire(battle: Battle, slot: int, action: int, other: int, direction: int)
 @rule
 def take_aim(battle: Battle, slot: int, action: int, other: int) -> None:
     target = battle.ships[other]
+    press_attack(battle, slot)
+    if is_hidden(battle, other):
+        emit(battle, Event.FIRES_BLIND, slot, other, weapon_of(battle.ships[slot], action))
+        found = not guesses_wrong(battle, slot)
+        if found:
+            give_away(battle, other)
+        if _goes_astray(battle, slot, action, target, found):
+            return
     if ORDER_OF[action] == Order.AUTOFIRE:
         ask(battle, Decision.AREA, slot, Station.GUNNER, other, action)
     elif target.members > 1 or target.decoy:

@@ -7,7 +7,7 @@ from starfray.d20.actions import Order
 from starfray.d20.crew import full_hit_points
 from starfray.d20.equipment import DESTROYED_AT, Size, System, Type
 from starfray.d20.grid import distance, on_board
-from starfray.d20.state import MAX_WING, MINES_A_SIDE, Battle, Ship
+from starfray.d20.state import BREAKING_OFF, MAX_WING, MINES_A_SIDE, Battle, Ship
 from starfray.d20.vocabulary import Decision, Step
 from starfray.errors import require
 
@@ -98,6 +98,7 @@ def _check_objects(battle: Battle) -> None:
 
 def _check_agenda(battle: Battle) -> None:
     waiting = waiting_tasks(battle)
+    require(abs(battle.pressure) < BREAKING_OFF, "a side has broken off already")
     require(any(task.step == Step.NEXT_TURN for task in waiting), "the agenda needs its next turn")
     for task in waiting:
         if task.step not in (NOBODY, Step.OPEN, Step.NEXT_TURN, Step.FLY):
@@ -108,5 +109,6 @@ def _check_agenda(battle: Battle) -> None:
         if task.decision in (Decision.TARGET, Decision.MEMBER, Decision.AREA):
             aimed = Order.FIRE <= task.amount <= Order.JAM or task.amount == Order.JOIN
             require(aimed, "a choice of target needs its order's number as its `amount`")
-        if task.decision == Decision.COURSE or task.step in (Step.FLY, Step.RAM):
+        ramming = task.decision == Decision.MEMBER and task.amount == Order.RAM
+        if ramming or task.decision == Decision.COURSE or task.step in (Step.FLY, Step.RAM):
             require(battle.flight.ship != NOBODY, "a move on the agenda needs its `flight`")

@@ -4,8 +4,8 @@ from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots, side_slots
+from starfray.d20.cloaks import known_range
 from starfray.d20.equipment import DEXTERITY, SKILL, Quality, System
-from starfray.d20.grid import distance
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Condition, Hold
 
@@ -158,11 +158,11 @@ def wins_contest(battle: Battle, slot: int, purpose: int, other: int, other_purp
 
 @rule
 def nearest_enemy(battle: Battle, slot: int) -> int:
-    """The nearest that is still in the fight, or NOBODY."""
+    """The nearest that is still in the fight, as far as the ship knows, or NOBODY."""
     nearest, least = NOBODY, FAR
     for other in enemy_slots(battle, slot):
         if in_fight(battle.ships[other]):
-            apart = distance(battle.ships[slot], battle.ships[other])
+            apart = known_range(battle, slot, other)
             if apart < least:
                 nearest, least = other, apart
     return nearest

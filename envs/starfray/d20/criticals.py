@@ -7,7 +7,7 @@ from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.d20.actions import Order
-from starfray.d20.crew import check, skill
+from starfray.d20.crew import check, in_fight, skill
 from starfray.d20.damage import drop_broken_holds
 from starfray.d20.equipment import DEFENSE_SYSTEMS, SYSTEMS, System, column
 from starfray.d20.state import Battle, Ship
@@ -142,7 +142,9 @@ def strike_system(battle: Battle, slot: int, system: int, result: int) -> None:
     emit(
         battle, Event.SYSTEM_DESTROYED if destroyed else Event.SYSTEM_DAMAGED, slot, NOBODY, system
     )
-    drop_broken_holds(battle)  # a ship below 0 hit points is out of the fight without its nanites
+    if not in_fight(ship):  # below 0 hit points, and now without its nanites
+        battle.last_loss = Ending.SHOT_DOWN
+        drop_broken_holds(battle)
 
 
 @rule

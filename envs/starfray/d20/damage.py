@@ -6,6 +6,7 @@ from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots
+from starfray.d20.cloaks import give_away
 from starfray.d20.crew import check, full_hit_points, in_fight
 from starfray.d20.equipment import DESTROYED_AT, Damage
 from starfray.d20.grid import distance
@@ -122,6 +123,7 @@ def catch_in_blast(
     battle: Battle, slot: int, damage: int, dc: int, resisted: int, cause: int
 ) -> None:
     """A Pilot check halves a blast, and then hardness is taken off."""
+    give_away(battle, slot)
     halved = check(battle, slot, Roll.PILOT, dc)
     hurt_all(battle, slot, (damage // 2 if halved else damage) - resisted, cause)
 

@@ -5,6 +5,7 @@ from typing import Any
 from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.sides import all_slots, enemy_slots, number_in_side, side_slots
+from starfray.d20.cloaks import is_cloaked, is_hidden
 from starfray.d20.crew import is_blinded, is_immobilized, is_piloted, is_pinned
 from starfray.d20.equipment import (
     DEXTERITY,
@@ -116,7 +117,8 @@ def cover(battle: Battle, ship: Ship, target: Body) -> int:
     blocked = _hidden_by_hazards(battle, ship, target)
     for index in all_slots(battle):
         other = battle.ships[index]
-        if other.in_play and other.design.type >= Type.MEDIUMWEIGHT:
+        bulky = other.in_play and other.design.type >= Type.MEDIUMWEIGHT
+        if bulky and not is_hidden(battle, index):
             blocked |= _lines_blocked(ship, target, other)
     corners = (blocked & 1) + (blocked >> 1 & 1) + (blocked >> 2 & 1) + (blocked >> 3 & 1)
     return COVER_BONUS[max(corners, min(blocked, 1))]
@@ -203,13 +205,12 @@ def countermeasures(battle: Battle, ship: Ship, target: Ship) -> int:
 
 
 @rule
-def must_guess(battle: Battle, slot: int, other: int) -> bool:
-    """Whether a cloak hides the target's square."""
-    target = battle.ships[other]
-    if not target.working[System.CLOAKING_SCREEN] or target.stance.opened_fire:
+def eludes(battle: Battle, slot: int, other: int) -> bool:
+    """Roll a cloak's miss chance against a ram or grapplers, which no lesser screen troubles."""
+    if not is_cloaked(battle.ships[other]):
         return False
-    near = distance(battle.ships[slot], target) <= 1
-    return not near and best_fix(battle, slot, number_in_side(battle, other)) < LOCATES_CLOAKS
+    cancelled = best_fix(battle, slot, number_in_side(battle, other)) >= CANCELS_SCREENS
+    return not cancelled and happens(battle, Roll.MISS_CHANCE, slot, TOTAL_CONCEALMENT)
 
 
 @rule

@@ -1,12 +1,20 @@
 """How a d20 battle ends."""
 
 from starfray.core.compiler import rule
+from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import NARROW_WIN, finish, finish_if_beaten, finish_on_points, is_over
-from starfray.core.sides import side_slots
+from starfray.core.outcomes import (
+    NARROW_WIN,
+    blame,
+    finish,
+    finish_if_beaten,
+    finish_on_points,
+    is_over,
+)
+from starfray.core.sides import fill, side_slots
 from starfray.d20.crew import in_fight
-from starfray.d20.state import Battle
-from starfray.d20.vocabulary import Ending, Goal
+from starfray.d20.state import BREAKING_OFF, Battle
+from starfray.d20.vocabulary import Ending, Event, Goal
 
 
 @rule
@@ -37,16 +45,40 @@ def fights_on(battle: Battle, side: int) -> bool:
 
 @rule
 def has_ended(battle: Battle) -> bool:
-    """End the battle if it has been decided."""
-    if battle.goal == Goal.CONVOY:
+    """End the battle if it has been decided. If it goes on, no one is left to blame."""
+    red, blue = fights_on(battle, Side.RED), fights_on(battle, Side.BLUE)
+    if not (red or blue) and battle.culprit != NOBODY:
+        emit(battle, Event.BLAMED, NOBODY, NOBODY, battle.culprit)
+    elif battle.goal == Goal.CONVOY:
         convoy = battle.ships[0]
         if not in_fight(convoy):
             finish(battle, Side.BLUE, Ending.CONVOY_LOST)
         elif convoy.x + convoy.space == battle.width:
             finish(battle, Side.RED, Ending.CONVOY_THROUGH)
-    red, blue = fights_on(battle, Side.RED), fights_on(battle, Side.BLUE)
     cause = Ending.SHOT_DOWN if battle.last_loss == NOBODY else battle.last_loss
     finish_if_beaten(battle, red, blue, cause, cause == Ending.WITHDREW)
+    if not is_over(battle):
+        blame(battle, NOBODY)
+    return is_over(battle)
+
+
+@rule
+def press_attack(battle: Battle, slot: int) -> None:
+    """The ship fires on an enemy, rams one or lays a mine."""
+    battle.attacked[battle.ships[slot].side] = True
+
+
+@rule
+def breaks_off(battle: Battle) -> bool:
+    """At the end of a round, a side forfeits if it has attacked in far fewer than its enemy.
+
+    Otherwise running, or total defense and repairs, could keep a beaten ship alive for ever.
+    """
+    if battle.goal == Goal.FIGHT:
+        battle.pressure += battle.attacked[Side.RED] - battle.attacked[Side.BLUE]
+    fill(battle.attacked, False)
+    if abs(battle.pressure) >= BREAKING_OFF:
+        finish(battle, Side.RED if battle.pressure > 0 else Side.BLUE, Ending.BROKE_OFF)
     return is_over(battle)
 
 

@@ -64,12 +64,16 @@ def offer_orders(battle: Battle) -> None:
             attacks.offer_members(battle, battle.ships[other], task.amount < Order.AID)
     elif decision == Decision.AREA:
         attacks.offer_areas(battle, ship, other)
-    elif decision == Decision.SQUARE:
-        support.offer_mine_squares(battle, ship)
+    elif decision in (Decision.SQUARE, Decision.CHAFF, Decision.BERTH):
+        support.offer_squares(battle, ship, decision == Decision.SQUARE)
+    elif decision == Decision.SORTIE:
+        support.offer_sorties(battle, battle.ships[ship])
+    elif decision in (Decision.COMMANDER, Decision.WINGMAN):
+        wings.offer_wingmen(battle, battle.ships[ship], 1 if decision == Decision.WINGMAN else 0)
     elif decision == Decision.ALLY:
         targets.offer_allies(battle, ship)
     elif decision == Decision.DIVIDE:
-        opportunity.offer_division(battle, ship)
+        opportunity.offer_division(battle, ship, task.amount)
     elif decision == Decision.STRIKE:
         criticals.offer_strikes(battle, other, task.amount)
 
@@ -95,15 +99,22 @@ def obey(battle: Battle, action: int) -> None:
         _choose_member(battle, ship, other, amount, order, choice)
     elif decision == Decision.AREA:
         attacks.autofire(battle, ship, amount, other, choice)
-    elif decision == Decision.SQUARE:
-        x, y = support.own_square(battle, ship, NOBODY if order == Order.PASS else choice)
-        hazards.lay_mine(battle, ship, x, y)
+    elif decision in (Decision.SQUARE, Decision.CHAFF, Decision.BERTH):
+        _choose_square(battle, ship, decision, amount, NOBODY if order == Order.PASS else choice)
+    elif decision == Decision.SORTIE:
+        ask(battle, Decision.BERTH, ship, Station.CAPTAIN, NOBODY, choice + 1)
+    elif decision == Decision.COMMANDER:
+        wings.take_command(battle, ship, choice)
+    elif decision == Decision.WINGMAN:
+        wings.detach(battle, ship, choice)
     elif decision == Decision.ALLY:
         support.give_aid(battle, ship, ally(battle, ship, choice), other, amount)
     elif order == Order.PASS:
         opportunity.share_evenly(battle, ship, amount)
     elif order == Order.MEMBER:
         hurt(battle, ship, choice, amount, Ending.POINT_DEFENSE)
+    elif order == Order.ABSORB:
+        opportunity.absorb(battle, ship, other, choice, amount)
     elif order == Order.SYSTEM:
         criticals.strike_system(battle, other, choice, amount)
     else:
@@ -136,6 +147,17 @@ def _choose_leg(battle: Battle, ship: int, order: int, choice: int) -> None:
 
 
 @rule
+def _choose_square(battle: Battle, ship: int, decision: int, craft: int, direction: int) -> None:
+    if decision == Decision.CHAFF:
+        support.deploy_chaff(battle, ship, direction)
+    elif decision == Decision.BERTH:
+        support.launch_craft(battle, ship, craft, direction)
+    else:
+        x, y = support.own_square(battle, ship, direction)
+        hazards.lay_mine(battle, ship, x, y)
+
+
+@rule
 def _take_opportunity(battle: Battle, ship: int, other: int, order: int) -> None:
     if order == Order.PASS:
         return
@@ -154,5 +176,7 @@ def _choose_member(
         attacks.fire_at_decoy(battle, ship, action, other)
     elif action < Order.AID:
         attacks.fire_at_ship(battle, ship, action, other, member)
+    elif action == Order.RAM:
+        movement.ram_craft(battle, ship, other, member)
     else:
         holds.seize(battle, ship, other, member, action)

@@ -4,9 +4,8 @@ from typing import Protocol
 
 from starfray.core.compiler import rule
 from starfray.core.names import Side
-from starfray.core.sides import all_slots
-from starfray.d20.equipment import Type, column
-from starfray.d20.state import MAX_WING, Battle, Ship
+from starfray.d20.equipment import column
+from starfray.d20.state import Battle, Ship
 
 DIRECTIONS = 8
 DX = column((1, 1, 0, -1, -1, -1, 0, 1))  # of red's directions; blue's are turned half round
@@ -78,22 +77,6 @@ def crosses(start: tuple[int, int], end: tuple[int, int], x: int, y: int, space:
 @rule
 def on_board(battle: Battle, x: int, y: int, space: int) -> bool:
     return 0 <= x <= battle.width - space and 0 <= y <= battle.height - space
-
-
-@rule
-def has_room(battle: Battle, slot: int, x: int, y: int) -> bool:
-    """Whether a ship may end a move here. Only ultralights share a square, up to four of them."""
-    ship = battle.ships[slot]
-    sharing = ship.members
-    for index in all_slots(battle):
-        other = battle.ships[index]
-        if index == slot or not other.in_play or index == ship.holding:
-            continue
-        if distance_from(x, y, ship.space, other) == 0:
-            sharing += other.members
-            if sharing > MAX_WING or max(ship.design.type, other.design.type) != Type.ULTRALIGHT:
-                return False
-    return True
 
 
 @rule

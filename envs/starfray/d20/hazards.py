@@ -1,13 +1,16 @@
 """Hazards and mines."""
 
 from starfray.core.compiler import rule
-from starfray.core.events import emit
+from starfray.core.events import EVERYONE, emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
+from starfray.core.outcomes import blame
 from starfray.core.sides import all_slots, enemy_slots, number_in_side, opposing
+from starfray.d20.cloaks import give_away, is_cloaked, is_unseen
 from starfray.d20.crew import check
 from starfray.d20.damage import catch_in_blast, hurt_all, roll_tenfold, wreck_sails
 from starfray.d20.defense import happens
+from starfray.d20.endings import press_attack
 from starfray.d20.equipment import (
     COLLISION_DICE,
     HAZARD_DC,
@@ -45,6 +48,7 @@ def meet_hazards(battle: Battle, slot: int, from_x: int, from_y: int) -> None:
             continue
         if distance_from(from_x, from_y, ship.space, hazard) == 0:
             continue
+        give_away(battle, slot)
         emit(battle, Event.HAZARD, slot, NOBODY, hazard.kind, HAZARD_DC[hazard.size])
         if check(battle, slot, Roll.PILOT, HAZARD_DC[hazard.size]):
             emit(battle, Event.AVOIDS, slot)
@@ -61,7 +65,7 @@ def side_mines(side: int) -> range:
 
 @rule
 def is_dangerous(battle: Battle, ship: Ship, x: int, y: int) -> bool:
-    """Whether the ship would meet a hazard there, or lie in the blast area of an enemy's mine."""
+    """Whether the ship would meet a hazard there, or the blast of an enemy mine that it sees."""
     for index in range(battle.hazard_count):
         hazard = battle.hazards[index]
         if hazard.hit_points > 0 and distance_from(x, y, ship.space, hazard) == 0:
@@ -69,15 +73,16 @@ def is_dangerous(battle: Battle, ship: Ship, x: int, y: int) -> bool:
     if battle.mine_count > 0:
         for index in side_mines(opposing(ship.side)):
             mine = battle.mines[index]
-            if mine.layer != NOBODY and distance_from(x, y, ship.space, mine) <= 1:
+            near = mine.layer != NOBODY and distance_from(x, y, ship.space, mine) <= 1
+            if near and not is_unseen(battle, mine):
                 return True
     return False
 
 
 @rule
-def mines_at(battle: Battle, x: int, y: int) -> int:
+def mines_at(battle: Battle, side: int, x: int, y: int) -> int:
     count = 0
-    for index in range(2 * MINES_A_SIDE):
+    for index in side_mines(side):
         mine = battle.mines[index]
         count += mine.layer != NOBODY and mine.x == x and mine.y == y
     return count
@@ -96,9 +101,12 @@ def lay_mine(battle: Battle, slot: int, x: int, y: int) -> None:
     ship = battle.ships[slot]
     mine = battle.mines[free_mine(battle, ship.side)]
     mine.layer, mine.x, mine.y, mine.hit_points = slot, x, y, MINE_HIT_POINTS
+    mine.layer_x, mine.layer_y, mine.located = ship.x, ship.y, not is_unseen(battle, mine)
     ship.mines -= 1
     battle.mine_count += 1
-    emit(battle, Event.LAYS_MINE, slot, NOBODY, x, y)
+    give_away(battle, slot)
+    press_attack(battle, slot)
+    emit(battle, Event.LAYS_MINE, slot, NOBODY, x, y, 0, EVERYONE if mine.located else ship.side)
 
 
 @rule
@@ -129,6 +137,7 @@ def damage_mine(battle: Battle, slot: int, mine: Mine, damage: int) -> None:
     mine.hit_points = max(mine.hit_points - taken, 0)
     emit(battle, Event.OBJECT_HIT, NOBODY, NOBODY, taken, mine.hit_points)
     if taken > 0 and happens(battle, Roll.SET_OFF, slot, EVEN_CHANCE):
+        blame(battle, slot)
         _explode(battle, mine)
     elif mine.hit_points == 0:
         _remove(battle, mine)
@@ -138,21 +147,25 @@ def damage_mine(battle: Battle, slot: int, mine: Mine, damage: int) -> None:
 def _sets_off(battle: Battle, mine: Mine, slot: int) -> bool:
     """A ship that the mine has overlooked is safe until it leaves the area, or the square."""
     ship, number = battle.ships[slot], number_in_side(battle, slot)
-    cloaked = ship.working[System.CLOAKING_SCREEN] > 0
+    cloaked = is_cloaked(ship)
     if not ship.in_play or distance(ship, mine) > (0 if cloaked else 1):
         mine.overlooked[number] = False
         return False
     if mine.overlooked[number]:
         return False
     if cloaked:
-        passed = check(battle, slot, Roll.PILOT, BRUSH_DC * mines_at(battle, mine.x, mine.y))
+        give_away(battle, slot)
+        count = mines_at(battle, opposing(ship.side), mine.x, mine.y)
+        passed = check(battle, slot, Roll.PILOT, BRUSH_DC * count)
     else:
         stealthy = ship.working[System.STEALTH_SCREEN] > 0
         passed = stealthy and happens(battle, Roll.OVERLOOK, slot, EVEN_CHANCE)
+    if not passed and is_unseen(battle, mine):  # no ship answers for a mine that it cannot see
+        blame(battle, mine.layer)
     for index in side_mines(opposing(ship.side)):  # mines in one square go off together
         other = battle.mines[index]
         if other.armed and other.x == mine.x and other.y == mine.y:
-            other.overlooked[number] = passed
+            other.overlooked[number], other.located = passed, True
     return not passed
 
 

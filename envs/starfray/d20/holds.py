@@ -4,12 +4,14 @@ from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.events import emit
 from starfray.core.names import NOBODY
+from starfray.core.outcomes import blame
 from starfray.core.sides import enemy_slots
 from starfray.d20.actions import Order
 from starfray.d20.attacks import lands
+from starfray.d20.cloaks import give_away
 from starfray.d20.crew import beats, can_act, check, has_gunners, is_piloted, skill, speed
 from starfray.d20.damage import drop_broken_holds, release
-from starfray.d20.defense import concealment, guarded_defense
+from starfray.d20.defense import concealment, eludes, guarded_defense
 from starfray.d20.equipment import GRAPPLE_MODIFIER, GRAPPLER_DC
 from starfray.d20.grid import distance, draw_into
 from starfray.d20.hazards import meet_hazards, trip_mines
@@ -57,9 +59,10 @@ def _takes_hold(battle: Battle, slot: int, other: int, member: int, hold: int) -
     ship.feinted = NOBODY
     if hold == Hold.TRACTOR_BEAM:
         bonus = gunnery(ship) + edge(battle, slot, other) + ship.turn.wing_bonus
-        return lands(battle, slot, bonus, defense, False, concealment(battle, slot, other)) > 0
+        return lands(battle, slot, bonus, defense, concealment(battle, slot, other)) > 0
     dc = defense + GRAPPLER_DC[target.design.size]
     latched = check(battle, slot, Roll.PILOT, dc, ship.turn.wing_bonus)
+    latched = latched and not eludes(battle, slot, other)
     if not latched:
         emit(battle, Event.FAILS, slot)
     return latched
@@ -83,6 +86,7 @@ def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> No
     if not (still_able and member < target.members and distance(ship, target) <= 1):
         return
     hold = Hold.GRAPPLERS if action == Order.GRAPPLE else Hold.TRACTOR_BEAM
+    give_away(battle, slot)
     if not _takes_hold(battle, slot, other, member, hold):
         return
     if spare_slot(battle, other) != NOBODY:  # without one, the wing stays with its held craft
@@ -91,6 +95,7 @@ def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> No
     ship.holding, ship.hold = other, hold
     held.holders += 1
     emit(battle, Event.SEIZES, slot, other, hold)
+    blame(battle, slot)
     if hold == Hold.GRAPPLERS or ship.design.size < held.design.size:
         pull_in(battle, slot, held)
     else:

@@ -18,6 +18,12 @@ def place_of(battle: Battle, slot: int) -> int:
 
 
 @rule
+def is_unaware(battle: Battle, slot: int) -> bool:
+    """Only those that act in a surprise round have rolled for initiative."""
+    return battle.surprise_round and battle.order[place_of(battle, slot)] == NOBODY
+
+
+@rule
 def leave_order(battle: Battle, slot: int) -> None:
     for place in range(place_of(battle, slot), SLOTS):
         battle.order[place] = battle.order[place + 1]

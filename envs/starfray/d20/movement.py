@@ -6,20 +6,30 @@ from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.orders import count_legal, offer
-from starfray.core.sides import number_in_side
+from starfray.core.outcomes import blame
+from starfray.core.sides import all_slots, number_in_side, opposing
 from starfray.d20.actions import Order
-from starfray.d20.crew import check, exert, is_piloted, nearest_enemy, speed
+from starfray.d20.cloaks import (
+    audience_of,
+    give_away,
+    is_hidden,
+    known_middle,
+    known_square,
+    slip_away,
+)
+from starfray.d20.crew import check, exert, has_gunners, is_piloted, nearest_enemy, speed
 from starfray.d20.damage import drop_broken_holds, hurt, roll_tenfold
-from starfray.d20.defense import defense
-from starfray.d20.equipment import COLLISION_DICE
+from starfray.d20.defense import defense, eludes
+from starfray.d20.endings import fights_on, press_attack
+from starfray.d20.equipment import COLLISION_DICE, Type
 from starfray.d20.grid import (
     DIRECTIONS,
     DX,
     DY,
     distance,
+    distance_from,
     forward,
     gap,
-    has_room,
     middle,
     on_board,
     sign,
@@ -28,7 +38,7 @@ from starfray.d20.grid import (
 from starfray.d20.hazards import is_dangerous, meet_hazards, trip_mines
 from starfray.d20.holds import pull_in
 from starfray.d20.opportunity import provoke
-from starfray.d20.state import Battle, Ship
+from starfray.d20.state import MAX_WING, Battle, Ship
 from starfray.d20.vocabulary import Decision, Ending, Event, Leg, Manner, Roll, Station, Step
 from starfray.d20.weapons import shortest_increment
 from starfray.d20.wings import aid_piloting
@@ -39,26 +49,56 @@ RAM_DC = 5  # added to the target's Defense
 
 
 @rule
+def _has_room(battle: Battle, slot: int, x: int, y: int, as_known: bool) -> bool:
+    """Whether a ship may end a move here. Only ultralights share a square, up to four of them."""
+    ship = battle.ships[slot]
+    sharing = ship.members
+    for index in all_slots(battle):
+        other = battle.ships[index]
+        if index == slot or not other.in_play or index == ship.holding:
+            continue
+        if as_known and other.side != ship.side and is_hidden(battle, index):
+            continue
+        if distance_from(x, y, ship.space, other) == 0:
+            sharing += other.members
+            if sharing > MAX_WING or max(ship.design.type, other.design.type) != Type.ULTRALIGHT:
+                return False
+    return True
+
+
+@rule
+def _gaps(battle: Battle, ship: Ship, other: int) -> tuple[int, int]:
+    """Across and down, to where the ship takes an enemy to be."""
+    (x, y), space = known_square(battle, other), battle.ships[other].space
+    return gap(ship.x, ship.space, x, space), gap(ship.y, ship.space, y, space)
+
+
+@rule
+def _can_ram(ship: Ship) -> bool:
+    return is_piloted(ship) and has_gunners(ship)
+
+
+@rule
 def approaches(battle: Battle, slot: int, other: int, reach: int, diagonals: int) -> int:
     """The actions, as bits, that would take the ship toward an enemy with `reach` squares to go."""
-    ship, target = battle.ships[slot], battle.ships[other]
-    across = gap(ship.x, ship.space, target.x, target.space)
-    down = gap(ship.y, ship.space, target.y, target.space)
+    ship = battle.ships[slot]
+    across, down = _gaps(battle, ship, other)
     apart, open_to_it = squares(across, down), 0
     if apart > 1:
         open_to_it |= 1 << Order.CLOSE
         if apart >= shortest_increment(ship):
             open_to_it |= 1 << Order.ENGAGE
     untried = not ship.rammed[number_in_side(battle, other)] and ship.holding != other
-    if squares(across, down, diagonals) <= reach and untried and is_piloted(ship):
+    in_reach = squares(across, down, diagonals) <= reach and not is_hidden(battle, other)
+    if in_reach and untried and _can_ram(ship):
         open_to_it |= 1 << Order.RAM
     return open_to_it
 
 
 @rule
-def _away(battle: Battle, ship: Ship, other: Ship) -> tuple[int, int]:
+def _away(battle: Battle, ship: Ship, other: int) -> tuple[int, int]:
     """Which way opens the range, in each axis in which the board has room."""
-    (x, y), (other_x, other_y) = middle(ship), middle(other)
+    (x, y), (other_x, other_y) = middle(ship), known_middle(battle, other)
     dx, dy = sign(x - other_x), sign(y - other_y)
     if dx == 0 and dy == 0:
         dx = -forward(ship)
@@ -71,14 +111,14 @@ def _away(battle: Battle, ship: Ship, other: Ship) -> tuple[int, int]:
 @rule
 def can_open(battle: Battle, slot: int) -> bool:
     other = nearest_enemy(battle, slot)
-    return other != NOBODY and _away(battle, battle.ships[slot], battle.ships[other]) != (0, 0)
+    return other != NOBODY and _away(battle, battle.ships[slot], other) != (0, 0)
 
 
 @rule
 def can_shift(battle: Battle, slot: int, direction: int) -> bool:
     ship = battle.ships[slot]
     x, y = ship.x + DX[direction] * forward(ship), ship.y + DY[direction] * forward(ship)
-    return on_board(battle, x, y, ship.space) and has_room(battle, slot, x, y)
+    return on_board(battle, x, y, ship.space) and _has_room(battle, slot, x, y, True)
 
 
 @rule
@@ -169,11 +209,9 @@ def _next_square(battle: Battle, ship: Ship) -> tuple[int, int]:
     if flight.leg in (Leg.STEP, Leg.RUN):
         going = 1 if _can_go(battle, ship, flight.dx, flight.dy) else 0
         return going * flight.dx, going * flight.dy
-    target = battle.ships[flight.target]
-    across = gap(ship.x, ship.space, target.x, target.space)
-    down = gap(ship.y, ship.space, target.y, target.space)
+    across, down = _gaps(battle, ship, flight.target)
     if flight.leg == Leg.OPEN:
-        dx, dy = _away(battle, ship, target)
+        dx, dy = _away(battle, ship, flight.target)
     elif squares(across, down) <= flight.stop_at:
         return 0, 0
     else:
@@ -187,7 +225,11 @@ def _next_square(battle: Battle, ship: Ship) -> tuple[int, int]:
 
 
 @rule
-def _relocate(battle: Battle, ship: Ship, x: int, y: int) -> None:
+def _relocate(battle: Battle, slot: int, x: int, y: int) -> None:
+    """A ship answers for any mine that its move sets off, and for where it tows another."""
+    ship = battle.ships[slot]
+    blame(battle, slot)
+    slip_away(battle, slot)
     ship.x, ship.y = x, y
     if ship.holding != NOBODY:
         pull_in(battle, ship.holding, ship)
@@ -204,9 +246,8 @@ def _step(battle: Battle, slot: int, dx: int, dy: int) -> None:
     flight.dx, flight.dy = dx, dy
     if flight.leg == Leg.STEP:
         flight.leg = NOBODY
-    _relocate(battle, ship, ship.x + dx, ship.y + dy)
-    ship.stance.opened_fire = False
-    if has_room(battle, slot, ship.x, ship.y):
+    _relocate(battle, slot, ship.x + dx, ship.y + dy)
+    if _has_room(battle, slot, ship.x, ship.y, False):
         flight.clear_x, flight.clear_y = ship.x, ship.y
     meet_hazards(battle, slot, ship.x - dx, ship.y - dy)
     trip_mines(battle)
@@ -226,7 +267,11 @@ def fly(battle: Battle) -> None:
         if flight.manner != Manner.SHIFT and not slips_away and provoke(battle, slot):
             then(battle, Step.FLY)
             return
+        mines = battle.mine_count
         _step(battle, slot, dx, dy)
+        harmful = battle.mine_count < mines or battle.hazard_count > 0
+        if harmful and not fights_on(battle, opposing(ship.side)):
+            break
     end_move(battle)
 
 
@@ -249,9 +294,10 @@ def end_move(battle: Battle) -> None:
     slot, ship = flight.ship, battle.ships[flight.ship]
     if ship.in_play and flight.travelled > 0:
         if ship.holders == 0 and (ship.x != flight.clear_x or ship.y != flight.clear_y):
-            _relocate(battle, ship, flight.clear_x, flight.clear_y)
+            _relocate(battle, slot, flight.clear_x, flight.clear_y)
             trip_mines(battle)
-        emit(battle, Event.MOVES, slot, NOBODY, flight.manner, ship.x, ship.y)
+        audience = audience_of(battle, slot)
+        emit(battle, Event.MOVES, slot, NOBODY, flight.manner, ship.x, ship.y, audience)
     reset(flight)
 
 
@@ -262,19 +308,33 @@ def collision_dice(ship: Ship, other: Ship) -> int:
 
 @rule
 def ram(battle: Battle, slot: int, other: int) -> None:
+    """Point defense may have come first, so the attempt is checked again."""
+    ship, target = battle.ships[slot], battle.ships[other]
+    able = speed(battle, slot) > 0 and _can_ram(ship)
+    if not able or not target.in_play or distance(ship, target) > 0:
+        end_move(battle)
+    elif target.members > 1:
+        ask(battle, Decision.MEMBER, slot, Station.PILOT, other, Order.RAM)
+    else:
+        ram_craft(battle, slot, other, 0)
+
+
+@rule
+def ram_craft(battle: Battle, slot: int, other: int, member: int) -> None:
     """A collision ends the move. After a miss it may go on."""
     ship, target = battle.ships[slot], battle.ships[other]
-    if speed(battle, slot) == 0 or not target.in_play or distance(ship, target) > 0:
-        end_move(battle)
-        return
+    give_away(battle, slot)
+    press_attack(battle, slot)
     ship.rammed[number_in_side(battle, other)] = True
     exert(ship)
     dc = RAM_DC + defense(battle, other)
     emit(battle, Event.RAMS, slot, other, dc)
-    if check(battle, slot, Roll.PILOT, dc, aid_piloting(battle, slot)):
+    on_course = check(battle, slot, Roll.PILOT, dc, aid_piloting(battle, slot))
+    if on_course and not eludes(battle, slot, other):
+        blame(battle, slot)
         emit(battle, Event.COLLIDES, slot, other)
         damage = roll_tenfold(battle, slot, collision_dice(ship, target), 6)
-        hurt(battle, other, 0, damage - target.design.hardness, Ending.COLLISION)
+        hurt(battle, other, member, damage - target.design.hardness, Ending.COLLISION)
         hurt(battle, slot, 0, damage - ship.design.hardness, Ending.COLLISION)
         end_move(battle)
     else:

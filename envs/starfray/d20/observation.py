@@ -1,4 +1,4 @@
-"""What a d20 captain sees. The board lies open, and each side sees it from its own edge."""
+"""What a d20 captain sees. Each side sees the board from its own edge, but for what cloaks hide."""
 
 from math import sqrt
 
@@ -9,6 +9,7 @@ from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side, side_slots
 from starfray.d20 import odds
 from starfray.d20.actions import Order
+from starfray.d20.cloaks import is_hidden, is_unseen, known_range
 from starfray.d20.crew import (
     can_act,
     full_hit_points,
@@ -18,7 +19,7 @@ from starfray.d20.crew import (
     skill,
     speed,
 )
-from starfray.d20.defense import concealment, cover, defense, guarded_defense, screening
+from starfray.d20.defense import GUESS_DIE, concealment, cover, defense, guarded_defense, screening
 from starfray.d20.equipment import INCREMENT, System
 from starfray.d20.grid import Body, forward, gap, squares
 from starfray.d20.state import MAX_HAZARDS, MAX_MOUNTS, MAX_WING, MINES_A_SIDE, UNITS, Battle, Ship
@@ -34,7 +35,7 @@ from starfray.d20.wings import is_convoy
 
 
 class Spot(Record):
-    """All 0 if there is nothing in the slot."""
+    """All 0 if there is nothing in the slot, or a cloak hides its square."""
 
     ahead: float = seen("Squares toward the enemy's edge, between the nearest squares.", 12)
     right: float = seen("Squares to the right, between the nearest squares.", 12)
@@ -57,6 +58,7 @@ class Enemy(Ally):
     hardness: float = seen("Its hardness against energy.", 30)
     point_defense: float = seen("1 if it has point defense that it has not used this round.")
     miss_chance: float = seen("The miss chance of its screens, in percent.", 50)
+    hidden: float = seen("1 if a cloak hides its square, and so its distance.")
     in_focus: float = seen(
         "1 if it is in focus: the decision is about it, or it is the quickest kill."
     )
@@ -65,7 +67,9 @@ class Enemy(Ally):
 class Gun(Record):
     """Against the ship in focus. All 0 if the weapon cannot fire."""
 
-    chance: float = seen("The chance to hit with its next shot, concealment included.", 0.5)
+    chance: float = seen(
+        "The chance to hit with its next shot, concealment and guess included.", 0.5
+    )
     damage: float = seen("Its average damage, less the target's hardness.", 50)
     increments: float = seen("Range increments to the target; -1 for a missile.", 2)
 
@@ -89,6 +93,8 @@ class Focus(Spot):
     decoy: float = seen("1 if it has a decoy flying.")
     mines: float = seen("1 if it has mines aboard.")
     helpless: float = seen("1 if it cannot act.")
+    hidden: float = seen("1 if a cloak hides its square, and so its distance.")
+    last_seen: Spot = part(Spot)  # of a hidden ship
 
 
 class Own(Record):
@@ -109,6 +115,8 @@ class Own(Record):
     point_defense: float = seen("1 if it has point defense that it has not used this round.")
     miss_chance: float = seen("The miss chance of its screens, in percent.", 50)
     impaired: float = seen("Its penalty for casualties and conditions, and 4 if blinded.", 4)
+    hidden: float = seen("1 if its cloak hides its square from the enemy.")
+    aid_withheld: float = seen("1 if its wingmen are keeping their aid back.")
     on_autopilot: float = seen("1 if the autopilot is engaged.")
     held: float = seen("1 if it is held.")
     holding: float = seen("1 if it holds a ship.")
@@ -127,7 +135,8 @@ class View(Record):
     ended: float = seen("1 if the battle is over.")
     lead: float = seen("This side's share of its starting strength, less the enemy's.", 0.25)
     leading: float = seen("1 if that is above 0, and -1 if it is below.")
-    rounds_left: float = seen("Rounds after this one, before the limit.", 30)
+    rounds_left: float = seen("Rounds after this one, before the limit.", 100)
+    pressure: float = seen("The rounds in which this side has attacked, less the enemy's.", 10)
     squares_left: float = seen("Of the move under way.", 6)
     surging: float = seen("1 if that move is a surge.")
     aiming: float = seen("The number of the weapon that needs a target, counted from 1.", 3)
@@ -162,7 +171,9 @@ def observe(battle: Battle, slot: int, view: View) -> None:
         _see_focus(battle, slot, focus, view)
     for other in side_slots(battle, ship.side):
         if other != slot and battle.ships[other].in_play:
-            _see_ship(battle, ship, other, view.ally[ally_number(battle, slot, other)])
+            contact = view.ally[ally_number(battle, slot, other)]
+            _see_ship(battle, other, contact)
+            _see_spot(ship, battle.ships[other], contact)
     if battle.mine_count + battle.hazard_count > 0:
         _see_things(battle, ship, view)
 
@@ -177,8 +188,10 @@ def _see_situation(battle: Battle, slot: int, view: View) -> None:
     ahead = lead(battle, battle.ships[slot].side)
     view.lead, view.leading = ahead, 1 if ahead > 0 else -1 if ahead < 0 else 0
     view.rounds_left = rounds_left(battle)
-    view.squares_left = battle.flight.squares_left
-    view.surging = battle.flight.manner == Manner.SURGE
+    view.pressure = battle.pressure if red else -battle.pressure
+    flight = battle.flight
+    if not (flight.ship in enemy_slots(battle, slot) and is_hidden(battle, flight.ship)):
+        view.squares_left, view.surging = flight.squares_left, flight.manner == Manner.SURGE
     if task.decision == Decision.DIVIDE:
         view.damage_to_divide = task.amount
     elif task.decision in (Decision.TARGET, Decision.MEMBER, Decision.AREA):
@@ -219,18 +232,21 @@ def _on_guard(ship: Ship) -> bool:
 
 
 @rule
-def _see_ship(battle: Battle, ship: Ship, slot: int, contact: Ally) -> int:
+def _see_ship(battle: Battle, slot: int, contact: Ally) -> None:
     other = battle.ships[slot]
     contact.health = _health(battle, other, 0) if in_fight(other) else 0
     contact.bulk, contact.space = _bulk(other), other.space
     contact.involved = 1 if slot == battle.task.other else -1 if is_convoy(battle, slot) else 0
-    return _see_spot(ship, other, contact)
 
 
 @rule
 def _see_enemy(battle: Battle, ship: Ship, slot: int, contact: Enemy) -> None:
     other = battle.ships[slot]
-    contact.distance = _see_ship(battle, ship, slot, contact)
+    _see_ship(battle, slot, contact)
+    if is_hidden(battle, slot):
+        contact.hidden = 1
+    else:
+        contact.distance = _see_spot(ship, other, contact)
     contact.defense, contact.hardness = defense(battle, slot), other.design.hardness
     contact.point_defense, contact.miss_chance = _on_guard(other), screening(other.working)
 
@@ -249,6 +265,7 @@ def _see_own(battle: Battle, slot: int, own: Own) -> None:
     own.repair = 5.5 * ship.design.repair_dice / full_hit_points(battle, ship)
     own.point_defense, own.miss_chance = _on_guard(ship), screening(ship.working)
     own.impaired = (4 if is_blinded(ship) else 0) - handicap(ship)
+    own.hidden, own.aid_withheld = is_hidden(battle, slot), turn.aid_withheld
     own.on_autopilot, own.begun = ship.on_autopilot, ship.begun != NOBODY
     own.held, own.holding = ship.holders > 0, ship.holding != NOBODY
     own.decoy, own.mines, own.craft = ship.decoy > 0, ship.mines, ship.craft
@@ -276,8 +293,14 @@ def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
     contact.in_focus = 1
     focus.ahead, focus.right, focus.health = contact.ahead, contact.right, contact.health
     apart, pace, own_defense = int(contact.distance), speed(battle, other), view.own.defense
-    focus.distance, focus.adjacent, focus.speed = apart, apart <= 1, pace
-    focus.in_increment, focus.within_its_move = apart < shortest_increment(ship), apart <= pace
+    focus.speed, focus.hidden = pace, contact.hidden
+    if contact.hidden:
+        apart, last = known_range(battle, slot, other), target.last_seen
+        focus.last_seen.ahead = gap(ship.x, ship.space, last.x, target.space) * forward(ship)
+        focus.last_seen.right = gap(ship.y, ship.space, last.y, target.space) * forward(ship)
+    else:
+        focus.distance, focus.adjacent = apart, apart <= 1
+        focus.in_increment, focus.within_its_move = apart < shortest_increment(ship), apart <= pace
     for member in range(1, target.members):
         focus.members[member - 1] = _health(battle, target, member)
     focus.gunnery = gunnery(target) - own_defense
@@ -298,10 +321,13 @@ def _see_weapons(battle: Battle, slot: int, other: int, apart: int, view: View) 
     ship, target = battle.ships[slot], battle.ships[other]
     against, bonus = int(view.enemy[number_in_side(battle, other)].defense), gunnery(ship)
     alone = len(all_slots(battle)) == 2 and battle.hazard_count == 0 and target.members == 1
-    if not alone or ship.feinted == other or target.decoy:  # or else none of this can count
-        against = guarded_defense(battle, other, slot, 0, cover(battle, ship, target))
-        bonus += edge(battle, slot, other)
-    clear = 1 - concealment(battle, slot, other) * 0.01
+    if view.focus.hidden:  # what lies between them is not known
+        clear = (1 - screening(target.working) * 0.01) / GUESS_DIE
+    else:
+        clear = 1 - concealment(battle, slot, other) * 0.01
+        if not alone or ship.feinted == other or target.decoy:  # or else none of this can count
+            against = guarded_defense(battle, other, slot, 0, cover(battle, ship, target))
+            bonus += edge(battle, slot, other)
     for index in range(ship.design.mount_count):
         guns = loaded_guns(ship, index)
         if guns > 0:
@@ -321,7 +347,8 @@ def _see_things(battle: Battle, ship: Ship, view: View) -> None:
             view.hazard[index].danger = hazard.size + 1
     for index in range(2 * MINES_A_SIDE):
         mine, number = battle.mines[index], index % MINES_A_SIDE
-        if mine.layer != NOBODY:
-            thing = view.laid[number] if index // MINES_A_SIDE == ship.side else view.mine[number]
+        own = index // MINES_A_SIDE == ship.side
+        if mine.layer != NOBODY and (own or not is_unseen(battle, mine)):
+            thing = view.laid[number] if own else view.mine[number]
             _see_spot(ship, mine, thing)
             thing.danger = 4 if mine.armed else 2

@@ -4,11 +4,11 @@ from starfray.core.compiler import rule
 from starfray.core.orders import is_legal
 from starfray.core.sides import enemy_slots, number_in_side, opposing
 from starfray.d20.actions import Order
+from starfray.d20.cloaks import known_range
 from starfray.d20.crew import in_fight, skill
 from starfray.d20.damage import hardness
 from starfray.d20.defense import defense
 from starfray.d20.equipment import DAMAGE, SIDES, System
-from starfray.d20.grid import distance
 from starfray.d20.movement import RAM_DC, collision_dice
 from starfray.d20.opportunity import point_defense_bonus
 from starfray.d20.state import Battle, Ship
@@ -72,7 +72,7 @@ def quarry(battle: Battle, slot: int) -> int:
             continue
         if is_convoy(battle, other):
             return other
-        apart = distance(ship, target)
+        apart = known_range(battle, slot, other)
         worth = (1 + volley_worth(battle, slot, other, apart)) / (target.hit_points[0] + 200)
         if worth > most:
             best, most = other, worth

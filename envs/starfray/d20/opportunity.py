@@ -8,12 +8,14 @@ from starfray.core.orders import offer
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d20.actions import Order
 from starfray.d20.attacks import feel_weapon, intercepts, lands, offer_members
+from starfray.d20.cloaks import give_away, is_hidden
 from starfray.d20.crew import has_gunners
 from starfray.d20.damage import hurt, roll_tenfold
 from starfray.d20.defense import concealment, guarded_defense
 from starfray.d20.equipment import System
 from starfray.d20.grid import distance
 from starfray.d20.holds import are_latched, holds_ready
+from starfray.d20.initiative import is_unaware
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision, Ending, Event, Station
 from starfray.d20.weapons import FIELD, targeting
@@ -25,14 +27,17 @@ def threatens(battle: Battle, slot: int, other: int) -> bool:
     ship, target = battle.ships[slot], battle.ships[other]
     if ship.took_opportunity or not ship.working[System.POINT_DEFENSE]:
         return False
-    near = distance(ship, target) <= 1 and target.in_play
-    return near and intercepts(ship) and has_gunners(ship) and not are_latched(battle, slot, other)
+    if distance(ship, target) > 1 or not target.in_play:
+        return False
+    alert = not (is_hidden(battle, other) or is_unaware(battle, slot))
+    return alert and intercepts(ship) and has_gunners(ship) and not are_latched(battle, slot, other)
 
 
 @rule
 def is_threatened(battle: Battle, slot: int) -> bool:
+    """As far as the ship knows."""
     for other in enemy_slots(battle, slot):
-        if threatens(battle, other, slot):
+        if threatens(battle, other, slot) and not is_hidden(battle, other):
             return True
     return False
 
@@ -74,10 +79,11 @@ def point_defense_bonus(ship: Ship, target: Ship) -> int:
 def fire_point_defense(battle: Battle, slot: int, other: int) -> None:
     ship, target = battle.ships[slot], battle.ships[other]
     defense = guarded_defense(battle, other, slot, 0, 0)
+    give_away(battle, slot)
     emit(battle, Event.POINT_DEFENSE, slot, other, defense)
     ship.feinted = NOBODY
     bonus = point_defense_bonus(ship, target)
-    if not lands(battle, slot, bonus, defense, False, concealment(battle, slot, other)):
+    if not lands(battle, slot, bonus, defense, concealment(battle, slot, other)):
         return
     # Each craft of a wing takes what its hardness stops, which leaves the least to divide.
     damage = roll_tenfold(battle, slot, ship.design.type + 1, 12)
@@ -90,9 +96,21 @@ def fire_point_defense(battle: Battle, slot: int, other: int) -> None:
 
 
 @rule
-def offer_division(battle: Battle, slot: int) -> None:
+def offer_division(battle: Battle, slot: int, damage: int) -> None:
+    wing = battle.ships[slot]
     offer(battle, Order.PASS)
-    offer_members(battle, battle.ships[slot], False)
+    offer_members(battle, wing, False)
+    for member in range(wing.members):
+        if 1 < wing.hit_points[member] <= damage:
+            offer(battle, Order.ABSORB + member)
+
+
+@rule
+def absorb(battle: Battle, slot: int, other: int, member: int, damage: int) -> None:
+    """One craft takes all but its last hit point, and the rest is still to be divided."""
+    borne = battle.ships[slot].hit_points[member] - 1
+    hurt(battle, slot, member, borne, Ending.POINT_DEFENSE)
+    ask(battle, Decision.DIVIDE, slot, Station.CAPTAIN, other, damage - borne)
 
 
 @rule

@@ -51,6 +51,9 @@ def offer_actions(battle: Battle, slot: int) -> None:
         _offer_movement(battle, slot)
     if not manned:
         return
+    can_save = turn.moves_left + turn.attack_left > 1 and not (turn.one_action or ship.leaderless)
+    if ship.members > 1 and can_save and not (turn.wing_aided or turn.aid_withheld):
+        offer(battle, Order.WITHHOLD_AID)
     if turn.attack_left:
         _offer_attack_actions(battle, slot, aimed & SHOTS != 0)
     if turn.moves_left > 0:
@@ -116,8 +119,9 @@ def _offer_attack_actions(battle: Battle, slot: int, has_shot: bool) -> None:
     if ship.working[System.SELF_DESTRUCT]:
         offer_giving_up(battle, Order.SELF_DESTRUCT)
     if not ship.turn.reaction:
-        # A shift rules out any other movement in the round.
-        for readied in range(Readied.MOVE_ON_ATTACK if ship.turn.shifted else READIED):
+        # A readied move is one of the round's two, and a shift rules out any other movement.
+        may_move = ship.turn.moves_left > 0 and not ship.turn.shifted
+        for readied in range(READIED if may_move else Readied.MOVE_ON_ATTACK):
             offer(battle, Order.READY + readied)
 
 
@@ -126,8 +130,11 @@ def _offer_move_actions(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     if ship.chaff > 0 and not ship.stance.chaff and ship.working[System.CHAFF_LAUNCHER]:
         offer(battle, Order.CHAFF)
+        if ship.space > 1:
+            offer(battle, Order.PLACE_CHAFF)
     if ship.craft > 0 and free_berth(battle, slot) != NOBODY:
         offer(battle, Order.LAUNCH)
+        offer(battle, Order.SORTIE)
     if support.can_scan_mines(battle, ship):
         offer(battle, Order.SCAN_MINES)
     if not ship.stance.transmitting and support.could_transmit(battle, slot):
@@ -139,6 +146,7 @@ def _offer_free_actions(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     turn, design = ship.turn, ship.design
     untouched = turn.fresh and not (turn.shifted or turn.jury_rigged or turn.repairs > 0)
+    untouched &= not (turn.switched_pilot or turn.detached or turn.aid_withheld)
     if untouched and may_delay(battle, slot):
         offer(battle, Order.DELAY)
     if ship.holding != NOBODY:

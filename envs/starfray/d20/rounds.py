@@ -6,9 +6,9 @@ from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import begin_round, out_of_rounds
 from starfray.core.sides import all_slots, enemy_slots, fill, opposing, side_slots
+from starfray.d20.cloaks import is_cloaked
 from starfray.d20.crew import check
-from starfray.d20.endings import has_ended, hit_points_left, run_out_of_time
-from starfray.d20.equipment import System
+from starfray.d20.endings import breaks_off, has_ended, hit_points_left, run_out_of_time
 from starfray.d20.initiative import next_to_act, place_of, roll_initiative
 from starfray.d20.state import Battle
 from starfray.d20.turns import begin_turn
@@ -47,6 +47,8 @@ def _deploy(battle: Battle, side: int) -> None:
             x, y = min(max(front - ship.space, 0), last_x), min(top, last_y)
             ship.x, ship.y = (x, y) if side == Side.RED else (last_x - x, last_y - y)
             top += ship.space + 1
+            far = ship.side == Side.BLUE  # each rounds the middle toward its own edge
+            ship.last_seen.x, ship.last_seen.y = (last_x + far) // 2, (last_y + far) // 2
 
 
 @rule
@@ -55,7 +57,7 @@ def _sees_the_enemy(battle: Battle, slot: int) -> bool:
     if battle.ambusher == opposing(battle.ships[slot].side):
         return False
     for other in enemy_slots(battle, slot):
-        if battle.ships[other].in_play and not battle.ships[other].working[System.CLOAKING_SCREEN]:
+        if battle.ships[other].in_play and not is_cloaked(battle.ships[other]):
             return True
     return False
 
@@ -98,6 +100,8 @@ def next_turn(battle: Battle) -> None:
     if has_ended(battle):
         return
     if next_to_act(battle) == NOBODY:
+        if breaks_off(battle):
+            return
         if out_of_rounds(battle):
             run_out_of_time(battle)
             return

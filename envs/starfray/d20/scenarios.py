@@ -7,7 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from starfray.core.names import NOBODY
-from starfray.core.state import MAX_SHIPS
+from starfray.core.state import MAX_ROUNDS, MAX_SHIPS
 from starfray.d20 import state
 from starfray.d20.equipment import Obstacle, Size
 from starfray.d20.ships import insist
@@ -17,11 +17,18 @@ from starfray.files import specs
 from starfray.files.specs import Spec, Whole, by_name
 
 LEAST_BOARD = MAX_SHIPS * (MAX_SPACE + 1) - 1  # the largest fleet, in line abreast
+ROUND_LIMIT = 300  # half an hour: the slowest twins that can finish need most of it
 
 Square = Annotated[Whole, Field(ge=0, lt=MAX_BOARD)]
 
 
 class HouseRules(specs.HouseRules):
+    round_limit: Whole = Field(
+        ROUND_LIMIT,
+        ge=1,
+        le=MAX_ROUNDS,
+        description=specs.HouseRules.model_fields["round_limit"].description,
+    )
     critical_table: bool = Field(False, description="Roll on the optional table of critical hits.")
     average_damage: bool = Field(False, description="Use average damage in place of damage rolls.")
     repairs_a_turn: Whole = Field(

@@ -1,7 +1,7 @@
 """The record of a d20 battle. Anything on the grid has `x` and `y`, its top left, and `space`."""
 
 from starfray.core.records import Record, flag, many, named, number, part, slot
-from starfray.core.state import BattleState, Design, Unit
+from starfray.core.state import MAX_ROUNDS, BattleState, Design, Unit
 from starfray.d20.equipment import (
     Arrangement,
     Obstacle,
@@ -41,6 +41,7 @@ MAX_HAZARDS = 6
 MINES_A_SIDE = 6  # on the board at once
 MAX_REPAIRS = 3
 MAX_DURATION = 100
+BREAKING_OFF = 20  # rounds of attack that a side may fall behind its enemy
 
 
 class Mount(Record):
@@ -107,6 +108,7 @@ class Turn(Record):
     fresh: bool = flag()  # no action has been spent
     reaction: bool = flag()
     reacting_to: int = slot()
+    readied: int = named(Readied, optional=True)  # what a reaction that is declined goes back to
     moved: bool = flag()
     shifted: bool = flag()
     firing: bool = flag()  # the attack action is under way
@@ -114,6 +116,7 @@ class Turn(Record):
     first_mount: int = number(0, MAX_MOUNTS - 1)
     fired: list[int] = many(number(0, 2 * MAX_GUNS), MAX_MOUNTS)  # guns of each mount
     wing_aided: bool = flag()
+    aid_withheld: bool = flag()  # from the next roll that the wingmen could aid
     wing_bonus: int = number(0, 2 * (MAX_WING - 1))  # on this attack action's rolls
     repairs: int = number(0, MAX_REPAIRS)
     jury_rigged: bool = flag()
@@ -130,6 +133,7 @@ class Stance(Record):
     surging: bool = flag()
     opened_fire: bool = flag()  # since it last moved, which gives a cloaked ship's square away
     readied: int = named(Readied, optional=True)
+    repairs: int = number(0, MAX_REPAIRS)  # attempted in the turn in which it readied
     aid: int = named(Aid)
     aiding: int = slot()
     aiding_against: int = slot()
@@ -140,6 +144,14 @@ class Stance(Record):
     jamming: int = slot()
     scanned_mines: bool = flag()
     scanned: list[bool] = many(flag(), UNITS)  # by the enemy's number
+
+
+class Sighting(Record):
+    """Where the enemy last saw a cloaked ship. If it never has, the middle of the board."""
+
+    x: int = number(0, MAX_BOARD - 1)
+    y: int = number(0, MAX_BOARD - 1)
+    round: int = number(0, MAX_ROUNDS)
 
 
 class Ship(Unit):
@@ -160,6 +172,8 @@ class Ship(Unit):
     flat_footed: bool = flag()
     on_autopilot: bool = flag()
     leaderless: bool = flag()
+    located: bool = flag()  # since it last moved, in spite of any cloak
+    last_seen: Sighting = part(Sighting)
     scarred: bool = flag()  # by the critical hit table, so that it no longer matches its design
     begun: int = named(FullRound, optional=True)
     feinted: int = slot()
@@ -198,6 +212,9 @@ class Mine(Record):
     space: int = number(1, 1, default=1)
     hit_points: int = number(0, 50)
     armed: bool = flag()
+    located: bool = flag()  # in spite of any cloak
+    layer_x: int = number(0, MAX_BOARD - 1)  # where its layer was seen to lay it
+    layer_y: int = number(0, MAX_BOARD - 1)
     overlooked: list[bool] = many(flag(), UNITS)  # by the enemy's number
 
 
@@ -235,6 +252,8 @@ class Battle(BattleState):
     ambusher: int = named(Ambusher, optional=True)
     awareness_dc: int = number(0, 40)
     surprise_round: bool = flag()
+    attacked: list[bool] = many(flag(), 2)  # by each side, in this round
+    pressure: int = number(-BREAKING_OFF, BREAKING_OFF)  # red's rounds of attack, less blue's
     starting_strength: list[int] = many(number(0, 1 << 30), 2)
     order: list[int] = many(slot(), SLOTS + 1)  # of initiative, up to the first NOBODY
     flight: Flight = part(Flight)

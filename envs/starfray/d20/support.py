@@ -7,8 +7,10 @@ from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
+from starfray.core.outcomes import blame
 from starfray.core.sides import all_slots, number_in_side, opposing
 from starfray.d20.actions import Order
+from starfray.d20.cloaks import give_away, is_hidden, is_unseen, known_middle
 from starfray.d20.crew import check, exert, has_ally, is_blinded, nearest_enemy, wins_contest
 from starfray.d20.damage import catch_in_blast, drop_member, roll_tenfold, take_out
 from starfray.d20.defense import (
@@ -24,7 +26,7 @@ from starfray.d20.hazards import MINES_A_SQUARE, mines_at, side_mines, trip_mine
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision, Ending, Event, Roll, Station
 from starfray.d20.weapons import attack_roll, best_weapon_bonus, gunnery
-from starfray.d20.wings import AID_DC
+from starfray.d20.wings import AID_DC, launch
 
 SCAN_DC, TRANSMIT_DC, UNMANNED_JAM_DC, BLAST_DC = 15, 10, 15, 15
 STEALTH_PENALTY, CHAFF_PENALTY = -10, -5
@@ -35,6 +37,7 @@ DECOY_HIT_POINTS = 10
 def aid_another(battle: Battle, slot: int, other: int, aid: int) -> None:
     ship = battle.ships[slot]
     exert(ship)
+    give_away(battle, slot)
     bonus = gunnery(ship) + best_weapon_bonus(ship, distance(ship, battle.ships[other]))
     if attack_roll(battle, Roll.AID, slot, bonus, AID_DC):
         ask(battle, Decision.ALLY, slot, Station.CAPTAIN, other, aid)
@@ -74,19 +77,22 @@ def worth_scanning(ship: Ship, systems: Any) -> bool:
 
 
 @rule
-def _scan_penalty(battle: Battle, ship: Ship, target: Body, systems: Any) -> int:
-    penalty = CHAFF_PENALTY * chaff_between(battle, ship, target)
+def _scan_penalty(battle: Battle, slot: int, target: Body, systems: Any, hidden: bool) -> int:
+    """Chaff counts only on a line whose ends are known, or the roll would tell where they lie."""
+    penalty = 0
+    if not (hidden or is_hidden(battle, slot)):
+        penalty = CHAFF_PENALTY * chaff_between(battle, battle.ships[slot], target)
     return penalty + STEALTH_PENALTY if systems[System.STEALTH_SCREEN] else penalty
 
 
 @rule
 def scan(battle: Battle, slot: int, other: int) -> None:
     ship, target = battle.ships[slot], battle.ships[other]
-    penalty = _scan_penalty(battle, ship, target, target.working)
+    penalty = _scan_penalty(battle, slot, target, target.working, is_hidden(battle, other))
     found = check(battle, slot, Roll.COMPUTER_USE, SCAN_DC, penalty)
-    ship.stance.scanned[number_in_side(battle, other)] = _report(
-        battle, found, Event.SCANS, slot, other
-    )
+    if _report(battle, found, Event.SCANS, slot, other):
+        give_away(battle, other)
+        ship.stance.scanned[number_in_side(battle, other)] = True
 
 
 @rule
@@ -109,16 +115,19 @@ def scan_mines(battle: Battle, slot: int) -> None:
             continue
         systems = battle.ships[mine.layer].design.mine_defenses
         if worth_scanning(ship, systems):
-            penalty = min(penalty, _scan_penalty(battle, ship, mine, systems))
+            hidden = is_unseen(battle, mine)
+            penalty = min(penalty, _scan_penalty(battle, slot, mine, systems, hidden))
     found = check(battle, slot, Roll.COMPUTER_USE, SCAN_DC, penalty)
     ship.stance.scanned_mines = _report(battle, found, Event.SCANS_MINES, slot)
+    for index in side_mines(opposing(ship.side)):
+        battle.mines[index].located |= found and battle.mines[index].layer != NOBODY
 
 
 @rule
 def could_transmit(battle: Battle, slot: int) -> bool:
-    """Talk is free. What takes a transmission is a sensor fix, for allies to fire by."""
+    """Talk is free, and tells a square. What takes a transmission is a fix that cancels screens."""
     ship = battle.ships[slot]
-    able = ship.design.sensor_class >= LOCATES_CLOAKS and ship.working[System.COMMS] > 0
+    able = ship.design.sensor_class >= CANCELS_SCREENS and ship.working[System.COMMS] > 0
     return able and has_ally(battle, slot) and not is_jammed(battle, slot)
 
 
@@ -143,32 +152,48 @@ def own_square(battle: Battle, slot: int, direction: int) -> tuple[int, int]:
     """The ship's square in a direction from its middle or, for NOBODY, nearest the enemy."""
     ship = battle.ships[slot]
     if direction == NOBODY:
-        return nearest_square(ship, middle(battle.ships[nearest_enemy(battle, slot)]))
+        return nearest_square(ship, known_middle(battle, nearest_enemy(battle, slot)))
     (x, y), out = middle(ship), forward(ship) * ship.space
     return nearest_square(ship, (x + DX[direction] * out, y + DY[direction] * out))
 
 
 @rule
-def offer_mine_squares(battle: Battle, slot: int) -> None:
+def offer_squares(battle: Battle, slot: int, for_a_mine: bool) -> None:
     for direction in range(NOBODY, DIRECTIONS):
         x, y = own_square(battle, slot, direction)
-        if mines_at(battle, x, y) < MINES_A_SQUARE:
+        if not for_a_mine or mines_at(battle, battle.ships[slot].side, x, y) < MINES_A_SQUARE:
             offer(battle, Order.PASS if direction == NOBODY else Order.STEP + direction)
 
 
 @rule
-def deploy_chaff(battle: Battle, slot: int) -> None:
+def deploy_chaff(battle: Battle, slot: int, direction: int) -> None:
     ship = battle.ships[slot]
     stance = ship.stance
     ship.chaff -= 1
     stance.chaff = True
-    stance.chaff_x, stance.chaff_y = own_square(battle, slot, NOBODY)
+    stance.chaff_x, stance.chaff_y = own_square(battle, slot, direction)
     emit(battle, Event.CHAFF, slot, NOBODY, stance.chaff_x, stance.chaff_y)
+
+
+@rule
+def offer_sorties(battle: Battle, ship: Ship) -> None:
+    for count in range(min(ship.design.launch_rate, ship.craft)):
+        offer(battle, Order.CRAFT + count)
+
+
+@rule
+def launch_craft(battle: Battle, slot: int, count: int, direction: int) -> None:
+    x, y = own_square(battle, slot, direction)
+    give_away(battle, slot)
+    blame(battle, slot)
+    launch(battle, slot, count, x, y)
+    trip_mines(battle)
 
 
 @rule
 def launch_decoy(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
+    give_away(battle, slot)
     ship.decoys -= 1
     ship.decoy = DECOY_HIT_POINTS
     emit(battle, Event.DECOY, slot)
@@ -178,7 +203,9 @@ def launch_decoy(battle: Battle, slot: int) -> None:
 def self_destruct(battle: Battle, slot: int) -> None:
     """Of a wing, only the commander blows up, and its wingmen are in the blast."""
     ship = battle.ships[slot]
+    give_away(battle, slot)
     emit(battle, Event.SELF_DESTRUCTS, slot)
+    blame(battle, slot)
     if ship.members > 1:
         drop_member(ship, 0)
     else:

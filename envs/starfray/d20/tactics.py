@@ -2,15 +2,15 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
-from starfray.core.orders import is_legal, safe_action
-from starfray.core.outcomes import lead
+from starfray.core.orders import count_legal, is_legal, safe_action
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d20 import odds
 from starfray.d20.actions import Order
+from starfray.d20.cloaks import is_cloaked, is_hidden, known_range
 from starfray.d20.crew import full_hit_points, in_fight, speed
 from starfray.d20.defense import defense, in_sight
 from starfray.d20.equipment import MINE_DICE, SHOT, SYSTEMS, Shot, System
-from starfray.d20.grid import DX, DY, distance
+from starfray.d20.grid import DX, DY
 from starfray.d20.hazards import is_dangerous
 from starfray.d20.holds import are_latched
 from starfray.d20.movement import SURGE_SPEED
@@ -20,8 +20,6 @@ from starfray.d20.state import MAX_MOUNTS, MINES_A_SIDE, Battle, Ship
 from starfray.d20.vocabulary import Decision, Direction, Goal, Manner, Tactic
 from starfray.d20.weapons import loaded_guns
 from starfray.d20.wings import is_convoy
-
-LOSING = -0.15  # a lead at which a draw by collision is the best that can be had
 
 
 @rule
@@ -42,6 +40,10 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
         wish = _weakest_member(battle, battle.ships[slot], battle.ships[task.other])
     elif decision == Decision.STRIKE:
         wish = Order.SYSTEM + System.POINT_DEFENSE
+    elif decision == Decision.COMMANDER:
+        wish = Order.WINGMAN + _soundest_member(battle.ships[slot])
+    elif decision == Decision.SORTIE:
+        wish = Order.CRAFT + count_legal(battle) - 1
     return wish if wish != NOBODY and is_legal(battle, wish) else safe_action(battle)
 
 
@@ -64,7 +66,7 @@ def _has_a_mark(battle: Battle, slot: int) -> bool:
     for other in enemy_slots(battle, slot):
         target = battle.ships[other]
         exposed = in_fight(target) and not are_latched(battle, slot, other)
-        if exposed and in_sight(battle, battle.ships[slot], target):
+        if exposed and (is_hidden(battle, other) or in_sight(battle, battle.ships[slot], target)):
             return True
     return False
 
@@ -74,7 +76,7 @@ def _best_shot(battle: Battle, slot: int, other: int) -> int:
     if not _has_a_mark(battle, slot):
         return NOBODY
     ship = battle.ships[slot]
-    apart, best, most = distance(ship, battle.ships[other]), NOBODY, 0.0
+    apart, best, most = known_range(battle, slot, other), NOBODY, 0.0
     for index in range(ship.design.mount_count):
         if is_legal(battle, Order.FIRE + index):
             worth = odds.shot_worth(battle, slot, index, other, apart)
@@ -95,8 +97,17 @@ def _weakest_member(battle: Battle, ship: Ship, target: Ship) -> int:
 
 
 @rule
+def _soundest_member(wing: Ship) -> int:
+    soundest = 0
+    for member in range(1, wing.members):
+        if wing.hit_points[member] > wing.hit_points[soundest]:
+            soundest = member
+    return soundest
+
+
+@rule
 def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
-    """Whether the enemy would give out first, or a draw is all that is left to play for."""
+    """Whether the enemy would give out first, with something to spare: to wreck both is to lose."""
     ship, target = battle.ships[slot], battle.ships[other]
     chance = odds.chance_to_ram(ship, defense(battle, other))
     harm, cost = odds.mean_collision(target, ship), odds.mean_collision(ship, target)
@@ -104,15 +115,13 @@ def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
     if chance == 0 or harm == 0 or ship.carrier != NOBODY:
         return False
     rams = target.hit_points[0] // harm + 1
-    if rams * (cost + toll / chance) + cost // 4 < ship.hit_points[0]:
-        return True
-    return lead(battle, ship.side) < LOSING and rams == 1
+    return rams * (cost + toll / chance) + cost // 4 < ship.hit_points[0]
 
 
 @rule
 def _mining_pays(battle: Battle, slot: int, other: int) -> bool:
     ship, target = battle.ships[slot], battle.ships[other]
-    if ship.mines == 0 or speed(battle, slot) == 0 or target.working[System.CLOAKING_SCREEN]:
+    if ship.mines == 0 or speed(battle, slot) == 0 or is_cloaked(target):
         return False
     toll = odds.point_defense_toll(target, ship, defense(battle, slot))
     blast = 48 * MINE_DICE[ship.design.warhead] - target.design.hardness
@@ -173,7 +182,7 @@ def _keeps_its_distance(battle: Battle, style: int, slot: int, other: int) -> bo
 def _before_firing(battle: Battle, style: int, slot: int, other: int) -> int:
     """Get into place, and use the attack action on something better than guns if there is."""
     ship, target = battle.ships[slot], battle.ships[other]
-    apart = distance(ship, target)
+    apart = known_range(battle, slot, other)
     hunting = is_convoy(battle, other) and target.holders == 0
     hunting &= ship.design.grapplers or ship.design.tractor_beam
     mining = style == Tactic.TACTICIAN and _mining_pays(battle, slot, other)
@@ -195,8 +204,7 @@ def _before_firing(battle: Battle, style: int, slot: int, other: int) -> int:
 
 @rule
 def _after_firing(battle: Battle, style: int, slot: int, other: int) -> int:
-    ship, target = battle.ships[slot], battle.ships[other]
-    apart = distance(ship, target)
+    ship, apart = battle.ships[slot], known_range(battle, slot, other)
     rams = style == Tactic.RAMMER or (
         style == Tactic.TACTICIAN and _ramming_pays(battle, slot, other)
     )

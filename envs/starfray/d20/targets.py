@@ -16,16 +16,16 @@ from starfray.d20.actions import (
     SPRAYS,
     Order,
 )
-from starfray.d20.attacks import take_aim
+from starfray.d20.attacks import shots_at, take_aim
+from starfray.d20.cloaks import is_hidden, is_unseen
 from starfray.d20.crew import exert, in_fight, is_piloted, speed
-from starfray.d20.defense import in_sight
 from starfray.d20.equipment import System
-from starfray.d20.grid import Body, distance
+from starfray.d20.grid import distance
 from starfray.d20.hazards import side_mines
 from starfray.d20.holds import aid_seizure, are_latched
 from starfray.d20.movement import approaches, can_open, offer_legs, set_course
 from starfray.d20.opportunity import provoke
-from starfray.d20.state import MINES_A_SIDE, Battle, Ship
+from starfray.d20.state import MINES_A_SIDE, Battle, Mine, Ship
 from starfray.d20.vocabulary import Decision, Manner, Station
 from starfray.d20.weapons import shots_reaching
 from starfray.d20.wings import can_join
@@ -38,8 +38,10 @@ def offer_each(battle: Battle, actions: int) -> None:
 
 
 @rule
-def _shots_at(battle: Battle, ship: Ship, body: Body) -> int:
-    return shots_reaching(ship, distance(ship, body)) if in_sight(battle, ship, body) else 0
+def _shots_at_mine(battle: Battle, ship: Ship, mine: Mine) -> int:
+    if mine.layer == NOBODY:
+        return 0
+    return shots_reaching(ship, 0) if is_unseen(battle, mine) else shots_at(battle, ship, mine)
 
 
 @rule
@@ -48,15 +50,17 @@ def _orders_against(battle: Battle, slot: int, other: int, wanted: int) -> int:
     ship, target, flight = battle.ships[slot], battle.ships[other], battle.flight
     if not target.in_play:
         return 0
-    fitting = 0
-    if wanted & (SHOTS | AIDS | HOLDS) and not are_latched(battle, slot, other):
-        fitting |= _shots_at(battle, ship, target)
+    fitting, hidden = 0, is_hidden(battle, other)
+    if hidden:  # any weapon may try a guess
+        fitting |= shots_reaching(ship, 0)
+    elif wanted & (SHOTS | AIDS | HOLDS) and not are_latched(battle, slot, other):
+        fitting |= shots_at(battle, ship, target)
         if fitting:
             fitting |= AIDS
         if distance(ship, target) <= 1:
             fitting |= HOLDS
     if wanted >> Order.FEINT & 1 and ship.feinted != other and is_piloted(target):
-        fitting |= 1 << Order.FEINT if in_fight(target) else 0
+        fitting |= 1 << Order.FEINT if in_fight(target) and not hidden else 0
     if wanted & APPROACHES:
         reach = flight.squares_left if flight.ship == slot else speed(battle, slot)
         fitting |= approaches(battle, slot, other, reach, flight.diagonals)
@@ -77,14 +81,13 @@ def _objects_in_reach(battle: Battle, ship: Ship, wanted: int, offering: bool) -
     fitting = 0
     if wanted and battle.mine_count > 0:
         for index in side_mines(opposing(ship.side)):
-            mine = battle.mines[index]
-            shots = _shots_at(battle, ship, mine) & wanted if mine.layer != NOBODY else 0
+            shots = _shots_at_mine(battle, ship, battle.mines[index]) & wanted
             fitting |= shots
             if offering and shots:
                 offer(battle, Order.TARGET_MINE + index % MINES_A_SIDE)
     for index in range(battle.hazard_count if wanted else 0):
         hazard = battle.hazards[index]
-        shots = _shots_at(battle, ship, hazard) & wanted if hazard.hit_points > 0 else 0
+        shots = shots_at(battle, ship, hazard) & wanted if hazard.hit_points > 0 else 0
         fitting |= shots
         if offering and shots:
             offer(battle, Order.TARGET_HAZARD + index)

@@ -6,9 +6,11 @@ from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.orders import is_legal, withdraw_offers
+from starfray.core.outcomes import blame
 from starfray.core.sides import enemy_slots
 from starfray.d20 import support
 from starfray.d20.actions import ATTACKS, MOVEMENTS, ORDER_OF, Order
+from starfray.d20.cloaks import is_hidden, keep_watch
 from starfray.d20.crew import can_act, exert, mends_itself, nearest_enemy, speed
 from starfray.d20.criticals import jury_rig
 from starfray.d20.damage import damage_control, hurt, release, take_out
@@ -32,7 +34,6 @@ from starfray.d20.vocabulary import (
     Station,
     Step,
 )
-from starfray.d20.wings import detach, launch
 
 DEFENSIVE_DODGE, TOTAL_DODGE = 2, 4
 
@@ -41,7 +42,10 @@ DEFENSIVE_DODGE, TOTAL_DODGE = 2, 4
 def _upkeep(battle: Battle, slot: int) -> None:
     """What happens once a round, at the ship's own count."""
     ship = battle.ships[slot]
+    keep_watch(battle)
     reset(ship.stance)
+    if ship.leaderless:
+        ask(battle, Decision.COMMANDER, slot, Station.CAPTAIN)
     ship.flat_footed = ship.leaderless = False
     if ship.hit_points[0] < 0:
         hurt(battle, slot, 0, 1, battle.last_loss)
@@ -89,6 +93,8 @@ def end_turn(battle: Battle, slot: int) -> None:
             ship.conditions[condition] = max(ship.conditions[condition] - 1, 0)
         if ship.turn.fresh:
             ship.begun = NOBODY
+    elif ship.turn.reacting_to != NOBODY and ship.in_play:  # it let this trigger go by
+        ship.stance.readied = ship.turn.readied
     reset(ship.turn)
 
 
@@ -107,6 +113,8 @@ def _interrupted(battle: Battle, slot: int, action: int) -> bool:
     """Let enemies that have readied for this action go first."""
     if action > Order.JUMP or (action < Order.AID and battle.ships[slot].turn.shots > 0):
         return False
+    if MOVEMENTS >> action & 1 and is_hidden(battle, slot):
+        return False
     interrupted = False
     for other in enemy_slots(battle, slot):
         stance = battle.ships[other].stance
@@ -124,6 +132,7 @@ def react(battle: Battle, slot: int, other: int, readied: int) -> None:
     turn = battle.ships[slot].turn
     reset(turn)
     turn.reaction, turn.one_action, turn.reacting_to = True, True, other
+    turn.readied, turn.repairs = readied, battle.ships[slot].stance.repairs
     turn.attack_left = readied in (Readied.ATTACK_ON_ATTACK, Readied.ATTACK_ON_MOVE)
     turn.moves_left = 0 if turn.attack_left else 1
     resume_turn(battle, slot)
@@ -132,6 +141,7 @@ def react(battle: Battle, slot: int, other: int, readied: int) -> None:
 @rule
 def declare(battle: Battle, slot: int, action: int) -> None:
     ship = battle.ships[slot]
+    keep_watch(battle)
     other = ship.turn.reacting_to
     if other != NOBODY:  # it takes a new place in the order, and loses any turn still to come
         emit(battle, Event.REACTS, slot, other)
@@ -188,6 +198,7 @@ def _look_ahead(battle: Battle, slot: int, order: int, choice: int) -> None:
     """Readying, or starting a full-round action, is the last thing that a ship does."""
     ship = battle.ships[slot]
     _spend(ship, 1, True)
+    ship.stance.repairs = ship.turn.repairs
     end_turn(battle, slot)
     if order == Order.READY:
         emit(battle, Event.READIES, slot, NOBODY, choice)
@@ -228,6 +239,7 @@ def _take_movement(battle: Battle, slot: int, order: int) -> None:
 def jump(battle: Battle, slot: int) -> None:
     if speed(battle, slot) > 0 and battle.ships[slot].hit_points[0] > 0:
         emit(battle, Event.JUMPS, slot)
+        blame(battle, slot)
         take_out(battle, slot)
         battle.last_loss = Ending.WITHDREW
         trip_mines(battle)
@@ -247,7 +259,9 @@ def _take_free_action(battle: Battle, slot: int, order: int, choice: int) -> boo
         jury_rig(battle, slot, order, choice)
     elif order == Order.DETACH:
         ship.turn.detached = True
-        detach(battle, slot, ship.members - 1)
+        ask(battle, Decision.WINGMAN, slot, Station.CAPTAIN)
+    elif order == Order.WITHHOLD_AID:
+        ship.turn.aid_withheld = True
     elif order == Order.JOIN:
         ask_for_target(battle, slot, order)
     elif order == Order.DAMAGE_CONTROL and repairs_for_free(ship):
@@ -263,7 +277,7 @@ def _take_free_action(battle: Battle, slot: int, order: int, choice: int) -> boo
 @rule
 def _take_other_action(battle: Battle, slot: int, order: int) -> None:
     ship = battle.ships[slot]
-    is_move = Order.CHAFF <= order <= Order.TRANSMIT
+    is_move = Order.CHAFF <= order <= Order.TRANSMIT or order in (Order.PLACE_CHAFF, Order.SORTIE)
     _spend(ship, 1 if is_move else 0, not is_move)
     if order in (Order.FIGHT_DEFENSIVELY, Order.TOTAL_DEFENSE):
         ship.stance.defensive = ship.turn.firing = order == Order.FIGHT_DEFENSIVELY
@@ -281,10 +295,13 @@ def _take_other_action(battle: Battle, slot: int, order: int) -> None:
     elif order == Order.DECOY:
         support.launch_decoy(battle, slot)
     elif order == Order.CHAFF:
-        support.deploy_chaff(battle, slot)
+        support.deploy_chaff(battle, slot, NOBODY)
+    elif order == Order.PLACE_CHAFF:
+        ask(battle, Decision.CHAFF, slot, Station.GUNNER)
     elif order == Order.LAUNCH:
-        launch(battle, slot)
-        trip_mines(battle)
+        support.launch_craft(battle, slot, ship.design.launch_rate, NOBODY)
+    elif order == Order.SORTIE:
+        ask(battle, Decision.SORTIE, slot, Station.CAPTAIN)
     elif order == Order.SCAN_MINES:
         support.scan_mines(battle, slot)
     elif order == Order.TRANSMIT:

@@ -10,11 +10,12 @@ from starfray.core.orders import is_legal
 from starfray.core.sides import all_slots, fill, side_slots
 from starfray.d20.actions import ORDER_OF, Order
 from starfray.d20.attacks import intercepts
+from starfray.d20.cloaks import is_hidden, is_unseen, known_middle
 from starfray.d20.crew import full_hit_points, in_fight, nearest_enemy, speed
 from starfray.d20.defense import defense
 from starfray.d20.equipment import Obstacle, System, Type, Weapon
-from starfray.d20.grid import DX, DY, Body, distance, forward, squares
-from starfray.d20.state import MAX_WING, Battle, Ship
+from starfray.d20.grid import DX, DY, Body, distance, forward, middle, squares
+from starfray.d20.state import BREAKING_OFF, MAX_WING, Battle, Ship
 from starfray.d20.vocabulary import (
     Condition,
     Decision,
@@ -55,12 +56,15 @@ PASSING = {
     Decision.COURSE: "End the move",
     Decision.OPPORTUNITY: "Let it go by",
     Decision.SQUARE: "Lay the mine in the square nearest the enemy",
+    Decision.CHAFF: "Fill the square nearest the enemy",
+    Decision.BERTH: "Launch them in the square nearest the enemy",
     Decision.DIVIDE: "Share the damage evenly",
 }
 STATIONS = {  # on a ship's own turn
     Station.GUNNER.text: (
         *(Order.FIRE, Order.FIRE_ONE, Order.FIRE_PAIR, Order.AUTOFIRE, Order.AID),
-        *(Order.TRACTOR, Order.RELEASE, Order.LAY_MINE, Order.DECOY, Order.CHAFF),
+        *(Order.TRACTOR, Order.RELEASE, Order.LAY_MINE, Order.DECOY),
+        *(Order.CHAFF, Order.PLACE_CHAFF),
     ),
     Station.PILOT.text: (
         *(Order.CLOSE, Order.ENGAGE, Order.RAM, Order.OPEN, Order.MOVE, Order.SHIFT, Order.SURGE),
@@ -88,6 +92,18 @@ def describe(battle: Battle, action: int) -> str | None:
     return None
 
 
+def _is_shown(battle: Battle, slot: int, viewer: int) -> bool:
+    ship = battle.ships[slot]
+    return ship.in_play and (viewer in (NOBODY, ship.side) or not is_hidden(battle, slot))
+
+
+def _pressure(battle: Battle, side: int) -> str:
+    """A warning, for a side that is half-way to breaking off."""
+    behind = -battle.pressure if side == Side.RED else battle.pressure
+    warning = f" Rounds of attack behind the enemy: {behind}. At {BREAKING_OFF} this side forfeits."
+    return warning if 2 * behind >= BREAKING_OFF else ""
+
+
 class D20Guide(Guide, battle=Battle):
     range_keys = ("starting_range",)
     ship_under_way = {"flat_footed": False}
@@ -103,10 +119,12 @@ class D20Guide(Guide, battle=Battle):
             return Sheet(gauges, ["off the board"])
         figures = {"Defense": defense(battle, slot), "Hardness": design.hardness}
         figures["Speed"] = speed(battle, slot)
-        if (nearest := nearest_enemy(battle, slot)) != NOBODY:
+        nearest = nearest_enemy(battle, slot)
+        if nearest != NOBODY and all(_is_shown(battle, end, viewer) for end in (slot, nearest)):
             figures["Range"] = distance(ship, battle.ships[nearest])
         weapons = [_weapon(ship, mount) for mount in range(design.mount_count)]
-        return Sheet(gauges, _notes(ship), {k: str(v) for k, v in figures.items()}, weapons)
+        notes = _notes(ship) + holding((is_hidden(battle, slot), "hidden by its cloak"))
+        return Sheet(gauges, notes, {k: str(v) for k, v in figures.items()}, weapons)
 
     def station(self, battle: Battle, action: int) -> str | None:
         order = ORDER_OF[action]
@@ -121,7 +139,8 @@ class D20Guide(Guide, battle=Battle):
         if task.decision == Decision.TURN:
             turn = battle.ships[task.ship].turn
             left = f"Move actions left: {turn.moves_left}. Attack actions: {int(turn.attack_left)}."
-            return left + " Only one may be taken." * turn.one_action
+            left += " Only one may be taken." * turn.one_action
+            return left + _pressure(battle, battle.ships[task.ship].side)
         if task.decision == Decision.COURSE:
             return f"Squares left in this move: {battle.flight.squares_left}."
         if task.decision == Decision.TARGET:
@@ -182,10 +201,11 @@ def _weapon(ship: Ship, number: int) -> str:
 
 
 class Board:
-    """The part of the grid that holds the ships, as large as the picture allows."""
+    """The part of the grid that holds the ships in sight, as large as the picture allows."""
 
     def __init__(self, battle: Battle, canvas: Canvas) -> None:
-        ships = [battle.ships[slot] for slot in all_slots(battle) if battle.ships[slot].in_play]
+        self.slots = [slot for slot in all_slots(battle) if _is_shown(battle, slot, canvas.viewer)]
+        ships = [battle.ships[slot] for slot in self.slots]
         across = [end for ship in ships for end in (ship.x, ship.x + ship.space)] or [0]
         down = [end for ship in ships for end in (ship.y, ship.y + ship.space)] or [0]
         if battle.goal == Goal.CONVOY:
@@ -229,7 +249,7 @@ def draw(battle: Battle, canvas: Canvas) -> None:
     board = Board(battle, canvas)
     _draw_grid(battle, board, canvas)
     _draw_objects(battle, board, canvas)
-    flying = [slot for slot in all_slots(battle) if battle.ships[slot].in_play]
+    flying = board.slots
     for slot in flying:
         ship = battle.ships[slot]
         if intercepts(ship):
@@ -238,7 +258,7 @@ def draw(battle: Battle, canvas: Canvas) -> None:
     for slot in sorted(flying, key=lambda slot: -battle.ships[slot].space):
         _draw_ship(battle, board, canvas, slot)
     task = battle.task
-    if task.ship != NOBODY and task.other in flying:
+    if task.ship in flying and task.other in flying:
         ends = battle.ships[task.ship], battle.ships[task.other]
         canvas.line([board.centre(ship) for ship in ends], GOLD, 1.5)
     if canvas.commanding and task.decision == Decision.COURSE:
@@ -285,8 +305,11 @@ def _draw_objects(battle: Battle, board: Board, canvas: Canvas) -> None:
         outline = [(x + radius * r * math.cos(a), y + radius * r * math.sin(a)) for a, r in reaches]
         canvas.polygon(outline, faded(colour, 60 if hazard.kind == Obstacle.DEBRIS_CLOUD else 255))
     for mine in battle.mines:
-        if mine.layer != NOBODY and board.shows(mine):
-            colour = SIDE_COLOURS[battle.ships[mine.layer].side]
+        if mine.layer == NOBODY or not board.shows(mine):
+            continue
+        side = battle.ships[mine.layer].side
+        if canvas.viewer in (NOBODY, side) or not is_unseen(battle, mine):
+            colour = SIDE_COLOURS[side]
             canvas.box(board.box(mine, 1), None, faded(colour, 150 if mine.armed else 50), 0)
             canvas.circle(board.centre(mine), board.scale / 5, colour, INK)
     for slot in all_slots(battle):
@@ -298,12 +321,12 @@ def _draw_objects(battle: Battle, board: Board, canvas: Canvas) -> None:
             canvas.circle(at, 1.2, INK)
 
 
-def _heading(battle: Battle, board: Board, slot: int) -> float:
+def _heading(battle: Battle, slot: int) -> float:
     """Facing has no effect, so each ship is drawn facing its nearest enemy."""
     ship, other = battle.ships[slot], nearest_enemy(battle, slot)
     if other == NOBODY:
         return 0 if ship.side == Side.RED else 180
-    (x, y), (to_x, to_y) = board.centre(ship), board.centre(battle.ships[other])
+    (x, y), (to_x, to_y) = middle(ship), known_middle(battle, other)
     return math.degrees(math.atan2(to_y - y, to_x - x))
 
 
@@ -314,9 +337,9 @@ def _draw_ship(battle: Battle, board: Board, canvas: Canvas, slot: int) -> None:
     edge = GOLD if slot == battle.task.ship else faded(colour, 170)
     left, top, right, _ = box = board.box(ship)
     canvas.box(box, faded(colour, 40), edge, 2)
-    heading, label, side = _heading(battle, board, slot), canvas.short_name(slot), 2 * ship.side - 1
+    heading, label, side = _heading(battle, slot), canvas.short_name(slot), 2 * ship.side - 1
     if ship.design.type == Type.ULTRALIGHT:
-        earlier = (battle.ships[other] for other in range(slot))
+        earlier = (battle.ships[other] for other in board.slots if other < slot)
         taken = sum(other.members for other in earlier if (other.x, other.y) == (ship.x, ship.y))
         for quarter in range(taken, taken + ship.members):
             across, down = divmod(quarter % MAX_WING, 2)

@@ -1,7 +1,7 @@
 """The words of the d20 rules, apart from the equipment."""
 
 from starfray.core.events import Events
-from starfray.core.names import Names
+from starfray.core.names import Names, Side
 from starfray.d20.equipment import Obstacle, System, Weapon
 
 
@@ -97,6 +97,11 @@ class Decision(Names):
     ALLY = "choose the ally to aid"
     DIVIDE = "divide point-defense damage"
     STRIKE = "choose what the critical hit strikes"
+    COMMANDER = "choose the wing's new commander"
+    WINGMAN = "choose the wingman to detach"
+    CHAFF = "place the chaff"
+    SORTIE = "choose how many craft to launch"
+    BERTH = "choose where the craft come out"
 
 
 class Step(Names):
@@ -200,6 +205,11 @@ class Event(Events):
     TRANSMITS = "{ship} sends its sensor fixes to its allies."
     JAMS = "{ship} jams the transmissions of {other}."
     SELF_DESTRUCTS = "{ship} self-destructs."
+    FIRES_BLIND = "{ship} fires its {weapon} blind, at where {other} may be.", WEAPON
+    FIRES_AT_UNSEEN_MINE = "{ship} fires its {weapon} blind, at where a mine may be.", WEAPON
+    LOCATED = "{ship} is located at ({x}, {y}), in spite of its cloak."
+    TAKES_COMMAND = "Craft {craft} takes command of {ship}."
+    BLAMED = "Neither side has a ship left, and that is {side}'s doing.", {"side": Side.at}
 
 
 class Ending(Names):
@@ -214,6 +224,7 @@ class Ending(Names):
     WITHDREW = "a side's last ship leaves the fight"
     CONVOY_THROUGH = "the convoy reaches the far edge"
     CONVOY_LOST = "the convoy is lost"
+    BROKE_OFF = "a side has stopped fighting, and forfeits"
 
 
 class Tactic(Names):

@@ -6,6 +6,7 @@ from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.sides import side_slots
 from starfray.d20.actions import FIRST_MOUNT, ORDER_OF, Order
+from starfray.d20.cloaks import is_hidden
 from starfray.d20.crew import FAR, can_act, handicap, has_gunners
 from starfray.d20.defense import aid_bonus
 from starfray.d20.equipment import (
@@ -175,7 +176,7 @@ def edge(battle: Battle, slot: int, other: int) -> int:
     crowded = crossfire = 0
     for index in side_slots(battle, ship.side):
         ally = battle.ships[index]
-        if index == slot or not ally.in_play:
+        if index == slot or not ally.in_play or is_hidden(battle, index):
             continue
         apart = distance(ally, target)
         if apart <= 1:

@@ -4,12 +4,15 @@ from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY, Side
+from starfray.core.orders import offer
 from starfray.core.sides import all_slots, fill, side_slots
-from starfray.d20.crew import check, full_hit_points, nearest_enemy
+from starfray.d20.actions import Order
+from starfray.d20.cloaks import give_away, is_hidden
+from starfray.d20.crew import check, full_hit_points
 from starfray.d20.damage import drop_member, take_out
 from starfray.d20.defense import AID_BONUS
 from starfray.d20.equipment import SYSTEMS, Type
-from starfray.d20.grid import forward, middle, nearest_square
+from starfray.d20.grid import forward
 from starfray.d20.hazards import OFF_BOARD, meet_hazards
 from starfray.d20.initiative import join_battle, move_beside
 from starfray.d20.state import MAX_MOUNTS, MAX_WING, Battle, Ship
@@ -36,6 +39,8 @@ def fit_out(battle: Battle, ship: Ship, members: int) -> None:
         mount.damaged = 0
     ship.flat_footed = True
     ship.on_autopilot = ship.leaderless = ship.scarred = ship.sails_wrecked = ship.delayed = False
+    ship.took_opportunity = ship.located = False
+    fill(ship.rammed, False)
     ship.begun = ship.feinted = NOBODY
     ship.speed_lost = 0
     fill(ship.conditions, 0)
@@ -63,10 +68,9 @@ def _craft_at(battle: Battle, x: int, y: int) -> int:
 
 
 @rule
-def _launching_square(battle: Battle, slot: int, members: int) -> tuple[int, int]:
-    """The carrier's square nearest the enemy or, if that is full, the next that has room."""
+def _launching_square(battle: Battle, slot: int, members: int, x: int, y: int) -> tuple[int, int]:
+    """This square of the carrier's or, if that is full, the next that has room."""
     carrier = battle.ships[slot]
-    x, y = nearest_square(carrier, middle(battle.ships[nearest_enemy(battle, slot)]))
     space, ahead = carrier.space, forward(carrier)
     for place in range(space * space):
         column = carrier.x + (x - carrier.x - place // space * ahead) % space
@@ -77,15 +81,16 @@ def _launching_square(battle: Battle, slot: int, members: int) -> tuple[int, int
 
 
 @rule
-def launch(battle: Battle, slot: int) -> None:
+def launch(battle: Battle, slot: int, count: int, x: int, y: int) -> None:
     """Craft come out in wings, within the carrier's own space."""
     carrier = battle.ships[slot]
-    left = min(carrier.design.launch_rate, carrier.craft)
+    left = min(count, carrier.craft)
     while left > 0 and free_berth(battle, slot) != NOBODY:
         berth = free_berth(battle, slot)
         wing, members = battle.ships[berth], min(left, MAX_WING)
-        wing.x, wing.y = _launching_square(battle, slot, members)
+        wing.x, wing.y = _launching_square(battle, slot, members, x, y)
         fit_out(battle, wing, members)
+        wing.located = True
         carrier.craft -= members
         left -= members
         emit(battle, Event.LAUNCHES, slot, berth, members)
@@ -112,15 +117,22 @@ def can_join(battle: Battle, slot: int, other: int) -> bool:
     ship, host = battle.ships[slot], battle.ships[other]
     if other == slot or (ship.x, ship.y, ship.design.model) != (host.x, host.y, host.design.model):
         return False
-    fits = ship.members + host.members <= MAX_WING
+    # A craft that has acted would act again with a wing whose turn is still to come.
+    idle = ship.turn.fresh and not ship.turn.shifted and ship.turn.repairs == 0
+    fits = ship.members + host.members <= MAX_WING and (host.acted or idle)
     return fits and _fit_for_a_wing(battle, slot) and _fit_for_a_wing(battle, other)
 
 
 @rule
 def join(battle: Battle, slot: int, other: int) -> None:
-    """The wing goes on with its commander's stores and place in the order."""
+    """The wing goes on with its commander's place in the order, and the lesser of the stores."""
     ship, host = battle.ships[slot], battle.ships[other]
     emit(battle, Event.JOINS, slot, other)
+    if not is_hidden(battle, slot):
+        give_away(battle, other)
+    host.chaff, host.decoys = min(host.chaff, ship.chaff), min(host.decoys, ship.decoys)
+    for index in range(MAX_MOUNTS):
+        host.mounts[index].missiles = min(host.mounts[index].missiles, ship.mounts[index].missiles)
     for member in range(ship.members):
         host.hit_points[host.members] = ship.hit_points[member]
         host.members += 1
@@ -140,6 +152,24 @@ def spare_slot(battle: Battle, slot: int) -> int:
 
 
 @rule
+def offer_wingmen(battle: Battle, wing: Ship, first: int) -> None:
+    """The craft from `first` on, and only one of those that are alike."""
+    for member in range(first, wing.members):
+        alike = False
+        for earlier in range(first, member):
+            alike |= wing.hit_points[earlier] == wing.hit_points[member]
+        if not alike:
+            offer(battle, Order.WINGMAN + member)
+
+
+@rule
+def take_command(battle: Battle, slot: int, member: int) -> None:
+    points = battle.ships[slot].hit_points
+    points[0], points[member] = points[member], points[0]
+    emit(battle, Event.TAKES_COMMAND, slot, NOBODY, member)
+
+
+@rule
 def detach(battle: Battle, slot: int, member: int) -> int:
     """Give one craft a slot of its own, and return it."""
     other = spare_slot(battle, slot)
@@ -147,6 +177,8 @@ def detach(battle: Battle, slot: int, member: int) -> int:
     fit_out(battle, craft, 1)
     craft.x, craft.y, craft.hit_points[0] = wing.x, wing.y, wing.hit_points[member]
     craft.acted, craft.flat_footed = wing.acted, wing.flat_footed
+    craft.took_opportunity, craft.located = wing.took_opportunity, not is_hidden(battle, slot)
+    copy_record(craft.last_seen, wing.last_seen)
     craft.chaff, craft.decoys, craft.sails_wrecked = wing.chaff, wing.decoys, wing.sails_wrecked
     for index in range(MAX_MOUNTS):
         copy_record(craft.mounts[index], wing.mounts[index])
@@ -161,6 +193,9 @@ def detach(battle: Battle, slot: int, member: int) -> int:
 @rule
 def _wingmen_free(ship: Ship) -> int:
     """How many wingmen can aid the commander now. They do so once a turn."""
+    if ship.turn.aid_withheld:
+        ship.turn.aid_withheld = False
+        return 0
     free = 0 if ship.turn.wing_aided or ship.leaderless else ship.members - 1
     ship.turn.wing_aided = True
     return free
