@@ -202,6 +202,8 @@ export class Duel {
   async attack(ship) {
     ship.attempted.add("attack");
     const target = this.enemy(ship);
+    const early = ROUND_LIMIT - this.round >= SHY_TURNS;
+    if (early && ship.shareLeft <= target.shareLeft) ship.turnsShy = 0;
     /** @type {Roll} */
     const roll = { act: "attack", dice: this.attackDice(ship), against: target.ratings.defenses };
     this.roll = roll;

@@ -155,6 +155,20 @@ def test_lurking_under_a_cloak_is_keeping_away(gap, orders, shy):
     assert sheet(battle, "red_0")["turns_shy"] == shy
 
 
+@pytest.mark.parametrize(
+    ("red_hull", "blue_hull", "round_", "rejoins"),
+    [(5, 5, 27, True), (4, 5, 27, True), (5, 4, 27, False), (5, 5, 28, False)],
+)
+def test_rejoining_the_fight_needs_no_lead_and_time_for_an_answer(
+    red_hull, blue_hull, round_, rejoins
+):
+    red = at(4, ratings={"hull": red_hull}, turns_shy=3, kept_away=True)
+    battle = position(red, at(6, ratings={"hull": blue_hull}), round=round_)
+    assert ("rejoins" in kinds(play(battle, "attack_enemy_0"))) is rejoins
+    state = sheet(battle, "red_0")
+    assert (state["turns_shy"], state["kept_away"]) == ((0, False) if rejoins else (3, True))
+
+
 def test_cloaking_after_an_attack_is_not_keeping_away():
     battle = position(at(4, ship("bird_of_prey")), at(6))
     for order in (*FIRE, "cloak", "pass"):

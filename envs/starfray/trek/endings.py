@@ -5,7 +5,7 @@ from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import offer, offer_giving_up
-from starfray.core.outcomes import NARROW_WIN, blame, finish, finish_if_beaten
+from starfray.core.outcomes import NARROW_WIN, blame, finish, finish_if_beaten, lead, rounds_left
 from starfray.core.sides import count_in_play, opposing, side_slots
 from starfray.trek.actions import Order
 from starfray.trek.damage import take_out, total
@@ -100,6 +100,16 @@ def _avoided_the_fight(battle: Battle, slot: int, far: bool) -> bool:
         return False
     # Inside Phaser range there is nothing to chase, and a ship could cross to and fro for ever.
     return not ship.pursued or distance(battle, slot, nearest_enemy(battle, slot)) < Range.PHASER
+
+
+@rule
+def rejoin_the_fight(battle: Battle, slot: int) -> None:
+    """An attack wipes out shy turns, unless they guarded a lead or left no time for an answer."""
+    ship = battle.ships[slot]
+    if ship.turns_shy > 0 and rounds_left(battle) >= SHY_TURNS and lead(battle, ship.side) <= 0:
+        if ship.kept_away:
+            emit(battle, Event.REJOINS, slot)
+        ship.turns_shy, ship.kept_away = 0, False
 
 
 @rule

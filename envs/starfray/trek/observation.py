@@ -48,7 +48,7 @@ class Own(Vessel):
     towing: float = seen("1 if it has a vessel in tow.")
     room_behind: float = seen("Places that it could still flee.", 4)
     turns_far: float = seen(TURNS_FAR, 3)
-    kept_away: float = seen("1 if it can no longer win on points.")
+    kept_away: float = seen("1 if it has kept away, and so cannot win on points.")
 
 
 class Wreck(Record):

@@ -28,7 +28,7 @@ MAX_POOL = 3 * MAX_RATING + MAX_SHIPS * MAX_OFFICERS  # a core breach with a fle
 MAX_TOTAL = 6 * MAX_POOL
 MAX_STRENGTH = MAX_SHIPS * ABILITIES * MAX_RATING
 TURNS_TO_ESCAPE = 3
-SHY_TURNS = 3  # in the whole battle, after which a ship has kept away
+SHY_TURNS = 3  # in a row or not, after which a ship has kept away
 
 # Difficulties, in dice.
 EASY, HARD, EXTREME = 1, 3, 5

@@ -17,7 +17,7 @@ from starfray.core.sides import (
 )
 from starfray.trek import attacks, boarding, defenses, movement, power, ramming
 from starfray.trek.actions import TOW_ALLY, TOW_WRECK, Order
-from starfray.trek.endings import check_for_end
+from starfray.trek.endings import check_for_end, rejoin_the_fight
 from starfray.trek.ranges import forward, wreck
 from starfray.trek.state import Battle
 from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Station, Step
@@ -103,6 +103,8 @@ def _offer_against(battle: Battle, slot: int, target: int) -> None:
 
 @rule
 def take_action(battle: Battle, slot: int, order: int, choice: int) -> None:
+    if order in (Order.ATTACK, Order.BOARD, Order.RAM):
+        rejoin_the_fight(battle, slot)
     if order == Order.RELEASE:  # letting go is free
         movement.release(battle, slot)
     else:

@@ -161,8 +161,9 @@ class Event(Events):
     COLLIDES = "{ship} rams {other}, with a force of {force}."
     EVADES = "{other} gets out of the way."
     SELF_DESTRUCTS = "{ship} breaches its own warp core."
-    KEEPS_AWAY = "{ship} has kept out of the fight, and can no longer win on points."
+    KEEPS_AWAY = "{ship} has kept out of the fight, and cannot win on points."
     LEAVES = "{ship} escapes from the battle."
+    REJOINS = "{ship} rejoins the fight, and may win on points again."
     TO_BLAME = "No ship is left, so the battle goes against {ship}, which brought that about."
 
 
