@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,6 +24,7 @@ from starfray.errors import StarfrayError, require, unknown
 from starfray.files.reading import is_path, read_table
 from starfray.files.specs import HouseRules, Scenario, ShipSpec, Spec
 from starfray.render.narration import Die, add_up
+from starfray.sources import Sources, files_in
 
 if TYPE_CHECKING:
     from starfray.render.canvas import Canvas
@@ -41,7 +41,7 @@ HOOKS = (
     "tactic",
     "redraw_hidden",
 )
-NEVER_COMPILED = ("view.py", "ships.py", "scenarios.py", "checks.py")
+NEVER_COMPILED = ("view.py", "ships.py", "stat_block.py", "scenarios.py", "checks.py")
 
 
 @dataclass(frozen=True)
@@ -173,14 +173,10 @@ class Ruleset:
         return Path(inspect.getfile(self.battle)).parent
 
     @cached_property
-    def digest(self) -> str:
-        """Changes with any source that compiled rules can reach."""
-        digest = hashlib.sha256()
-        for folder in (Path(hooks.__file__).parent, self.folder):
-            for source in sorted(folder.rglob("*.py")):
-                if source.name not in NEVER_COMPILED:
-                    digest.update(source.read_bytes())
-        return digest.hexdigest()[:16]
+    def compiled_sources(self) -> Sources:
+        """All that compiled rules can reach."""
+        files = files_in([Path(hooks.__file__).parent, self.folder], "*.py")
+        return Sources.of(file for file in files if file.name not in NEVER_COMPILED)
 
     @cached_property
     def roster(self) -> dict[str, ShipSpec]:

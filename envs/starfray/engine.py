@@ -238,7 +238,8 @@ _KERNELS: dict[tuple[Loop, Ruleset], Loop] = {}
 def _compile(rule: Loop, ruleset: Ruleset, arguments: Any) -> Loop:
     """The kernel's bare entry point, which spares each call numba's look at the arguments."""
     if (rule, ruleset) not in _KERNELS:
-        dispatcher = kernel(rule, f"{ruleset.name}_{ruleset.digest}")
+        digest, as_imported = ruleset.compiled_sources
+        dispatcher = kernel(rule, f"{ruleset.name}_{digest}", cached=as_imported)
         notice = _Notice(ruleset, rule is loops.step_rows)
         with event.install_listener("numba:compile", notice), _without_collecting():
             entry = dispatcher.compile((numba.typeof(arguments), numba.int64, numba.int64))
@@ -269,7 +270,12 @@ class _Notice(event.Listener):
 
     def on_start(self, event: Any) -> None:
         if self.due:
-            log.warning("Compiling the %s rules. Later runs load them at once.", self.ruleset.name)
+            log.warning(
+                "Compiling the %s rules. Later runs load them at once."
+                if self.ruleset.compiled_sources.as_imported
+                else "Compiling the %s rules as they were imported. They have been edited since.",
+                self.ruleset.name,
+            )
         self.due = False
 
     def on_end(self, event: Any) -> None:

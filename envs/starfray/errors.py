@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")  # could drive a terminal
+
+
+def printable(text: str) -> str:
+    """`text` with each control character spelt out."""
+    return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 class StarfrayError(ValueError):
     """Bad input. The message names the cause, and nothing has been changed."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())  # since it may quote a stranger's file
 
 
 class MissingExtra(StarfrayError, ImportError):

@@ -135,3 +135,33 @@ def test_subproc_vec_env(method):
         )
     finally:
         envs.close()
+
+
+def test_rules_edited_after_they_were_imported_are_not_cached_as_the_new_ones(tmp_path):
+    shutil.copytree(ROOT / "examples/joust", tmp_path / "joust")
+    edit = f"""
+import joust, pathlib, starfray
+starfray.ships("joust")
+game = pathlib.Path({str(tmp_path / "joust/game.py")!r})
+game.write_text(game.read_text().replace("100, 10, 3", "100, 10, 4"))
+"""
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
+    assert output(python(edit + ONE_SHOT, tmp_path, **cache))[0] == "6"
+    assert output(python(ONE_SHOT, tmp_path, **cache))[0] == "8"
+
+
+def test_the_journals_key_follows_every_source(tmp_path):
+    no_caches = shutil.ignore_patterns("__pycache__")
+    for package in ("envs/starfray", "agents/starfray_agents"):
+        shutil.copytree(ROOT / package, tmp_path / Path(package).name, ignore=no_caches)
+    code = f"""
+import pathlib, starfray
+from starfray_agents.tournament.jobs import sources_of
+found = [sources_of.__wrapped__(starfray.ruleset("d20"))]
+for name in ("/d20/ships.py", "/d20/scenarios.toml", "/setups.py", "_agents/search.py"):
+    with pathlib.Path({str(tmp_path)!r}, "starfray" + name).open("a") as file:
+        file.write("# edited")
+    found.append(sources_of.__wrapped__(starfray.ruleset("d20")))
+print(len({{each.digest for each in found}}), [each.as_imported for each in found])
+"""
+    assert output(python(code, tmp_path))[0] == "5 [True, False, False, False, False]"

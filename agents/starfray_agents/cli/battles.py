@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,6 +31,15 @@ def setup_of(
     fleets = {"red": red, "blue": blue}
     setup = {k: [s.strip() for s in v.split(",")] for k, v in fleets.items() if v is not None}
     return {"scenario": scenario, "rules": common.house_rules(rules), **setup}
+
+
+def claim_replay(
+    record: Path | None, setup: dict[str, Any], *captains: str | None
+) -> AbstractContextManager[None]:
+    from starfray_agents import outputs
+
+    inputs = [setup["scenario"], *setup.get("red", ()), *setup.get("blue", ()), *captains]
+    return outputs.claim({record: outputs.REPLAY} if record else {}, inputs)
 
 
 def ships(ruleset: RulesetName, as_json: AsJson = False) -> None:
@@ -70,7 +80,8 @@ def duel(
     setup = setup_of(scenario, red, blue, rule)
     captains = red_captain, blue_captain
     if battles == 1:
-        tally = _one_battle(ruleset, setup, captains, seed, record, narrate=not as_json)
+        with claim_replay(record, setup, *captains):
+            tally = _one_battle(ruleset, setup, captains, seed, record, narrate=not as_json)
     elif record:
         raise StarfrayError("--record saves one battle, so it needs -n 1.")
     else:
@@ -136,7 +147,7 @@ def replay(
         raise StarfrayError("--side is for an animation, so it needs --gif.")
     saved = starfray.Replay.load(file)
     if gif:
-        _animate(saved, gif, side, as_json)
+        _animate(saved, file, gif, side, as_json)
     elif as_json:
         common.print_json(saved.model_dump(mode="json"))
     elif not orders:
@@ -149,12 +160,15 @@ def replay(
                 print(transcript(move.events))
 
 
-def _animate(saved: starfray.Replay, gif: Path, side: str | None, as_json: bool) -> None:
+def _animate(
+    saved: starfray.Replay, file: Path, gif: Path, side: str | None, as_json: bool
+) -> None:
     from starfray.render.animation import write_gif
+    from starfray_agents import outputs
 
     if gif.suffix.lower() != ".gif":
         raise StarfrayError(f"An animation's name ends in .gif, and {gif} does not.")
-    with common.progress_bar() as bar:
+    with outputs.claim({gif: outputs.ANIMATION}, [file]), common.progress_bar() as bar:
         task = bar.add_task("Drawing", total=1)
         frames = write_gif(saved, gif, side, lambda share: bar.update(task, completed=share))
     if as_json:

@@ -12,7 +12,7 @@ import typer
 
 import starfray
 from starfray_agents.cli import common
-from starfray_agents.cli.battles import Fleet, Scenario, setup_of
+from starfray_agents.cli.battles import Fleet, Scenario, claim_replay, setup_of
 from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
 
 AnyCaptain = Annotated[
@@ -68,11 +68,13 @@ def play(
     best = best_captain(starfray.ruleset(ruleset))
     seats = zip((captain or best, best), seed_words(seed, 4)[2:].tolist(), strict=True)
     enemy, adviser = (load_captain(ruleset, name, own_seed) for name, own_seed in seats)
-    battle = starfray.Battle(ruleset, seed=seed, **setup_of(scenario, red, blue, rule))
-    fight = Fight(battle, side.strip().lower(), enemy, adviser)
-    Terminal(fight).play()
-    if record:
-        fight.replay().save(record)
+    setup = setup_of(scenario, red, blue, rule)
+    with claim_replay(record, setup, captain):
+        battle = starfray.Battle(ruleset, seed=seed, **setup)
+        fight = Fight(battle, side.strip().lower(), enemy, adviser)
+        Terminal(fight).play()
+        if record:
+            fight.replay().save(record)
 
 
 def serve(
@@ -112,12 +114,14 @@ def vectors(
 
     Example: starfray vectors trek trek.vectors.json -n 100
     """
+    from starfray_agents import outputs
     from starfray_agents.captain_file import CaptainFile
     from starfray_agents.captains import ace_file, is_captain_file
     from starfray_agents.vectors import write_vectors
 
     path = captain if is_captain_file(captain) else ace_file(starfray.ruleset(captain))
-    write_vectors(CaptainFile(path), file, cases)
+    with outputs.claim({file: outputs.VECTORS}, [path]):
+        write_vectors(CaptainFile(path), file, cases)
     if as_json:
         common.print_json({"captain": str(path), "vectors": str(file)})
     else:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from starfray.errors import StarfrayError
+from starfray.errors import StarfrayError, printable
 from starfray_agents.cli import common
 from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, Seed
 from starfray_agents.cli.training import Minutes, Steps
@@ -104,7 +104,7 @@ def _print_results(results: Results) -> None:
         if rows:
             common.print_table(title, [heading, *HEADINGS], rows)
     for sentence in [*findings(results), *cautions(results)]:
-        print(sentence)
+        print(printable(sentence))
 
 
 def train_set(

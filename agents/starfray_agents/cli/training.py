@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from starfray.errors import StarfrayError
+from starfray.errors import StarfrayError, printable
 from starfray_agents.cli import common
 from starfray_agents.cli.common import CAPTAINS, AsJson, RulesetName
 
@@ -126,7 +126,7 @@ def _train(
             nonlocal tenths_told
             line = f"{done:,} decisions"
             if score is not None:
-                line += f", {score:.2f} against {recipe.rival or 'scripted'}"
+                line += f", {score:.2f} against {printable(recipe.rival or 'scripted')}"
             bar.update(task, completed=progress, description=line)
             if bar.disable and int(progress * 10) > tenths_told:
                 tenths_told = int(progress * 10)

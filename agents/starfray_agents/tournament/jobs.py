@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import copy
 import hashlib
+import inspect
 import json
+import secrets
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+import starfray
+import starfray_agents
 from starfray.definition import Ruleset
 from starfray.engine import Engine
 from starfray.errors import StarfrayError
 from starfray.setups import Setup, plan_of
+from starfray.sources import Sources, files_in
 from starfray_agents.arena import play_out
 from starfray_agents.captains import Captain, SearchCaptain
 from starfray_agents.tournament.bridge import Bridge
@@ -27,6 +33,7 @@ WATCHED = 256  # of a matchup's battles have their orders counted, which takes a
 JOB_BATTLES = 4096
 SEARCH_JOB_BATTLES = 32
 RESULTS = ("loss", "draw", "win")
+THIS_PROCESS = secrets.token_hex(8)
 
 
 @dataclass
@@ -83,7 +90,7 @@ class Contest:
         size, watched = SEARCH_JOB_BATTLES if slow else JOB_BATTLES, min(WATCHED, battles)
         edges = chain(range(0, watched, size), range(watched, battles, size), [battles])
         for first, last in pairwise(edges):
-            yield Job(self, seed, first, last - first, self.ruleset.digest)
+            yield Job(self, seed, first, last - first, sources_of(self.ruleset))
 
 
 @dataclass(frozen=True)
@@ -92,18 +99,31 @@ class Job:
     seed: int
     first: int  # the number of its first battle
     battles: int
-    digest: str  # of the rules that it is to be played by
+    sources: Sources  # that it is to be played by
 
     @property
     def key(self) -> str:
-        return f"{self.digest} {self.contest.identity} {self.seed} {self.first} {self.battles}"
+        digest, as_imported = self.sources
+        code = digest if as_imported else f"{digest}-{THIS_PROCESS}"
+        return f"{code} {self.contest.identity} {self.seed} {self.first} {self.battles}"
+
+
+@cache
+def sources_of(ruleset: Ruleset) -> Sources:
+    """Whatever could change a result: rules, ships, scenarios, the engine and the captains."""
+    packages = (Path(inspect.getfile(package)).parent for package in (starfray, starfray_agents))
+    return Sources.of(files_in([*packages, ruleset.folder], "*.py", "*.toml"))
 
 
 def play(job: Job) -> Counts:
     """Each seed is played twice, in neighbouring rows, with the seats swapped."""
     contest, ruleset = job.contest, job.contest.ruleset
-    if ruleset.digest != job.digest:
-        raise StarfrayError(f"A worker has other {ruleset.name} rules. Install the same Starfray.")
+    own, wanted = sources_of(ruleset), job.sources
+    if own.digest != wanted.digest or (wanted.as_imported and not own.as_imported):
+        raise StarfrayError(
+            f"A worker has other {ruleset.name} rules. Install the same Starfray everywhere, and "
+            "restart any process that was open while its source changed."
+        )
     entropy = np.random.SeedSequence(job.seed, spawn_key=(int(contest.identity, 16), job.first))
     dice, *whims = map(np.random.default_rng, entropy.spawn(3))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,6 +16,7 @@ from starfray_agents.tournament.jobs import Counts, Job
 
 FORMAT = 1
 JOURNAL = "journal.sqlite"
+JOBS = "CREATE TABLE jobs (key TEXT PRIMARY KEY, environment TEXT, counts TEXT)"
 
 
 class Journal:
@@ -22,26 +24,46 @@ class Journal:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
-        database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        try:
+            database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+            sound = database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+        except UnicodeDecodeError:  # SQLite's own message quoted the damage
+            sound = False
+        if not sound:
+            raise sqlite3.DataError("it is damaged")
         (version,) = database.execute("PRAGMA user_version").fetchone()
-        check_format({"format": version or FORMAT}, "journal", FORMAT)
-        database.executescript(
-            f"""PRAGMA user_version = {FORMAT};
-            CREATE TABLE IF NOT EXISTS jobs (key TEXT PRIMARY KEY, environment TEXT, counts TEXT)"""
-        )
+        tables = database.execute("SELECT sql FROM sqlite_master WHERE type = 'table'").fetchall()
+        if not tables:
+            database.executescript(f"BEGIN; PRAGMA user_version = {FORMAT}; {JOBS}; COMMIT")
+        elif version > FORMAT or (JOBS,) in tables:
+            check_format({"format": version or FORMAT}, "journal", FORMAT)
+        else:
+            raise sqlite3.DataError("it is some other database")
 
     def counts(self, key: str) -> Counts | None:
         found = self.database.execute("SELECT counts FROM jobs WHERE key = ?", [key]).fetchone()
         if found is None:
             return None
         try:
-            return Counts(**{kind: Counter(table) for kind, table in json.loads(found[0]).items()})
+            tables = json.loads(found[0])
+            if tables.pop("crc32", None) not in (None, _checksum(tables)):
+                raise ValueError
+            counts = Counts(**{kind: Counter(table) for kind, table in tables.items()})
+            if counts.battles != int(key.rpartition(" ")[2]):
+                raise ValueError
         except (ValueError, TypeError, AttributeError):
             raise sqlite3.DataError("a job's counts are damaged") from None
+        return counts
 
     def record(self, job: Job, counts: Counts) -> None:
-        row = job.key, job.contest.ruleset.id, json.dumps(vars(counts))
+        tables = vars(counts) | {"crc32": _checksum(vars(counts))}
+        row = job.key, job.contest.ruleset.id, json.dumps(tables)
         self.database.execute("INSERT INTO jobs VALUES (?, ?, ?)", row)
+
+
+def _checksum(tables: object) -> int:
+    """SQLite checks its own structure, but not what a row holds."""
+    return zlib.crc32(json.dumps(tables).encode())
 
 
 @contextmanager
@@ -53,5 +75,10 @@ def open_journal(folder: Path | None) -> Iterator[Journal]:
             yield Journal(database)
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-            raise StarfrayError(f"Another tournament is running in {folder}.") from None
-        raise StarfrayError(f"Cannot use {path}: {error}.") from None
+            raise StarfrayError(
+                f"Another tournament is running in {folder}. Wait, or choose another folder."
+            ) from None
+        raise StarfrayError(
+            f"Cannot use {path}: {error}. Choose another folder, or move that file away to have "
+            "its battles played again."
+        ) from None

@@ -18,8 +18,15 @@ FORMAT = 1
 MATCHUPS, RESULTS, REPORT = "matchups.csv", "results.json", "report.html"
 MAX_RESULTS_BYTES = 256 << 20
 DIGITS = 6
-# What a spreadsheet would run as a formula, or turn into a number or a date.
-NOT_READ_AS_TEXT = re.compile(r"[=+\-@].*|[.\d][\d.,:/%eE+\- ]*")
+_CALENDAR = (
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    "|oct(ober)?|nov(ember)?|dec(ember)?|[ap]m?"
+)
+# What a spreadsheet would run as a formula, or turn into a truth value, a number, a date or a time.
+NOT_READ_AS_TEXT = re.compile(
+    rf"\s*([=+\-@#].*|true|false|(?=.*\d)([\W\d]|(?<=[\d.])[et]|({_CALENDAR})(?![a-z]))+)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

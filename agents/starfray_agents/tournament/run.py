@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from starfray.errors import StarfrayError
 from starfray.files.reading import FilePath, write_whole
+from starfray_agents import outputs
 from starfray_agents.captains import load_captain
 from starfray_agents.tournament.jobs import Contest, Counts, Job, play
 from starfray_agents.tournament.journal import JOURNAL, Journal, open_journal
@@ -19,6 +19,13 @@ from starfray_agents.tournament.results import MATCHUPS, REPORT, RESULTS, Result
 from starfray_agents.tournament.schedule import Schedule
 from starfray_agents.tournament.tables import tabulate
 from starfray_agents.tournament.workers import Workers
+
+FILES = {
+    MATCHUPS: outputs.MATCHUPS,
+    RESULTS: outputs.RESULTS,
+    REPORT: outputs.REPORT,
+    JOURNAL: outputs.SELF_CHECKING,
+}
 
 Progress = Callable[[int, int], None]  # told the battles finished, and the battles in all
 
@@ -37,27 +44,15 @@ def run_tournament(
     With `out`, the results and the report are left there, and jobs that it holds are not replayed.
     """
     where, schedule = Workers(workers, ray), Schedule(Tournament.find(recipe, **changes))
-    folder = None if out is None else _claim(Path(out).expanduser())
-    with open_journal(folder) as journal:
+    folder = None if out is None else Path(out).expanduser()
+    claimed = {folder / name: kind for name, kind in FILES.items()} if folder else {}
+    with outputs.claim(claimed, [recipe]), open_journal(folder) as journal:
         results = _results(schedule, _play(schedule, journal, where, progress))
         if folder:
             write_whole(folder / MATCHUPS, results.to_csv())
             write_whole(folder / RESULTS, json.dumps(results.to_dict()).encode())
             write_whole(folder / REPORT, report(results).encode())
     return results
-
-
-def _claim(folder: Path) -> Path:
-    try:
-        for name in (MATCHUPS, RESULTS, REPORT):
-            if (folder / name).exists() and not (folder / JOURNAL).exists():
-                raise StarfrayError(
-                    f"{folder} has a {name} but no {JOURNAL}. Choose another folder."
-                )
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StarfrayError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    return folder
 
 
 def _play(

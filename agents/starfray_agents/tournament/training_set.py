@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,13 +51,27 @@ def train_set(
     runs = list(_runs(recipes, Path(out).expanduser(), seeds, changes))
     refuse_repeats("runs", (run.folder.name for run in runs))
     waiting = [run for run in runs if not _is_finished(run)]
-    finished = where.run(train_elsewhere, waiting, lambda: _warm_up(waiting))
-    for done, (run, files) in enumerate(finished, len(runs) - len(waiting) + 1):
-        index = Run(run.folder).index
-        for name in sorted(files, key=lambda name: name == index.name):  # which marks it finished
-            write_whole(run.folder / name, files[name])
-        if progress:
-            progress(done, len(runs))
+    for run in waiting:
+        _claimed(run).close()
+    held: dict[Path, ExitStack] = {}  # only those in hand, since each takes open files
+
+    def handed_out() -> Iterator[Training]:
+        for run in waiting:
+            held[run.folder] = _claimed(run)
+            yield run
+
+    try:
+        finished = where.run(train_elsewhere, handed_out(), lambda: _warm_up(waiting))
+        for done, (run, files) in enumerate(finished, len(runs) - len(waiting) + 1):
+            last = Run(run.folder).captain.name, Run(run.folder).index.name  # they mark it finished
+            with held.pop(run.folder):
+                for name in [*(name for name in files if name not in last), *last]:
+                    write_whole(run.folder / name, files[name])
+            if progress:
+                progress(done, len(runs))
+    finally:
+        for claim in held.values():
+            claim.close()
     return {run.folder: Run(run.folder).checkpoint() for run in runs}
 
 
@@ -70,12 +85,25 @@ def _runs(
             yield Training(out / f"{stem}-{seed}", recipe.changed(seed=seed), files)
 
 
+def _claimed(training: Training) -> ExitStack:
+    run = Run(training.folder)
+    with ExitStack() as claim:
+        claim.enter_context(run.claim(training.recipe))
+        if run.exists():
+            raise _taken(run)
+        return claim.pop_all()
+
+
+def _taken(run: Run) -> StarfrayError:
+    return StarfrayError(f"{run.folder} holds another run. Move it, or choose another folder.")
+
+
 def _is_finished(training: Training) -> bool:
     run = Run(training.folder)
     if not run.index.exists():
         return False
     if run.checkpoint().recipe != training.recipe or not run.captain.exists():
-        raise StarfrayError(f"{run.folder} holds another run. Move it, or choose another folder.")
+        raise _taken(run)
     return True
 
 

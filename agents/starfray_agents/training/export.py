@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from torch import nn
 
 import starfray
 from starfray.files.reading import FilePath, is_path, write_whole
-from starfray_agents import captain_file, vectors
+from starfray_agents import captain_file, outputs, vectors
 from starfray_agents.binding import OUT_OF_REACH, Binding, Layout
 from starfray_agents.training.network import Policy
 from starfray_agents.training.outcome import LOSS, outcome_head
@@ -37,6 +38,12 @@ def load_policy(folder: FilePath) -> tuple[Checkpoint, Policy]:
 
 
 def export(folder: FilePath, path: FilePath) -> None:
+    with outputs.claim({Path(path): outputs.CAPTAIN, vectors.beside(path): outputs.VECTORS}):
+        write_captain(folder, path)
+
+
+def write_captain(folder: FilePath, path: FilePath) -> None:
+    """The file is opened and run before it replaces any other."""
     checkpoint, policy = load_policy(folder)
     recipe = checkpoint.recipe
     ruleset = starfray.ruleset(recipe.ruleset)
@@ -58,8 +65,9 @@ def export(folder: FilePath, path: FilePath) -> None:
     described[captain_file.CHECKSUM_KEY] = captain_file.checksum(model.SerializeToString())
     helper.set_model_props(model, {captain_file.MANIFEST_KEY: json.dumps(described)})
     onnx.checker.check_model(model)
-    write_whole(path, model.SerializeToString())
-    vectors.write_vectors(captain_file.CaptainFile(path, ruleset), vectors.beside(path))
+    file = captain_file.CaptainFile(path, ruleset, model.SerializeToString())
+    vectors.write_vectors(file, vectors.beside(path))
+    write_whole(path, file.content)
 
 
 def _without_folders(value: Any) -> Any:
@@ -105,9 +113,9 @@ def _network(layout: Layout, policy: Policy, outcome: nn.Linear) -> onnx.ModelPr
         port("observation", len(layout.fields)),
         port("action_mask", actions, TensorProto.BOOL),
     ]
-    outputs = [port("logits", actions), port("value", 1), port("outcome", LOSS + 1)]
+    results = [port("logits", actions), port("value", 1), port("outcome", LOSS + 1)]
     return helper.make_model(
-        helper.make_graph(nodes, "captain", inputs, outputs, weights),
+        helper.make_graph(nodes, "captain", inputs, results, weights),
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="starfray",

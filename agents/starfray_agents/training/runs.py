@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from copy import deepcopy
 from importlib.metadata import version
 from pathlib import Path
@@ -19,6 +19,7 @@ from starfray.errors import StarfrayError
 from starfray.files.positions import ruleset_of
 from starfray.files.reading import FilePath, read_table, write_whole
 from starfray.files.specs import Spec
+from starfray_agents import outputs, vectors
 from starfray_agents.binding import Binding, Layout
 from starfray_agents.recipe import Recipe
 from starfray_agents.training.curve import Point
@@ -43,6 +44,7 @@ class Checkpoint(Spec):
     cpu_seconds: float = 0.0
     versions: dict[str, str]
     curve: list[Point] = []
+    logs: list[str] = []  # the files in tensorboard/ that this run wrote
     layout: Layout
 
     @classmethod
@@ -58,6 +60,7 @@ class Run:
         self.folder = Path(folder).expanduser()
         self.index = self.folder / "run.json"
         self.captain = self.folder / "captain.onnx"
+        self.vectors = vectors.beside(self.captain)
         self.picture = self.folder / "curve.png"
         self.logs = self.folder / "tensorboard"
 
@@ -67,11 +70,35 @@ class Run:
     def _tensors(self, steps: int) -> Path:
         return self.folder / f"checkpoint-{steps}.pt"
 
+    def _saved(self) -> Checkpoint | None:
+        try:
+            return self.checkpoint()
+        except StarfrayError:
+            return None
+
+    def claim(self, recipe: Recipe) -> AbstractContextManager[None]:
+        """For a run of this recipe, whose checkpoints may come to have any number."""
+        files = {
+            self.index: outputs.RUN,
+            self.captain: outputs.CAPTAIN,
+            self.vectors: outputs.VECTORS,
+            self.picture: outputs.CURVE,
+        }
+        for path in self.folder.glob("checkpoint-*.pt"):
+            if path.stem.removeprefix("checkpoint-").isdecimal():
+                files[path] = outputs.CHECKPOINT
+        if saved := self._saved():
+            files[self._tensors(saved.steps)] = outputs.SELF_CHECKING
+        return outputs.claim(files, [recipe.rival], [self.logs])
+
     def clear(self) -> None:
-        """Remove what an earlier run wrote, and nothing else."""
-        for path in (self.index, self.captain, self.picture, *self.logs.glob("events.out.*")):
-            if path.is_file():
-                path.unlink()
+        """Remove what the run in this claimed folder wrote, and nothing else."""
+        written = [self.captain, self.vectors, self.picture]
+        if saved := self._saved():
+            written += [log for log in self.logs.iterdir() if log.name in saved.logs]
+            written.append(self._tensors(saved.steps))
+        for path in (self.index, *written):
+            path.unlink(missing_ok=True)
 
     def save(self, checkpoint: Checkpoint, model: SelfPlayPPO) -> None:
         """The tensors go first and the index last, so the index never names a partial file."""
@@ -82,10 +109,11 @@ class Run:
         weights, optimiser = model.policy.state_dict(), model.policy.optimizer.state_dict()
         tensors = io.BytesIO()
         torch.save({"weights": weights, "optimiser": optimiser, "league": league}, tensors)
-        write_whole(latest := self._tensors(checkpoint.steps), tensors.getvalue())
+        older = self._saved()
+        write_whole(self._tensors(checkpoint.steps), tensors.getvalue())
         write_whole(self.index, json.dumps(checkpoint.model_dump(), indent=2).encode())
-        for older in set(self.folder.glob("checkpoint-[0-9]*.pt")) - {latest}:
-            older.unlink()
+        if older and older.steps != checkpoint.steps:
+            self._tensors(older.steps).unlink(missing_ok=True)
 
     def checkpoint(self) -> Checkpoint:
         if not self.index.exists():

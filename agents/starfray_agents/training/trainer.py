@@ -18,7 +18,7 @@ from starfray_agents.captains import sample
 from starfray_agents.curriculum import yardstick
 from starfray_agents.recipe import Recipe
 from starfray_agents.training import curve
-from starfray_agents.training.export import export
+from starfray_agents.training.export import write_captain
 from starfray_agents.training.runs import Checkpoint, Run
 from starfray_agents.training.selfplay import SelfPlayPPO, build_model
 
@@ -43,7 +43,7 @@ class _Coach(BaseCallback):
         self.steps, self.curve, self.saved_at = start.steps, list(start.curve), start.seconds
         self.began = time.monotonic() - start.seconds
         self.cpu_began = time.process_time() - start.cpu_seconds
-        self.progress = 0.0
+        self.progress, self.logs = 0.0, list(start.logs)
 
     @property
     def seconds(self) -> float:
@@ -57,13 +57,16 @@ class _Coach(BaseCallback):
             seconds=round(self.seconds, 1),
             cpu_seconds=round(time.process_time() - self.cpu_began, 1),
             curve=self.curve,
+            logs=self.logs,
         )
         self.run.save(checkpoint, self.model)
         return checkpoint
 
     def _on_training_start(self) -> None:
-        self.save()
+        others = set(self.run.logs.iterdir())
         self.model.set_logger(Logger(None, [TensorBoardOutputFormat(str(self.run.logs))]))
+        self.logs += [log.name for log in set(self.run.logs.iterdir()) - others]
+        self.save()
 
     def _on_rollout_start(self) -> None:
         self.steps = self.model.num_timesteps
@@ -126,17 +129,27 @@ def train(
 ) -> Checkpoint:
     """Train by self-play, and leave a checkpoint and `captain.onnx` in `folder`."""
     run = Run(folder)
-    start = run.checkpoint() if resume else Checkpoint.of(recipe)
-    if run.exists() and not (resume or overwrite):
-        raise StarfrayError(f"{folder} holds a run already. Give --resume, or --overwrite.")
-    _check_device(device)
+    with run.claim(recipe):
+        start = run.checkpoint() if resume else Checkpoint.of(recipe)
+        if run.exists() and not (resume or overwrite):
+            raise StarfrayError(f"{folder} holds a run already. Give --resume, or --overwrite.")
+        _check_device(device)
+        spent = resume and recipe.progress(start.steps, start.seconds) == 1
+        last = start if spent else _learn(recipe, run, start, resume, device, report)
+        write_captain(run.folder, run.captain)
+    return last
+
+
+def _learn(
+    recipe: Recipe, run: Run, start: Checkpoint, resume: bool, device: str, report: Report | None
+) -> Checkpoint:
     torch.set_num_threads(1)  # a second thread is slower at these sizes, and varies the result
     seeds = np.random.SeedSequence([recipe.seed, start.steps])
     model = build_model(recipe, int(seeds.generate_state(1)[0]), device)
     if resume:
         model.env.league.snapshots = run.restore(start, model.policy)
         model.num_timesteps = start.steps
-    else:
+    elif run.exists():
         run.clear()
     coach = _Coach(recipe, run, start, report)
     model.set_logger(Logger(None, []))  # or stable-baselines3 makes a folder of its own for one
@@ -147,9 +160,7 @@ def train(
     finally:
         torch.set_float32_matmul_precision(precision)
         model.logger.close()
-    checkpoint = coach.save()
-    export(run.folder, run.captain)
-    return checkpoint
+    return coach.save()
 
 
 def _check_device(device: str) -> None:

@@ -55,8 +55,8 @@ def supply(declared: Any, battle_class: Any, function: Callable[..., Any]) -> No
             raise TypeError("Two rulesets' battle records have one layout: rename a field.")
 
 
-def kernel(function: Callable[..., Any], label: str) -> Any:
-    """A numba dispatcher for the rule `function`, cached on disk under `label`.
+def kernel(function: Callable[..., Any], label: str, cached: bool) -> Any:
+    """A numba dispatcher for the rule `function`, kept on disk under `label` if `cached`.
 
     numba watches only the file that defines a cached function. The label must therefore change
     with any source that the rule reaches.
@@ -67,7 +67,7 @@ def kernel(function: Callable[..., Any], label: str) -> Any:
 
     entry.__qualname__ = f"{function.__name__}_{label}"
     try:
-        return numba.njit(cache=True, nogil=True, _nrt=False)(entry)
+        return numba.njit(cache=cached, nogil=True, _nrt=False)(entry)
     except RuntimeError:  # no folder for the cache is writable
         return numba.njit(nogil=True, _nrt=False)(entry)
 

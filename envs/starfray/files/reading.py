@@ -23,12 +23,22 @@ def is_path(name: object) -> bool:
     return isinstance(name, os.PathLike)
 
 
+def located(path: FilePath) -> Path:
+    """Where a path leads, past `~` and any links."""
+    try:
+        return Path(path).expanduser().resolve()
+    except (ValueError, RuntimeError) as error:
+        raise StarfrayError(f"{path} is no path to a file: {error}") from None
+
+
 def read_bytes(path: FilePath, limit: int) -> bytes:
     try:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
         raise StarfrayError(f"Cannot read {path}: {error.strerror}.") from None
+    except (ValueError, RuntimeError) as error:  # a null byte, or the home of nobody
+        raise StarfrayError(f"Cannot read {path}: {error}") from None
     if len(content) > limit:
         raise StarfrayError(f"{path} is larger than the limit of {limit >> 20} MB.")
     return content
@@ -69,12 +79,15 @@ def check_format(document: Mapping[str, Any], kind: str, newest: int) -> None:
 
 def write_whole(path: FilePath, content: bytes) -> None:
     """Replace a file in one move, so that an interruption leaves the old one."""
-    target = Path(path).expanduser()
+    target = located(path)
     partial = target.parent / f".{target.name}.{os.getpid()}.part"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            partial.write_bytes(content)
+            with partial.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
@@ -21,7 +20,7 @@ from pydantic import (
 
 from starfray.core.names import Names, tidy_key
 from starfray.core.state import MAX_ROUNDS, MAX_SHIPS, NAME_BYTES
-from starfray.errors import StarfrayError, unknown
+from starfray.errors import CONTROLS, StarfrayError, unknown
 
 MAX_FAULTS_SHOWN = 5
 MAX_POOL = 4096  # ships that one berth may be drawn from
@@ -52,7 +51,7 @@ def _not_a_flag(value: object) -> object:
 
 def is_one_line(text: str) -> bool:
     """Whether `text` is free of control characters, which could drive a terminal."""
-    return not re.search("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", text)
+    return not CONTROLS.search(text)
 
 
 def _fits(name: str) -> str:

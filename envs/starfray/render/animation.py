@@ -45,7 +45,8 @@ def write_gif(
         durations.append(MILLISECONDS + MILLISECONDS_A_LINE * len(lines))
         progress(len(images) / len(kept))
     durations[-1], file = MILLISECONDS_AT_END, io.BytesIO()
-    images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+    film = {"save_all": True, "append_images": images[1:], "duration": durations, "loop": 0}
+    images[0].save(file, "GIF", comment="Starfray", **film)  # by which a command knows its own
     write_whole(path, file.getvalue())
     return len(images)
 
