@@ -67,7 +67,7 @@ class Canvas:
 
     def __init__(self, battle: Any, viewer: int, width: float, height: float) -> None:
         self.viewer, self.width, self.height = viewer, width, height
-        self.names = ship_names(battle)  # by slot
+        self.names = ship_names(battle, viewer)  # by slot
         self.ids = [ship_id(battle, slot) for slot in all_slots(battle)]
         self.shapes: list[Shape] = []
         self.courses: dict[int, list[list[float]]] = {}
