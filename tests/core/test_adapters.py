@@ -127,7 +127,7 @@ def test_waiting_agents_can_only_pass():
 def test_ansi_tells_what_is_new_with_the_dice():
     env = starfray.env("trek", red="galaxy", blue="galaxy", render_mode="ansi")
     env.reset(seed=0)
-    assert "Red Galaxy rolls for initiative: " in env.render()
+    assert "Red Galaxy rolls for the starting range: " in env.render()
     assert env.render().strip().endswith("must choose the starting range.")
     assert "rolls" not in env.render()
 
