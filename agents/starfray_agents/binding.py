@@ -20,11 +20,16 @@ class Layout(Spec):
 
     fields: dict[str, PositiveFloat]
     actions: list[str]
+    boosts: dict[str, PositiveFloat] = {}  # in training, what brings a field to its usual size
 
     @classmethod
     def of(cls, ruleset: Ruleset) -> Layout:
         scales = {field.name: field.scale for field in ruleset.fields}
-        return cls(fields=scales, actions=list(ruleset.action_numbers))
+        boosts = {f.name: f.scale / f.usual for f in ruleset.fields if f.scale != f.usual}
+        return cls(fields=scales, actions=list(ruleset.action_numbers), boosts=boosts)
+
+    def boost_of_each(self) -> list[float]:
+        return [self.boosts.get(name, 1.0) for name in self.fields]
 
     def names(self) -> tuple[list[str], list[str]]:
         return list(self.fields), self.actions
@@ -35,7 +40,7 @@ class Binding:
 
     def __init__(self, own: Layout, ruleset: Ruleset) -> None:
         self.own, self.present = own, (present := Layout.of(ruleset))
-        self.unchanged = own == present and own.names() == present.names()
+        self.unchanged = own.fields == present.fields and own.names() == present.names()
         self.own_fields, self.ruleset_fields = _shared(own.fields, present.fields)
         self.own_actions, self.ruleset_actions = _shared(own.actions, present.actions)
         gains = [
@@ -68,7 +73,7 @@ class Binding:
 
     def at_a_loss(self, masks: np.ndarray) -> np.ndarray:
         """The rows in which the network knows none of the legal actions."""
-        return ~self.masks(masks).any(axis=1)
+        return np.count_nonzero(self.masks(masks), axis=1) == 0
 
     def with_script(self, actions: np.ndarray, engine: Engine, rows: np.ndarray) -> np.ndarray:
         """The network's actions for these rows, with `scripted`'s wherever it is at a loss."""

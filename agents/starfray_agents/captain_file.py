@@ -12,7 +12,7 @@ import onnxruntime
 
 from starfray.core.machine import OBSERVATION_LIMIT
 from starfray.core.orders import Action
-from starfray.definition import Input, Ruleset
+from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
 from starfray.files.positions import revision_of, ruleset_of
 from starfray.files.reading import FilePath, read_bytes
@@ -30,7 +30,6 @@ def manifest(
 ) -> dict[str, Any]:
     """For a network that was trained under this revision. The ruleset supplies the descriptions."""
     meanings = {field.name: field.meaning for field in ruleset.fields}
-    fields = [Input(k, meanings.get(k, "Always 0"), scale) for k, scale in layout.fields.items()]
     actions = {action.name: action for action in ruleset.actions}
     return {
         "format": FORMAT,
@@ -38,7 +37,10 @@ def manifest(
         "revision": revision,
         "temperature": temperature,
         "observation_limit": float(OBSERVATION_LIMIT),
-        "fields": [asdict(field) for field in fields],
+        "fields": [
+            {"name": name, "meaning": meanings.get(name, "Always 0"), "scale": scale}
+            for name, scale in layout.fields.items()
+        ],
         "actions": [asdict(actions.get(k) or Action(k, k, "Never", None)) for k in layout.actions],
         "outcome": ["win", "draw", "loss"],
         "training": training,

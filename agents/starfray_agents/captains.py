@@ -16,7 +16,7 @@ from starfray.core.names import tidy_key
 from starfray.definition import Ruleset
 from starfray.engine import Engine, pilot_named, pilot_names, seed_words
 from starfray.errors import StarfrayError, unknown, within
-from starfray.files.reading import FilePath
+from starfray.files.reading import FilePath, is_text
 from starfray_agents.playouts import Playouts
 from starfray_agents.search import MAX_PLAYOUTS, MOST_AT_ONCE, Search
 
@@ -209,7 +209,7 @@ def sample(
 
 
 def is_captain_file(name: str) -> bool:
-    return name.lower().endswith(".onnx") or os.sep in name
+    return not is_text(name) and (name.lower().endswith(".onnx") or os.sep in name)
 
 
 def load_captain(

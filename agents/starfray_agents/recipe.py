@@ -91,7 +91,7 @@ class Recipe(Spec):
         """A ruleset's default recipe, or the one in a file, with any changes that are not None."""
         if is_path(ruleset_or_file):
             recipe = cls.parse(read_table(ruleset_or_file), ruleset_or_file)
-            table = _rooted(recipe.model_dump(), Path(ruleset_or_file).resolve().parent)
+            table = rooted(recipe.model_dump(), Path(ruleset_or_file).resolve().parent)
         else:
             table = {"ruleset": starfray.ruleset(ruleset_or_file).name}
         return cls.parse(table, "recipe").changed(**changes)
@@ -109,14 +109,14 @@ class Recipe(Spec):
         return min(max(shares), 1.0)
 
 
-def _rooted(table: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """The recipe with its ship and scenario files found beside it."""
+def rooted(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A recipe's keys, with the files that they name found in this folder."""
 
-    def rooted(value: Any) -> Any:
+    def found(value: Any) -> Any:
         if isinstance(value, list):
-            return [rooted(item) for item in value]
+            return [found(item) for item in value]
         return str(folder / Path(value).expanduser()) if is_path(value) else value
 
-    if is_captain_file(rival := table["rival"] or ""):
+    if is_captain_file(rival := table.get("rival") or ""):
         table = table | {"rival": str(folder / Path(rival).expanduser())}
-    return table | {key: rooted(table[key]) for key in ("scenario", "red", "blue")}
+    return table | {key: found(table[key]) for key in ("scenario", "red", "blue") if key in table}

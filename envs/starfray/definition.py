@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import inspect
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +23,8 @@ from starfray.core.orders import Action, Orders
 from starfray.core.records import Field, Record, leaves, part
 from starfray.core.state import MAX_ACTIONS, BattleState
 from starfray.errors import StarfrayError, require, unknown
-from starfray.files.reading import is_path, read_table
+from starfray.files.notes import Notes, taking_notes
+from starfray.files.reading import ENDINGS, is_path, is_text, read_table, read_text
 from starfray.files.specs import HouseRules, Scenario, ShipSpec, Spec
 from starfray.render.narration import Die, add_up
 from starfray.sources import Sources, files_in
@@ -41,7 +44,14 @@ HOOKS = (
     "tactic",
     "redraw_hidden",
 )
-NEVER_COMPILED = ("view.py", "ships.py", "stat_block.py", "scenarios.py", "checks.py")
+NEVER_COMPILED = (
+    "view.py",
+    "ships.py",
+    "stat_block.py",
+    "notation.py",
+    "scenarios.py",
+    "checks.py",
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,7 @@ class Input:
     name: str
     meaning: str
     scale: float
+    usual: float  # its size in the roster. The scale is larger where a ship's figures may be
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -102,6 +113,7 @@ class Ruleset:
             raise TypeError(f"An action table starts with `pass` and has at most {MAX_ACTIONS}.")
         for name in HOOKS:
             supply(getattr(hooks, name), self.battle, getattr(self, name))
+        self.ship_spec.in_roster = lambda key: _built_in("base", key, self.roster)
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.id}>"
@@ -132,7 +144,7 @@ class Ruleset:
 
     @cached_property
     def fields(self) -> tuple[Input, ...]:
-        return tuple(Input(name, f.meaning, f.scale) for name, f in leaves(part(self.view)))
+        return tuple(Input(k, f.meaning, f.scale, f.usual) for k, f in leaves(part(self.view)))
 
     @cached_property
     def per_unit(self) -> np.ndarray:
@@ -180,7 +192,7 @@ class Ruleset:
 
     @cached_property
     def roster(self) -> dict[str, ShipSpec]:
-        return self._built_in("ships.toml", self.ship_spec)
+        return self._read_built_in("ships.toml", self.ship_spec)
 
     @cached_property
     def armed_roster(self) -> dict[str, ShipSpec]:
@@ -188,19 +200,31 @@ class Ruleset:
 
     @cached_property
     def scenarios(self) -> dict[str, Scenario]:
-        return self._built_in("scenarios.toml", self.scenario_spec)
+        return self._read_built_in("scenarios.toml", self.scenario_spec)
 
-    def _built_in(self, file: str, spec: type[S]) -> dict[str, S]:
+    def _read_built_in(self, file: str, spec: type[S]) -> dict[str, S]:
         tables = read_table(self.folder / file)
-        return {key: spec.parse(table, f"{file} [{key}]") for key, table in tables.items()}
+        with taking_notes():
+            return {key: spec.parse(table, f"{file} [{key}]") for key, table in tables.items()}
 
     def vocabulary(self, field: Field) -> Any:
         """The names of a field's values, or of an array's places."""
         return getattr(self, field.names) if isinstance(field.names, str) else field.names
 
     def ship(self, given: object, folder: Path = Path()) -> ShipSpec:
-        """A ship from its roster id, file, table of figures or object."""
+        """A ship from its roster id, file, stat block, table of figures or object."""
+        if is_text(given):
+            return self.ship_spec.from_text(str(given), "ship")
+        if is_path(given) and (path := _path(given, folder)).suffix.lower() == ".txt":
+            return self.ship_spec.from_text(read_text(path), path)
         return _find("ship", given, self.ship_spec, self.roster, folder)
+
+    def ship_with_notes(self, given: object) -> tuple[ShipSpec, Notes]:
+        """A ship that is fit to fly, with what was assumed and ignored in reading it."""
+        with taking_notes() as notes:
+            ship = self.ship(given)
+        ship.craft(self.units_a_side)
+        return ship, notes
 
     def scenario(self, given: object) -> Scenario:
         """A scenario from its id, file, table or object."""
@@ -235,12 +259,25 @@ def _find(kind: str, given: Any, spec: type[S], built_in: Mapping[str, S], folde
     if isinstance(given, spec):
         return given
     if is_path(given):
-        path = folder / Path(given).expanduser()
-        return spec.parse(read_table(path), path)
+        return spec.parse(read_table(path := _path(given, folder)), path)
     if isinstance(given, Mapping):
         return spec.parse(given, kind)
     if not isinstance(given, str):
         raise StarfrayError(f"A {kind} is an id, a path or this ruleset's {spec.__name__}.")
-    if tidy_key(given) not in built_in:
+    if re.search(r"\.[A-Za-z]\w{1,3}$", given.strip()) and tidy_key(given) not in built_in:
+        endings = ", ".join(ENDINGS)
+        raise StarfrayError(
+            f"{given[:200]} is no {kind} file: the name must end in one of {endings}."
+        )
+    return _built_in(kind, given, built_in)
+
+
+def _path(given: Any, folder: Path) -> Path:
+    return folder / os.path.expanduser(given)  # noqa: PTH111 (Path's raises at an unknown user)
+
+
+def _built_in(kind: str, given: object, built_in: Mapping[str, S]) -> S:
+    key = tidy_key(str(given))
+    if key not in built_in:
         raise unknown(kind, given, built_in)
-    return built_in[tidy_key(given)]
+    return built_in[key]

@@ -17,6 +17,7 @@ from numba.core import event
 
 from starfray.core import loops
 from starfray.core.compiler import compiling, kernel
+from starfray.core.labels import Labels, labels_at
 from starfray.core.loops import AGENDA_OFFSET, CACHE_LINE, Rows, Status
 from starfray.core.names import tidy_key
 from starfray.core.records import RECORD_OF, Record, flag, many
@@ -56,6 +57,7 @@ class Engine:
         self.final_obs = np.zeros(self.obs.shape, np.float32)
         self.mask = np.zeros((n, len(ruleset.actions)), np.bool_)
         self.heard: list[np.ndarray] | None = None  # a list, to keep a lone row's events
+        self.labels = _labels_in(plan)  # which last as long as some engine holds them
         self._bind()
         if len(plan.openings) > 1:
             self.status["setup"] = np.arange(n) % len(plan.openings)
@@ -197,6 +199,13 @@ def pilot_named(ruleset: Ruleset, name: str) -> int:
         if spelling in pilots:
             return pilots[spelling]
     raise unknown("captain", name, pilots)
+
+
+def _labels_in(plan: Plan) -> list[Labels | None]:
+    if "names" not in plan.designs.dtype.names:
+        return []
+    keys = plan.designs["names"], plan.openings["ships"]["design"]["names"]
+    return [labels_at(key) for key in {*keys[0].tolist(), *keys[1].ravel().tolist()} if key]
 
 
 @cache

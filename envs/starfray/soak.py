@@ -59,7 +59,7 @@ def out_of_range(ruleset: Ruleset, battles: np.ndarray) -> Iterator[str]:
                 yield from search(inner, values[key], f"{path}.{key}")
         elif field.item is not None:
             yield from search(field.item, values, path)
-        elif field.kind not in ("text", "stream"):
+        elif field.kind not in ("text", "labels", "stream"):
             low, high = _limits(ruleset, field)
             if not low <= values.min() <= values.max() <= high:
                 yield f"{path} runs from {values.min()} to {values.max()}, not {low} to {high}"

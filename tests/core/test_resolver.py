@@ -178,3 +178,14 @@ def test_mistakes_are_named(options, message):
 def test_the_registry_lists_ids():
     assert {"shuttlecraft", "galaxy"} <= set(starfray.ships("trek"))
     assert list(starfray.scenarios("trek")) == ["duel", "fleet", "escape", "rescue"]
+
+
+def test_shaping_pays_nothing_back_for_taking_both_sides_down():
+    beaten = {"ship": "constitution", "ratings": {"firepower": 0, "defenses": 0, "sensors": 0}}
+    ships = {"red_0": beaten, "blue_0": "bird_of_prey"}
+    position = {"environment": "trek", "to_act": "red", "range": "transporter", "ships": ships}
+    battle = Battle.from_dict(position)
+    battle.engine.status["shaping"] = 1
+    battle.apply("self_destruct", dice=[6] * 200)
+    assert not any(ship.in_play for ship in battle.state.ships)
+    assert battle.engine.status["reward"][0, 0] < battle.reward("red") == -1

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from starfray.errors import StarfrayError
-from starfray_agents.cli import battles, bench, captains, frontend, tournaments, training
+from starfray_agents.cli import battles, bench, captains, frontend, ships, tournaments, training
 
 app = typer.Typer(
     help="Tabletop starship combat: play it, train captains for it, and measure them.",
@@ -17,7 +17,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(battles.ships)
+app.command()(ships.ships)
+app.command()(ships.ship)
 app.command()(battles.duel)
 app.command()(battles.replay)
 app.command()(frontend.play)

@@ -1,4 +1,4 @@
-"""The commands that list ships, play battles and show replays."""
+"""The commands that play battles and show replays."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 Fleet = Annotated[
     str | None,
-    typer.Option(metavar="SHIP[,SHIP]", help="Roster ids or ship files. Left out, they are drawn."),
+    typer.Option(
+        metavar="SHIP[,SHIP]",
+        help="Ids, or files of ships or stat blocks. Left out, they are drawn.",
+    ),
 ]
 Flying = Annotated[str, typer.Option(metavar="CAPTAIN", help=f"One of {CAPTAINS}.")]
 Scenario = Annotated[str, typer.Option(help="A scenario's id or file.")]
@@ -29,7 +32,7 @@ def setup_of(
 ) -> dict[str, Any]:
     """The options as `Battle` takes them."""
     fleets = {"red": red, "blue": blue}
-    setup = {k: [s.strip() for s in v.split(",")] for k, v in fleets.items() if v is not None}
+    setup = {k: common.ship_list(v) for k, v in fleets.items() if v is not None}
     return {"scenario": scenario, "rules": common.house_rules(rules), **setup}
 
 
@@ -40,22 +43,6 @@ def claim_replay(
 
     inputs = [setup["scenario"], *setup.get("red", ()), *setup.get("blue", ()), *captains]
     return outputs.claim({record: outputs.REPLAY} if record else {}, inputs)
-
-
-def ships(ruleset: RulesetName, as_json: AsJson = False) -> None:
-    """List a ruleset's roster.
-
-    Example: starfray ships trek
-    """
-    found = starfray.ruleset(ruleset)
-    if as_json:
-        listed = [{"id": key, **ship.model_dump(mode="json")} for key, ship in found.roster.items()]
-        common.print_json({"ships": listed})
-        return
-    figures = {key: ship.figures() for key, ship in found.roster.items()}
-    headings = next(iter(figures.values()))
-    rows = ([key, *row.values()] for key, row in figures.items())
-    common.print_table(f"{found.title} ships", ["Id", *headings], rows)
 
 
 def duel(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,11 +16,13 @@ from rich.table import Table
 from rich.text import Text
 
 from starfray.errors import StarfrayError, printable
+from starfray.files.reading import is_text
 
 if TYPE_CHECKING:
     from starfray_agents.arena import Progress as Advance
     from starfray_agents.arena import Tally
 
+MOST_COMMAS = 16  # in a file's path
 CAPTAINS = "ace, officer, cadet, scripted, scripted:NAME, search:N, random or a .onnx file"
 
 RulesetName = Annotated[str, typer.Argument(metavar="RULESET", help="Such as trek.")]
@@ -38,6 +41,19 @@ def house_rules(settings: list[str] | None) -> dict[str, str]:
             raise StarfrayError(f"--rule takes KEY=VALUE, not {setting!r}.")
         rules[key.strip()] = value.strip()
     return rules
+
+
+def ship_list(typed: str) -> list[str]:
+    """Ships with commas between them. A comma in the name of a file that exists parts nothing."""
+    if is_text(typed):
+        return [typed]
+    pieces, ships = typed.split(","), []
+    while pieces:
+        runs = (",".join(pieces[:count]).strip() for count in range(MOST_COMMAS, 1, -1))
+        files = (run for run in runs if os.path.isfile(os.path.expanduser(run)))  # noqa: PTH111, PTH113
+        ships.append(next(files, pieces[0].strip()))
+        del pieces[: ships[-1].count(",") + 1]
+    return ships
 
 
 def print_json(result: dict[str, Any]) -> None:

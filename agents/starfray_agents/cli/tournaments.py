@@ -74,7 +74,7 @@ def tournament(
             progress=progress,
             battles=battles,
             seed=seed,
-            ships=None if ships is None else ships.split(","),
+            ships=None if ships is None else common.ship_list(ships),
             captain=captain,
             tactics=tactic or None,
             studies=study or None,

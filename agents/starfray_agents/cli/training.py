@@ -10,6 +10,7 @@ import typer
 
 from starfray.errors import StarfrayError, printable
 from starfray_agents.cli import common
+from starfray_agents.cli.battles import Fleet
 from starfray_agents.cli.common import CAPTAINS, AsJson, RulesetName
 
 if TYPE_CHECKING:
@@ -29,6 +30,11 @@ def train(
     out: Annotated[
         Path | None, typer.Option(help="The run's folder.", show_default="runs/RULESET")
     ] = None,
+    red: Fleet = None,
+    blue: Fleet = None,
+    scenario: Annotated[
+        str | None, typer.Option(help="An id or a file.", show_default="a mix of them all")
+    ] = None,
     steps: Steps = None,
     minutes: Minutes = None,
     seed: RunSeed = None,
@@ -39,14 +45,18 @@ def train(
 ) -> None:
     """Train a captain by self-play, and leave it as captain.onnx in the run's folder.
 
+    With ships or a scenario, it trains on those alone, and flies both sides.
+
     Example: starfray train trek --out runs/trek --minutes 5
     """
-    from starfray_agents.recipe import Recipe
+    from starfray_agents.recipe import Recipe, rooted
 
     recipe = Recipe.find(what)
     out = out or Path("runs", recipe.ruleset)
     recipe = _saved(out, recipe) if resume else recipe
-    recipe = recipe.changed(steps=steps, minutes=minutes, seed=seed)
+    fleets = {k: common.ship_list(v) for k, v in (("red", red), ("blue", blue)) if v is not None}
+    setup = rooted(fleets | {"scenario": scenario}, Path.cwd())
+    recipe = recipe.changed(steps=steps, minutes=minutes, seed=seed, **setup)
     last, captain = _train(recipe, out, device, resume, overwrite)
     if as_json:
         common.print_json({"steps": last.steps, "seconds": last.seconds, "captain": captain})

@@ -19,7 +19,7 @@ from starfray_agents.server.limits import MAX_PLAYOUTS
 
 def _no_path(given: Any) -> Any:
     if not isinstance(given, str | dict):
-        raise ValueError("Input should be a roster id or a table of figures")
+        raise ValueError("Input should be a roster id, a stat block or a table of figures")
     if is_path(given):
         raise ValueError("A request cannot name a file")
     return given
@@ -34,7 +34,8 @@ Fleet = Annotated[
     Field(
         min_length=1,
         max_length=MAX_SHIPS,
-        description="Each a roster id, `any`, or a ship file's keys. Left out, the scenario's.",
+        description="Each a roster id, `any`, a stat block's text or a ship file's keys. "
+        "Left out, the scenario's.",
     ),
 ]
 CaptainName = Annotated[
@@ -94,6 +95,20 @@ class NewBattle(BaseModel):
     side: Side = Field("red", description="The player's.")
     captain: CaptainName = None
     seed: Seed | None = None
+
+
+class ShipAsked(BaseModel):
+    model_config = _example(ruleset="trek", ship={"base": "galaxy", "name": "Resolute", "hull": 9})
+
+    ruleset: Word
+    ship: Ship = Field(description="A roster id, a stat block's text or a ship file's keys.")
+
+
+class ShipRead(BaseModel):
+    ship: dict[str, Any] = Field(description="The keys of its ship file.")
+    figures: dict[str, str]
+    assumed: list[str]
+    ignored: list[str]
 
 
 class Order(BaseModel):

@@ -17,6 +17,7 @@ from starfray.definition import Ruleset
 from starfray.files.codec import as_table
 from starfray.files.positions import FORMAT, playable, ruleset_of
 from starfray.files.reading import check_format
+from starfray.files.specs import ShipSpec
 from starfray.render.frames import Lens
 from starfray.replay import Replay
 from starfray_agents.advice import Counsel, battle_at, counsel
@@ -95,6 +96,20 @@ def watch_replay(
         )
 
 
+@routes.post("/ships")
+def read_ship(asked: models.ShipAsked) -> models.ShipRead:
+    """A ship as it is understood, with what was assumed and what was ignored."""
+    with blaming("ruleset"):
+        ruleset = starfray.ruleset(asked.ruleset)
+    with blaming("ship"):
+        ship, notes = ruleset.ship_with_notes(asked.ship)
+    return models.ShipRead(ship=ship.model_dump(mode="json"), figures=_figures(ship), **vars(notes))
+
+
+def _figures(ship: ShipSpec) -> dict[str, str]:
+    return {label: str(value) for label, value in ship.figures().items()}
+
+
 @routes.get("/rulesets")
 def rulesets(crew: Captains) -> list[models.RulesetListing]:
     """Each game, with its scenarios, ships and captains."""
@@ -113,7 +128,7 @@ def _listing(ruleset: Ruleset) -> dict[str, Any]:
     ]
     ships = [
         {"id": key, "name": one.name, "summary": one.summary, "file": one.model_dump(mode="json")}
-        | {"figures": {label: str(value) for label, value in one.figures().items()}}
+        | {"figures": _figures(one)}
         for key, one in ruleset.roster.items()
     ]
     return {

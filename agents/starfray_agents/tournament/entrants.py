@@ -12,7 +12,6 @@ from typing import Any
 from starfray.core.names import tidy_key
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, unknown
-from starfray.files.reading import is_path
 from starfray.files.specs import ShipSpec, is_one_line
 from starfray_agents.captains import (
     Captain,
@@ -35,7 +34,7 @@ class Entrant:
     def ship(cls, ruleset: Ruleset, given: Any) -> Entrant:
         """A roster ship goes by its id, and any other by its own name."""
         ship = ruleset.ship(given)
-        in_roster = isinstance(given, str) and not is_path(given)
+        in_roster = isinstance(given, str) and tidy_key(given) in ruleset.roster
         return cls(tidy_key(given) if in_roster else ship.name, (ship,))
 
     def altered(self, figure: str, value: object) -> Entrant:

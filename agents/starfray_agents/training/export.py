@@ -95,7 +95,7 @@ def _network(layout: Layout, policy: Policy, outcome: nn.Linear) -> onnx.ModelPr
             nodes.append(helper.make_node(operator, inputs, [name], **options))
             source = name
 
-    chain("observation", policy.features_extractor.layers, "shared")  # type: ignore[arg-type]
+    chain("observation", policy.features_extractor.plain(), "shared")
     chain("shared", [policy.action_net], "preferences")
     nodes.append(
         helper.make_node("Where", ["action_mask", "preferences", "out_of_reach"], ["logits"])

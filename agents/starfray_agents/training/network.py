@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from itertools import pairwise
 from typing import Any
 
@@ -22,15 +23,33 @@ VALUE_WIDTH = 64
 
 
 class Trunk(BaseFeaturesExtractor):
-    """The layers that the policy and the value share."""
+    """The layers that the policy and the value share.
 
-    def __init__(self, space: spaces.Box, layers: list[int]) -> None:
+    A field whose scale leaves room for huge ships is tiny in most, and would be slow to learn
+    from. So its weights count `boosts` times over, which an export multiplies out.
+    """
+
+    boosts: Tensor
+
+    def __init__(self, space: spaces.Box, layers: list[int], boosts: list[float]) -> None:
         super().__init__(space, layers[-1])
         shapes = pairwise([space.shape[0], *layers])
         self.layers = nn.Sequential(*(m for s in shapes for m in (nn.Linear(*s), nn.ReLU(True))))
+        self.register_buffer("boosts", torch.tensor(boosts), persistent=False)
 
     def forward(self, observations: Tensor) -> Tensor:
-        return self.layers(observations)
+        first: Any
+        first, *others = self.layers
+        result = nn.functional.linear(observations, first.weight * self.boosts, first.bias)
+        for layer in others:
+            result = layer(result)
+        return result
+
+    def plain(self) -> nn.Sequential:
+        """The same function, as layers alone."""
+        layers: Any = deepcopy(self.layers)
+        layers[0].weight.data *= self.boosts
+        return layers
 
 
 class MaskedChoice(MaskableCategoricalDistribution):
@@ -61,6 +80,8 @@ class MaskedChoice(MaskableCategoricalDistribution):
 
 
 class Policy(MaskableActorCriticPolicy):
+    features_extractor: Trunk
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.action_dist = MaskedChoice(len(self.action_net.state_dict()["bias"]))
@@ -71,7 +92,7 @@ class Policy(MaskableActorCriticPolicy):
         layout = layout or Layout.of(starfray.ruleset(recipe.ruleset))
         inputs = spaces.Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, (len(layout.fields),))
         shapes = inputs, spaces.Discrete(len(layout.actions))
-        return cls(*shapes, lambda _: 0.0, **policy_options(recipe))
+        return cls(*shapes, lambda _: 0.0, **policy_options(recipe, layout))
 
     def actor(self) -> nn.Sequential:
         """The layers that lead from an observation to the logits, unmasked."""
@@ -84,7 +105,9 @@ def rebound(weights: dict[str, Tensor], binding: Binding) -> dict[str, Tensor]:
     for key, own in weights.items():
         if key.endswith(".layers.0.weight"):
             moved[key] = own.new_zeros(len(own), len(present.fields))
-            gains = torch.from_numpy(binding.gains)
+            was = torch.tensor(binding.own.boost_of_each())[binding.own_fields]
+            now = torch.tensor(present.boost_of_each())[binding.ruleset_fields]
+            gains = torch.from_numpy(binding.gains) * (was / now)
             moved[key][:, binding.ruleset_fields] = own[:, binding.own_fields] * gains
         elif key.partition(".")[0] in ("action_net", "1"):  # its name in a policy, and in an actor
             moved[key] = own.new_zeros(len(present.actions), *own.shape[1:])
@@ -92,10 +115,10 @@ def rebound(weights: dict[str, Tensor], binding: Binding) -> dict[str, Tensor]:
     return moved
 
 
-def policy_options(recipe: Recipe) -> dict[str, Any]:
+def policy_options(recipe: Recipe, layout: Layout) -> dict[str, Any]:
     return {
         "features_extractor_class": Trunk,
-        "features_extractor_kwargs": {"layers": recipe.layers},
+        "features_extractor_kwargs": {"layers": recipe.layers, "boosts": layout.boost_of_each()},
         "net_arch": {"pi": [], "vf": [VALUE_WIDTH]},
         "activation_fn": nn.ReLU,
         "optimizer_class": Muon,

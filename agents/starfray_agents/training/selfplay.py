@@ -14,6 +14,7 @@ from torch import Tensor
 from starfray.batch import Batch
 from starfray.core.names import NOBODY
 from starfray.core.outcomes import ROUND_LIMIT
+from starfray_agents.binding import Layout
 from starfray_agents.curriculum import curriculum, deal_rows
 from starfray_agents.recipe import Recipe
 from starfray_agents.training.league import League
@@ -166,7 +167,7 @@ def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> SelfPlayPPO:
         ent_coef=recipe.entropy,
         rollout_buffer_class=SelfPlayBuffer,
         rollout_buffer_kwargs={"env": env},
-        policy_kwargs=policy_options(recipe),
+        policy_kwargs=policy_options(recipe, Layout.of(env.engine.ruleset)),
         seed=seed,
         device=device,
     )

@@ -7,7 +7,9 @@ dice that have been dictated.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from string import Formatter
+from typing import Any, Literal
 
 from starfray.core.compiler import rule
 from starfray.core.machine import pointer_to
@@ -21,6 +23,18 @@ EVERYONE = NOBODY  # as an audience
 
 # The core's own kinds of entry. A ruleset's are numbered from 0.
 ROLL, DIE, ROUND, END = -1, -2, -3, -4
+
+
+@dataclass(frozen=True)
+class Aboard:
+    """Words for a number that stands for something aboard a ship, such as a weapon with a name."""
+
+    say: Callable[[Any, int], str]  # given the ship's design and the number
+    value: Callable[..., object] = int  # what the event's `values` hold
+    whose: Literal["ship", "other"] = "ship"
+
+    def __call__(self, number: int) -> object:
+        return self.value(number)
 
 
 class Events(Names):

@@ -171,6 +171,8 @@ def _pay(battle: BattleState, status: Status) -> None:
     reward = battle.red_reward
     if status.shaping:
         red_lead = lead(battle, Side.RED)
+        if red_lead == 0 and battle.culprit != NOBODY:
+            red_lead = battle.red_reward  # taking both sides down wins back no lead
         reward += status.shaping * (red_lead - status.lead)
         status.lead = red_lead
     status.reward[Side.RED], status.reward[Side.BLUE] = reward, 0.0 - reward

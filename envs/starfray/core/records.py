@@ -8,6 +8,7 @@ by which battles are saved and checked.
 from __future__ import annotations
 
 import ctypes
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,11 +16,15 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
+from starfray.core.labels import KEY_BYTES
 from starfray.core.names import NOBODY, Names
 
 MAX_SLOTS = 17  # eight units a side and one neutral
 
-Kind = Literal["number", "real", "flag", "name", "slot", "text", "stream", "part", "many", "seen"]
+Kind = Literal[
+    "number", "real", "flag", "name", "slot", "text", "labels", "stream", "part", "many", "seen"
+]
+ROOMY = 3.9  # scales: just short of where an observation is clipped
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class Field:
     saved: bool = True
     meaning: str = ""
     scale: float = 1
+    usual: float = 1
 
 
 def _scalar(kind: Kind, ctype: Any, **details: Any) -> Field:
@@ -73,14 +79,24 @@ def text(size: int) -> Any:
     return Field("text", ctypes.c_char * size, np.dtype(f"S{size}"), high=size)
 
 
+def labels() -> Any:
+    """The key to the names of a ship's weapons and people: see core/labels.py."""
+    return replace(text(KEY_BYTES), kind="labels")
+
+
 def stream() -> Any:
     """The state of a random stream."""
     return _scalar("stream", ctypes.c_uint64)
 
 
-def seen(meaning: str, scale: float = 1) -> Any:
-    """One input of an observation, written in the game's units and then divided by `scale`."""
-    return _scalar("seen", ctypes.c_float, meaning=meaning, scale=scale)
+def seen(meaning: str, scale: float = 1, most: float = 0) -> Any:
+    """One input of an observation, written in the game's units and then divided by its scale.
+
+    `scale` is its usual size. If it can be as large as `most`, either way, it is divided by more
+    than that where it would otherwise be clipped.
+    """
+    roomy = scale if most <= ROOMY * scale else math.ceil(most / ROOMY)
+    return _scalar("seen", ctypes.c_float, meaning=meaning, scale=roomy, usual=scale)
 
 
 def part(record: type[Record]) -> Any:

@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from functools import cache
-from typing import Any
+from typing import Annotated, Any, Literal
 
+from pydantic import Field as Limits
+from pydantic import TypeAdapter, ValidationError
+
+from starfray.core.labels import key_of, labels_at
 from starfray.core.names import NOBODY, Names, tidy_key
 from starfray.core.records import Field, blank_bytes
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, unknown
-from starfray.files.specs import is_one_line
+from starfray.files.specs import Name, is_one_line
 
 MOST_LISTS_KEPT, LONGEST_LIST_KEPT = 1024, 16_384  # the latter in characters
+MOST_KINDS, MOST_LABELS = 4, 64  # of thing that a ship names, and of names for each
+_NAMES = Annotated[list[Name | Literal[""]], Limits(max_length=MOST_LABELS)]
+_LABELS: TypeAdapter[Any] = TypeAdapter(
+    Annotated[dict[Name, _NAMES], Limits(max_length=MOST_KINDS)]
+)
 _LISTS_READ: dict[tuple[object, ...], bytes] = {}
 
 
@@ -41,6 +51,8 @@ class Codec:
             return None if value == NOBODY else _keys(self.ruleset.vocabulary(field))[value]
         if field.kind == "slot":
             return None if value == NOBODY else self.ship_ids[value]
+        if field.kind == "labels":
+            return deepcopy(found.lists) if (found := labels_at(value)) else {}
         if field.kind == "stream":
             return f"{value:016x}"  # too large for JavaScript's numbers
         if field.kind == "flag":
@@ -193,6 +205,11 @@ def _read_plain(field: Field, given: Any) -> Any:
         if not (isinstance(given, str) and len(given) == 16 and given.isalnum()):
             raise ValueError(f"{shown} is not 16 hexadecimal digits.")
         return int(given, 16)
+    elif field.kind == "labels":
+        try:
+            return key_of(_LABELS.validate_python(given))
+        except ValidationError as error:
+            raise ValueError(f"{shown}: {error.errors()[0]['msg']}.") from None
     elif field.kind == "text":
         if not (
             isinstance(given, str) and is_one_line(given) and len(given.encode()) <= field.high

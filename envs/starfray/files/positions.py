@@ -251,10 +251,14 @@ def _enlist(
     ship.side, ship.in_play = Side.named(key.split("_")[0]), True
     for later_side in range(ship.side + 1, len(Side) + 1):
         battle.first_slot[later_side] = slot + 1
+    if "base" in state and "ship" not in state:  # then all that is not a ship's state is a figure
+        state["ship"] = {k: state.pop(k) for k in list(state) if k not in ruleset.unit.schema}
     if "ship" in state:
         figures = state.pop("ship")
         if is_path(figures):  # a position may come from a stranger
-            raise StarfrayError(f"{path}.ship must be a roster id or a table of figures.")
+            raise StarfrayError(
+                f"{path}.ship must be a roster id or a table of figures, or a stat block."
+            )
         try:
             copy_record(ship.design, design_of(ruleset, ruleset.ship(figures)))
         except StarfrayError as error:

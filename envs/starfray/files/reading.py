@@ -5,21 +5,29 @@ from __future__ import annotations
 import io
 import json
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from starfray.errors import StarfrayError
+from starfray.files.notation import APOSTROPHES, QUOTES
 
 MAX_FILE_BYTES = 1 << 20
+ENDINGS = (".toml", ".json", ".txt")
 FilePath = str | os.PathLike[str]
 
 
+def is_text(given: object) -> bool:
+    """Whether a ship was given as the very text of a stat block or of a file."""
+    return isinstance(given, str) and len(given.strip().splitlines()) > 1
+
+
 def is_path(name: object) -> bool:
-    """Whether a ship or scenario was given as a file, and not by its id."""
+    """Whether a ship or scenario was given as a file, and not by its id or its text."""
     if isinstance(name, str):
-        return name.strip().lower().endswith((".toml", ".json")) or os.sep in name
+        return not is_text(name) and (name.strip().lower().endswith(ENDINGS) or os.sep in name)
     return isinstance(name, os.PathLike)
 
 
@@ -36,7 +44,9 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
-        raise StarfrayError(f"Cannot read {path}: {error.strerror}.") from None
+        renamed = f"{os.fspath(path)}.txt"  # by Notepad, which then hides the ending
+        hint = f" There is a {renamed}: name that." if os.path.isfile(renamed) else ""  # noqa: PTH113
+        raise StarfrayError(f"Cannot read {path}: {error.strerror}.{hint}") from None
     except (ValueError, RuntimeError) as error:  # a null byte, or the home of nobody
         raise StarfrayError(f"Cannot read {path}: {error}") from None
     if len(content) > limit:
@@ -44,22 +54,53 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
     return content
 
 
+def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_bytes(path, limit)), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise StarfrayError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+
+
 def read_table(path: FilePath, limit: int = MAX_FILE_BYTES, language: str = "") -> dict[str, Any]:
     """The keys and values in a file: JSON if its name ends in .json, and otherwise TOML."""
-    language = language or ("JSON" if Path(path).suffix.lower() == ".json" else "TOML")
-    content = read_bytes(path, limit)
+    is_json = os.fspath(path).lower().endswith((".json", ".json.txt"))
+    return parse_table(read_text(path, limit), language or ("JSON" if is_json else "TOML"), path)
+
+
+def language_of(text: str) -> str | None:
+    """JSON or TOML, by its first line that is no comment. A stat block has neither's marks."""
+    lines = (line.strip() for line in text.lstrip("\ufeff").splitlines())
+    first = next((line for line in lines if line and not line.startswith("#")), "")
+    if re.match(r'\{\s*("|$)', first):
+        return "JSON"
+    return "TOML" if re.match(r"[^:=]{1,80}=", first) else None
+
+
+def parse_table(text: str, language: str, source: object) -> dict[str, Any]:
+    text = text.lstrip("\ufeff")  # which pasted text can carry too
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
         table = (
             json.loads(text, object_pairs_hook=_once) if language == "JSON" else tomllib.loads(text)
         )
-    except UnicodeDecodeError:
-        raise StarfrayError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise StarfrayError(f"{path} is not valid {language}: {error}") from None
+        reason = _likely_cause(text, str(error)) or error
+        raise StarfrayError(f"{source} is not valid {language}: {reason}") from None
     if not isinstance(table, dict):
-        raise StarfrayError(f"{path} must hold one object of keys and values.")
+        raise StarfrayError(f"{source} must hold one object of keys and values.")
     return table
+
+
+def _likely_cause(text: str, complaint: str) -> str | None:
+    """The slips that the parsers call only an invalid value."""
+    if not (found := re.search(r"line (\d+)", complaint)):
+        return None
+    line = "".join(text.split("\n")[int(found[1]) - 1 :][:1])
+    unquoted = re.sub(r'"[^"]*"|#.*', "", line)
+    if re.search(f"[{QUOTES}{APOSTROPHES}]", unquoted):
+        return f'{found[0]} has curly quotes, as a word processor types them. Use straight ones: ".'
+    if re.fullmatch(r"[^=]+=\s*[^\s\[{\"'][^\"']*", line) and "overwrite" not in complaint:
+        return f'{found[0]} needs quotes around any value but a plain number, as in "3D+1".'
+    return None
 
 
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from pydantic import (
@@ -18,19 +18,31 @@ from pydantic import (
     model_validator,
 )
 
-from starfray.core.names import Names, tidy_key
+from starfray.core.names import Names
 from starfray.core.state import MAX_ROUNDS, MAX_SHIPS, NAME_BYTES
 from starfray.errors import CONTROLS, StarfrayError, unknown
+from starfray.files.blocks import place_in
+from starfray.files.notation import as_key, find_name, whole
+from starfray.files.notes import assume, taking_notes
+from starfray.files.reading import language_of, parse_table
+
+N = TypeVar("N", bound=Names)
 
 MAX_FAULTS_SHOWN = 5
 MAX_POOL = 4096  # ships that one berth may be drawn from
 
 
-def by_name(names: type[Names]) -> Any:
-    """`Annotated[Feature, by_name(Feature)]` is a member that files give by its name."""
+def by_name(names: type[N], aliases: Mapping[str, N] = {}) -> Any:
+    """`Annotated[Feature, by_name(Feature)]` is a member that files give by its name.
+
+    Its key, its words and their plurals all serve, and so do the `aliases`, which are keys too.
+    """
 
     def member(given: object) -> Names:
-        return given if isinstance(given, names) else names.named(given)
+        if isinstance(given, names):
+            return given
+        found = find_name(names, given, aliases)
+        return names.named(given) if found is None else found
 
     return _Both(PlainValidator(member), PlainSerializer(lambda member: member.key))
 
@@ -41,12 +53,6 @@ class _Both:
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         return handler.generate_schema(Annotated[Any, *self.parts])
-
-
-def _not_a_flag(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("Input should be a whole number")
-    return value
 
 
 def is_one_line(text: str) -> bool:
@@ -64,7 +70,7 @@ def _listed(value: object) -> object:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Whole = Annotated[int, BeforeValidator(whole)]
 Name = Annotated[str, AfterValidator(lambda typed: _fits(" ".join(typed.split())))]
 Berth = Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1, max_length=MAX_POOL)]
 Berths = Annotated[list[Berth], BeforeValidator(_listed), Field(max_length=MAX_SHIPS)]
@@ -75,34 +81,68 @@ class Spec(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    @model_validator(mode="before")
+    aliases: ClassVar[Mapping[str, str]] = {}  # the book's labels, as keys, and our key for each
+
     @classmethod
-    def _tidy_keys(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
-            return given
+    def respelt(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
+        """A table with its keys in our own spelling."""
         table = {}
         for typed, value in given.items():
-            key = tidy_key(str(typed))
-            if key not in cls.model_fields:
-                raise unknown("key", typed, cls.model_fields)
+            key = typed if typed in cls.model_fields else as_key(typed)
+            key = cls.aliases.get(key, key)
             if key in table:
                 raise ValueError(f"The key {key!r} is given twice")
             table[key] = value
         return table
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        table = cls.respelt(given)
+        for key, typed in zip(table, given, strict=True):
+            if key not in cls.model_fields:
+                raise unknown("key", typed, cls.model_fields)
+        return table
+
     @classmethod
     def parse(cls, given: object, source: object) -> Self:
-        """Check `given`, and name `source` and the key at fault in any error."""
+        """Check `given`, and name `source` and the key or the line at fault in any error."""
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            faults = [_fault(fault) for fault in error.errors()[:MAX_FAULTS_SHOWN]]
+            faults = [_fault(fault, given) for fault in error.errors()[:MAX_FAULTS_SHOWN]]
             raise StarfrayError(f"{source}: {'; '.join(faults)}") from None
 
+    def amended(self, changes: Mapping[Any, Any]) -> dict[str, Any]:
+        """Its keys with some changed. A table changes only the keys or the items that it names."""
+        table = self.model_dump(mode="json", exclude_unset=True)
+        for key, change in self.respelt(changes).items():
+            table[key] = _amended(
+                getattr(self, key) if key in type(self).model_fields else None, change
+            )
+        return table
 
-def _fault(fault: Any) -> str:
-    place = ".".join(map(str, fault["loc"]))
+
+def _amended(old: object, change: Any) -> Any:
+    if isinstance(old, Spec) and isinstance(change, Mapping):
+        return old.model_dump(mode="json") | old.amended(change)
+    if not (isinstance(old, tuple | list) and isinstance(change, Mapping)):
+        return change
+    items, places = list(old), [str(place) for place in range(len(old))]
+    for place, inner in change.items():
+        if str(place) not in places:
+            raise unknown("place in the list", place, places)
+        items[int(place)] = _amended(old[int(place)], inner)
+    return items
+
+
+def _fault(fault: Any, given: object) -> str:
+    place = place_in(given, fault["loc"]) or ".".join(map(str, fault["loc"]))
     message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "less_than_equal":
+        message += ", which is the limit"
     return f"{place}: {message}" if place else message
 
 
@@ -111,6 +151,50 @@ class ShipSpec(Spec):
 
     name: Name
     summary: str = Field("", max_length=400, description="A line for the roster.")
+
+    in_roster: ClassVar[Callable[[object], ShipSpec]]  # a ship by its id, once there is a Ruleset
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_understood(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        table = cls.respelt(given)
+        if "base" in table:
+            with taking_notes():
+                base = cls.in_roster(table.pop("base"))
+            assume(f"All that is not given is as on the roster's {base.name}.")
+            table = base.amended(table)
+        return cls.understand(table)
+
+    @classmethod
+    def understand(cls, table: dict[str, Any]) -> dict[str, Any]:
+        """Infer what a ship's keys leave out but make plain, and take out any that are not fields.
+
+        It must give a ship's own dump back as the same ship.
+        """
+        return table
+
+    @classmethod
+    def read_block(cls, text: str) -> dict[str, Any]:
+        """The keys of a ship file, from a stat block as the game prints it."""
+        raise StarfrayError("This ruleset reads no stat blocks. Give the ship as TOML.")
+
+    def as_block(self) -> str:
+        """A stat block, which `read_block` gives back as the same ship."""
+        figures = (f"{label}: {value}" for label, value in self.figures().items())
+        return "\n".join([self.name, *figures, ""])
+
+    @classmethod
+    def from_text(cls, text: str, source: object) -> Self:
+        """A ship from a stat block, or from the text of a ship file."""
+        if language := language_of(text):
+            return cls.parse(parse_table(text, language, source), source)
+        try:
+            table = cls.read_block(text)
+        except StarfrayError as error:
+            raise StarfrayError(f"{source}: {error}") from None
+        return cls.parse(table, source)
 
     @property
     def armed(self) -> bool:

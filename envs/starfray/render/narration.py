@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from starfray.core.events import DIE, END, EVERYONE, ROLL, ROUND
+from starfray.core.events import DIE, END, EVERYONE, ROLL, ROUND, Aboard
 from starfray.core.names import NOBODY, SIDES, Names, Side
 from starfray.core.sides import all_slots, number_in_side, ship_id
 from starfray.guide import guide_for
@@ -93,7 +93,7 @@ def grouped(entries: Iterable[Entry]) -> list[tuple[Entry, list[Die]]]:
 
 class Narrator:
     def __init__(self, ruleset: Ruleset, battle: Any) -> None:
-        self.ruleset = ruleset
+        self.ruleset, self.battle = ruleset, battle
         # NOBODY is -1, so it finds the last of each.
         self.names = [*ship_names(battle), "The table"]
         self.ids = [*(ship_id(battle, slot) for slot in all_slots(battle)), None]
@@ -118,9 +118,13 @@ class Narrator:
             text = f"{self.purpose(entry)}: {self.ruleset.show_dice(a, dice, b)}."
         else:
             event = self.ruleset.events.at(kind)
-            pairs = zip(event.fields, map(int, numbers), strict=False)
-            found = {name: event.words.get(name, int)(number) for name, number in pairs}
+            given = dict(zip(event.fields, map(int, numbers), strict=False))
+            found = {name: event.words.get(name, int)(number) for name, number in given.items()}
             words = {k: v.text if isinstance(v, Names) else v for k, v in found.items()}
+            for name, thing in event.words.items():
+                if isinstance(thing, Aboard):
+                    owner = self.battle.ships[ship if thing.whose == "ship" else other]
+                    words[name] = thing.say(owner.design, given[name])
             key = event.key
             values = {k: v.key if isinstance(v, Names) else v for k, v in found.items()}
             text = event.text.format(ship=self.names[ship], other=self.names[other], **words)

@@ -1,5 +1,6 @@
 // The first screen: the game, the mission, the ships and the enemy captain.
 
+import { ask } from "./api.js";
 import { byId, capital, figureList, html, svg } from "./dom.js";
 
 const SIDES = ["red", "blue"];
@@ -45,12 +46,21 @@ function radios(id, choices, chosen, pick) {
 
 const option = (value, words, chosen) => html("option", { value, selected: value === chosen }, words);
 
+const notes = (heading, sentences = []) =>
+  sentences.length > 0 &&
+  html(
+    "details",
+    { class: "notes" },
+    html("summary", {}, `${heading} (${sentences.length})`),
+    sentences.map((sentence) => html("p", {}, sentence)),
+  );
+
 export class Setup {
   #game;
   #scenario;
   #side = "red";
   #captain = "officer";
-  #fleets; // each side's berths, as a ship's id and the player's name for it
+  #fleets; // each side's berths, as a ship's listing and the player's name for it
 
   constructor(games) {
     const cards = games.map(({ name, title, summary }) => [
@@ -80,12 +90,8 @@ export class Setup {
     return { ...body, captain: this.#captain };
   }
 
-  #ship({ id, name }) {
-    return name.trim() ? { ...this.#listing(id).file, name } : id;
-  }
-
-  #listing(id) {
-    return this.#game.ships.find((ship) => ship.id === id);
+  #ship({ listed, name }) {
+    return name.trim() ? { ...listed.file, name } : (listed.id ?? listed.file);
   }
 
   #pickGame(game) {
@@ -121,12 +127,13 @@ export class Setup {
   /** With `focus`, the control of that id keeps the keyboard's place. */
   #drawFleet(side, focus) {
     const [berths, drawn] = [this.#fleets[side], this.#scenario.berths[side]];
-    const roster = this.#game.ships.map(({ id, name, summary }) => {
-      const add = () => {
-        const full = berths.push({ id, name: "" }) === this.#game.most_ships;
-        this.#drawFleet(side, full ? `${side}-name-${berths.length - 1}` : `${side}-${id}`);
-      };
-      return html("button", { type: "button", id: `${side}-${id}`, title: summary, onclick: add }, name);
+    const add = (listed) => {
+      const last = berths.push({ listed, name: "" }) === this.#game.most_ships || !listed.id;
+      this.#drawFleet(side, last ? `${side}-name-${berths.length - 1}` : `${side}-${listed.id}`);
+    };
+    const roster = this.#game.ships.map((listed) => {
+      const button = { type: "button", id: `${side}-${listed.id}`, title: listed.summary };
+      return html("button", { ...button, onclick: () => add(listed) }, listed.name);
     });
     const note = `The mission draws ${drawn === 1 ? "one ship" : `${drawn} ships`}, unless you choose:`;
     const full = berths.length === this.#game.most_ships;
@@ -135,15 +142,40 @@ export class Setup {
       ...berths.map((berth, number) => this.#berth(side, berth, number)),
       html("p", { class: "aside", hidden: full }, berths.length ? "Add another:" : note),
       html("div", { class: "roster", hidden: full }, roster),
+      this.#pasteBox(side, full, add),
     );
     byId(focus)?.focus();
   }
 
+  /** A refusal stays beside the text, which stays too, so that the line can be put right. */
+  #pasteBox(side, hidden, add) {
+    const label = `Stat block for ${side}`;
+    const text = html("textarea", { id: `${side}-block`, rows: 8, "aria-label": label });
+    const refusal = html("p", { class: "refusal", role: "alert" });
+    const read = async () => {
+      try {
+        const body = { ruleset: this.#game.name, ship: text.value };
+        const { ship, ...reading } = await ask("POST", "ships", { body });
+        if (text.isConnected) add({ name: ship.name, summary: ship.summary, file: ship, ...reading });
+      } catch (error) {
+        refusal.textContent = error.message.replace(/^ship: /, "");
+      }
+    };
+    return html(
+      "details",
+      { class: "paste", hidden },
+      html("summary", { id: `${side}-paste` }, "Paste a stat block"),
+      text,
+      refusal,
+      html("button", { type: "button", id: `${side}-read`, onclick: read }, "Add this ship"),
+    );
+  }
+
   #berth(side, berth, number) {
-    const [listed, called] = [this.#listing(berth.id), `${side} ship ${number + 1}`];
+    const [listed, called] = [berth.listed, `${side} ship ${number + 1}`];
     const remove = () => {
       this.#fleets[side].splice(number, 1);
-      this.#drawFleet(side, `${side}-${berth.id}`);
+      this.#drawFleet(side, `${side}-${listed.id ?? "paste"}`);
     };
     const naming = {
       id: `${side}-name-${number}`,
@@ -162,6 +194,8 @@ export class Setup {
       html("button", { type: "button", "aria-label": `Remove ${called}`, onclick: remove }, "×"),
       latest && html("p", {}, listed.summary),
       latest && figureList(listed.figures),
+      latest && notes("Assumed", listed.assumed),
+      latest && notes("Ignored", listed.ignored),
     );
   }
 }
