@@ -167,9 +167,9 @@ def test_one_dodge_stands_for_the_round():
 
 
 def test_a_full_dodge_is_the_pilots_whole_round():
-    battle = position(at(0, speed="high"), at(20))
+    battle = position(at(0, speed="cruising"), at(20))
     play(battle, "full_dodge", *faces(6, 20))
-    assert (battle.ship, sheet(battle)["x"], sheet(battle)["speed"]) == ("blue_0", 4, "cruising")
+    assert (battle.ship, sheet(battle)["x"], sheet(battle)["speed"]) == ("blue_0", 2, "cautious")
     assert "full_dodge" not in legal(under_fire(at(20, this_round={"actions": [1]})))
 
 

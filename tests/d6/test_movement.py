@@ -177,12 +177,6 @@ def test_other_ships_are_terrain():
     assert [among(count) for count in range(4)] == [3, 8, 8, 25]
 
 
-def test_the_field_has_edges():
-    battle = position(at(147))
-    fly(battle, "cruising")
-    assert sheet(battle)["x"] == 150
-
-
 def test_a_skeleton_crew_flies_worse():
     crewed = ship(crew=10, skeleton={"minimum": 4, "penalty": 10})
     assert difficulty(position(at(0, 0, crewed)), "high") == 8

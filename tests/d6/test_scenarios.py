@@ -7,7 +7,7 @@ import pytest
 import starfray
 from starfray import Battle, StarfrayError
 from tests.d6.cockpit import at, declare, faces, fire, fly, idle_until, position, sheet, ship, zone
-from tests.support import kinds, legal, play, seen
+from tests.support import kinds, legal, play, pools, seen
 
 EXAMPLES = Path(__file__).parents[2] / "configs"
 RUNNER = ship(features=["hyperdrive", "nav_computer"])
@@ -84,13 +84,13 @@ def test_no_ship_left_is_a_draw():
 @pytest.mark.parametrize(
     ("blue", "reward"),
     [
-        ([at(50, condition="light")], 0),
+        ([at(-16, condition="light")], 0),
         ([at(50, condition="heavy")], 0.5),
         ([at(50, 0, ship(scale="capital")), at(70, in_play=False, speed="stopped")], -0.5),
     ],
 )
 def test_the_round_limit_goes_by_share_of_strength(blue, reward):
-    battle = idle_until(position(at(0, condition="light"), blue, round_limit=1), 2)
+    battle = idle_until(position(at(8, condition="light"), blue, round_limit=1), 2)
     assert (battle.ending, battle.reward("red")) == ("round_limit", reward)
 
 
@@ -165,3 +165,18 @@ def test_the_seed_lays_the_course():
 def test_a_scenario_must_hang_together(keys, complaint):
     with pytest.raises(StarfrayError, match=complaint):
         Battle("d6", scenario={"name": "Odd"} | keys)
+
+
+@pytest.mark.parametrize("placed", [0, 7, 8])
+def test_a_scenario_may_use_every_zone(placed):
+    zones = [{"x": 4 * n, "y": 15, "radius": 1, "terrain": "heroic"} for n in range(placed)]
+    crowded = {"name": "Crowded", "zones": zones, "asteroid_fields": 8 - placed}
+    laid = Battle("d6", scenario=crowded, seed=0).state.zones
+    assert [(each.x, each.radius) for each in laid[:placed]] == [(4 * n, 1) for n in range(placed)]
+    assert all(each.radius >= 3 for each in laid[placed:])
+
+
+def test_the_last_of_eight_zones_is_terrain():
+    zones = [zone("easy", x=-50 - n, radius=1) for n in range(7)] + [zone("difficult", 6, 2)]
+    events = fly(position(zones=zones), "cruising", *faces(6, 30))
+    assert pools(events) == [("piloting", 6)]

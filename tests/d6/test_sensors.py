@@ -7,7 +7,7 @@ from tests.support import legal, play, pools
 
 # Sensors 8D, to which passive, scan, search and focus add 0D, 1D, 2D and 3D.
 SCOUT = ship(gun(), gun(kind="missile"), skills={"sensors": "8D"})
-MODES = {"passive": 8, "scan": 9, "search_front": 10, "focus_enemy_0": 11}
+MODES = {"passive": 8, "scan": 9, "search_front": 10}
 
 
 def hunting(blue, actions=1, **terms):
@@ -29,11 +29,22 @@ def assert_needs(mode, to_detect, to_identify, target, **terms):
 
 @pytest.mark.parametrize(
     ("mode", "to_detect", "to_identify"),
-    [("passive", 13, 25), ("scan", 8, 13), ("search_front", 8, 18), ("focus_enemy_0", 3, 8)],
+    [("passive", 13, 25), ("scan", 8, 13), ("search_front", 8, 18)],
 )
 def test_sensor_modes(mode, to_detect, to_identify):
     masked = at(10, 0, ship(features=["sensor_mask"]), emitting=True)
     assert_needs(mode, to_detect + 10, to_identify + 10, masked)
+
+
+def test_focus_on_a_contact_meets_its_neighbours():
+    def found(total):
+        masked = at(10, 0, ship(features=["sensor_mask"]), emitting=True)
+        battle = hunting([masked, at(10, 2, contact="detected")])
+        play(battle, "focus_enemy_1", *faces(11, total))
+        return sheet(battle, "blue_0")["contact"]
+
+    totals = (3 + 9, 3 + 10, 8 + 9, 8 + 10)
+    assert [*map(found, totals)] == ["undetected", "detected", "detected", "identified"]
 
 
 @pytest.mark.parametrize(
@@ -64,13 +75,19 @@ def test_sensor_modifiers(target, terms, to_detect, to_identify):
         ("passive", [True, False, False, False]),
         ("scan", [True, True, False, False]),
         ("search_front", [False, False, True, True]),
-        ("focus_enemy_2", [False, False, True, False]),
     ],
 )
 def test_one_roll_meets_all_that_the_mode_covers(mode, found):
     battle = hunting([at(-15), at(0, 30), at(47), at(50)])
     battle.apply(mode, dice=[5] * 11)
     assert [sheet(battle, f"blue_{n}")["contact"] != "undetected" for n in range(4)] == found
+
+
+def test_focus_covers_only_its_patch():
+    battle = hunting([at(47, contact="detected"), at(49), at(50), at(0, 30)])
+    battle.apply("focus_enemy_0", dice=[5] * 11)
+    found = [sheet(battle, f"blue_{n}")["contact"] for n in range(4)]
+    assert found == ["identified", "identified", "undetected", "undetected"]
 
 
 def test_one_sensor_roll_a_round():

@@ -1,6 +1,6 @@
 """D6: flying and dogfights on a plane, where every move trades speed against control."""
 
-from starfray.d6 import checks, endings, flow, observation, rounds, tactics, view
+from starfray.d6 import checks, endings, flow, hidden, observation, rounds, tactics, view
 from starfray.d6 import vocabulary as words
 from starfray.d6.actions import Order
 from starfray.d6.downtime import long_run, repair
@@ -32,6 +32,7 @@ RULESET = Ruleset(
     observe=observation.observe,
     strength=endings.strength,
     tactic=tactics.tactic,
+    redraw_hidden=hidden.redraw_hidden,
     ship_spec=Ship,
     scenario_spec=Scenario,
     house_rules=HouseRules,

@@ -6,10 +6,12 @@ from starfray.d6.state import MAX_DECLARED, MAX_MOVE
 from starfray.d6.vocabulary import Arc, Cover, Speed, Turn
 
 ENEMIES = ship_slots("enemy", MAX_SHIPS)
-_MOVING = "The ship has still to move this round."
-_STEERING = "The ship has still to move this round, or is ending its move."
+ALLIES = ship_slots("ally", MAX_SHIPS - 1)
+_MOVING = "The ship has still to move this round, and the move is free or has an action for it."
+_STEERING = f"{_MOVING} It may also end a move."
+_DETECTED = "The enemy has been detected."
 _FIRING = "An action to spend, ammunition, and a working gun with the target in arc and in range."
-_SENSING = "Under the house rule `sensors`, once a round, with an unidentified enemy in reach."
+_SENSING = "Under the house rule `sensors`, once a round, if an unidentified enemy may be in reach."
 
 
 class Order(Orders):
@@ -32,8 +34,8 @@ class Order(Orders):
     )
     STRAIGHT = "Fly straight ahead", _MOVING
     TURN = "Turn {}", f"{_MOVING} A move may also end with a turn of 45 or 90 degrees.", Turn
-    TOWARD = "Turn toward {}", _STEERING, ENEMIES
-    AWAY = "Turn away from {}", _MOVING, ENEMIES
+    TOWARD = "Turn toward {}", f"{_STEERING} {_DETECTED}", ENEMIES
+    AWAY = "Turn away from {}", f"{_MOVING} {_DETECTED}", ENEMIES
     TO_GATE = "Turn toward the next gate", f"{_STEERING} It has a gate still to pass."
     RAM = "Ram {}", f"{_MOVING} It has an action to spend, and the move reaches.", ENEMIES
     SHORTEN = (
@@ -45,13 +47,17 @@ class Order(Orders):
     FIRE_1 = "Fire weapon 1 at {}", _FIRING, ENEMIES
     FIRE_2 = "Fire weapon 2 at {}", _FIRING, ENEMIES
     FIRE_3 = "Fire weapon 3 at {}", _FIRING, ENEMIES
-    ONE_GUN = "Fire one gun", "Several guns bear, and another target could take the rest."
-    HALF_GUNS = "Fire half of the guns", "Four guns bear, and another target could take the rest."
+    ONE_GUN = "Fire one gun", "Several guns bear, with another target or ammunition to save."
+    HALF_GUNS = (
+        "Fire half of the guns",
+        "Four guns bear, with another target or ammunition to save.",
+    )
     DODGE = "Dodge", "Under attack, with a pilot who is in control and has not yet dodged."
     FULL_DODGE = (
         "Make a full dodge",
-        "Under attack or choosing a speed, if the pilot has no other action this round and the"
-        " ship can coast without a roll.",
+        "Under attack or choosing a speed, if the pilot has no other action this round and made no"
+        " full dodge in the last, and the ship has still to move and can coast at cautious speed"
+        " without a roll.",
     )
     SHIELDS = (
         "Set the shields on {}",
@@ -63,13 +69,21 @@ class Order(Orders):
     PASSIVE = "Listen with passive sensors", _SENSING
     SCAN = "Scan all round", _SENSING
     SEARCH = "Search the {} arc", _SENSING, Arc
-    FOCUS = "Focus the sensors on {}", _SENSING, ENEMIES
+    FOCUS = "Focus the sensors on {}", f"{_SENSING} {_DETECTED}", ENEMIES
     JUMP = (
         "Try the jump to hyperspace",
-        "Plotting, with a working hyperdrive, past every gate and clear of a gravity well.",
+        "Plotting, with a working hyperdrive, past every gate, clear of a gravity well, and neither"
+        " overloading nor breaking up.",
     )
     PLOT_JUMP = "Start to plot a jump out of the fight", "Choosing a speed, with a hyperdrive."
     SHUT_DOWN = "Shut the generator down", "Choosing a speed, with the generator overloading."
+    DIVIDE_SHIELDS = "Divide the shields pip by pip", "Whenever the shields may be set."
+    PIP = "Put a pip of shields on the {} arc", "Dividing the shields.", Arc
+    CALL_ON = (
+        "Let {} act first",
+        "Choosing a speed, if that ally has the same Perception and has yet to act.",
+        ALLIES,
+    )
 
 
 ORDER_OF = Order.by_action()

@@ -6,7 +6,7 @@ from starfray.core.sides import all_slots, count_in_play, ship_id
 from starfray.core.state import Task
 from starfray.d6.dice import BAND_HIGH, BAND_LOW
 from starfray.d6.state import FATAL_MOVES, SEATS, SLOTS, UNLIMITED, Battle, Ship
-from starfray.d6.systems import best_speed, full_move, must_move, shortest_move
+from starfray.d6.systems import best_speed, full_move, must_move, shield_pips, shortest_move
 from starfray.d6.terrain import gate_count
 from starfray.d6.vocabulary import (
     Condition,
@@ -62,7 +62,11 @@ def _check_task(battle: Battle, task: Task) -> None:
         least = most if task.decision == Decision.LENGTH else least
         planned = must_move(ship) and least <= battle.move.length <= most
         require(planned, "the planned move must be one that the ship can make")
-    shooting = task.step == Step.SHOOT or task.decision in (Decision.GUNS, Decision.SHIELDS)
+    shooting = task.step == Step.SHOOT or task.decision in (
+        Decision.GUNS,
+        Decision.SHIELDS,
+        Decision.SHARE,
+    )
     if shooting or task.decision == Decision.DODGE:
         require(NOBODY not in (attack.ship, attack.target, task.other), "an attack needs two ships")
         weapons = battle.ships[attack.ship].design.weapon_count
@@ -70,6 +74,10 @@ def _check_task(battle: Battle, task: Task) -> None:
     if task.step == Step.SHOOT:
         left = ship.batteries[attack.weapon].ammunition
         require(left == UNLIMITED or attack.guns <= left, "the attack needs more ammunition")
+    if task.decision == Decision.SHARE:
+        require(
+            sum(ship.this_round.cover) < shield_pips(ship), "no pip of shields is left to place"
+        )
     if task.decision == Decision.STRUGGLE:
         require(ship.held_by != NOBODY, "only a ship in a tractor beam can resist one")
 

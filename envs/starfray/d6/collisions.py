@@ -1,13 +1,15 @@
 """Collisions: what there is to hit, and what hitting it does."""
 
 from starfray.core.compiler import rule
-from starfray.core.events import emit
 from starfray.core.names import NOBODY
-from starfray.core.sides import all_slots
-from starfray.d6.damage import resist, suffer
+from starfray.core.sides import all_slots, count_in_play, opposing
+from starfray.d6.contacts import give_away, is_tracked, tell
+from starfray.d6.damage import destroy, resist, suffer
 from starfray.d6.dice import roll_code, size_advantage
+from starfray.d6.endings import check_for_end
 from starfray.d6.geometry import nearest_along, passes, turn_between
 from starfray.d6.state import Battle, Ship, Zone
+from starfray.d6.systems import is_doomed
 from starfray.d6.vocabulary import Crash, Ending, Event, Roll, Speed
 
 DICE_AT_SPEED = (0, 2, 4, 6, 10)
@@ -40,14 +42,17 @@ def crash_angle(ship: Ship, other: Ship) -> int:
 
 
 @rule
-def _take_impact(battle: Battle, slot: int, dice: int, scale: int) -> None:
+def _take_impact(battle: Battle, slot: int, dice: int, scale: int, causer: int) -> None:
     """Shields are no help. `scale` is that of the thing that the ship meets."""
-    dice += size_advantage(scale, battle.ships[slot].design.scale)
+    ship = battle.ships[slot]
+    dice += size_advantage(scale, ship.design.scale)
     if dice <= 0:
-        emit(battle, Event.UNHARMED, slot)
+        tell(battle, Event.UNHARMED, slot)
         return
-    force = roll_code(battle, Roll.COLLISION, slot, dice, 0)
+    force, doomed = roll_code(battle, Roll.COLLISION, slot, dice, 0), is_doomed(ship)
     suffer(battle, slot, force - resist(battle, slot, scale), Ending.CRASHED)
+    if is_doomed(ship) and not doomed:
+        ship.doomed_by_crash, battle.last_crash = True, causer
 
 
 @rule
@@ -55,8 +60,8 @@ def hit_obstacle(battle: Battle, slot: int, zone: Zone, extra: int) -> None:
     ship = battle.ships[slot]
     dice = DICE_AT_SPEED[ship.speed] + extra - zone.lightness
     ship.speed = Speed.STOPPED
-    emit(battle, Event.HITS_OBSTACLE, slot)
-    _take_impact(battle, slot, dice, zone.scale)
+    tell(battle, Event.HITS_OBSTACLE, slot)
+    _take_impact(battle, slot, dice, zone.scale, slot)
 
 
 @rule
@@ -71,6 +76,13 @@ def hit_ship(battle: Battle, slot: int, other: int, extra: int, relief: int) -> 
     angle = crash_angle(ship, struck)
     dice = DICE_AT_SPEED[ship.speed] + DICE_AT_ANGLE[angle] + extra
     ship.speed = Speed.STOPPED
-    emit(battle, Event.COLLIDES, slot, other, angle)
-    _take_impact(battle, other, dice - _lightness(ship), ship.design.scale)
-    _take_impact(battle, slot, dice - relief - _lightness(struck), struck.design.scale)
+    if is_tracked(ship) or is_tracked(struck) or ship.side != struck.side:
+        give_away(battle, slot)
+        give_away(battle, other)
+    tell(battle, Event.COLLIDES, slot, other, angle)
+    _take_impact(battle, other, dice - _lightness(ship), ship.design.scale, slot)
+    _take_impact(battle, slot, dice - relief - _lightness(struck), struck.design.scale, slot)
+    wrecked = ship.in_play and ship.breaking_up > 0 and ship.doomed_by_crash
+    if wrecked and count_in_play(battle, opposing(ship.side)) == 0:
+        destroy(battle, slot, Ending.CRASHED)  # the battle's end does not put off its own
+    check_for_end(battle, slot)

@@ -1,11 +1,12 @@
 """The damage chart, its three tables, and ionization."""
 
 from starfray.core.compiler import rule
-from starfray.core.dice import draw, roll
+from starfray.core.dice import draw
 from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.sides import fill
-from starfray.d6.dice import roll_code, size_advantage
+from starfray.d6.contacts import tell, tell_of_weapons
+from starfray.d6.dice import roll_code, roll_plain, size_advantage
 from starfray.d6.endings import take_out
 from starfray.d6.state import FATAL_MOVES, MAX_IONIZED, MOUNTS, PIPS_A_DIE, Battle, Ship
 from starfray.d6.systems import best_speed, hull, ionization, is_adrift, is_armed
@@ -39,7 +40,7 @@ def suffer(battle: Battle, slot: int, margin: int, cause: int) -> None:
     """Apply a damage roll that beat the hull's by `margin`. `cause` is the ending, if it kills."""
     ship = battle.ships[slot]
     if margin < 0:
-        emit(battle, Event.UNHARMED, slot)
+        tell(battle, Event.UNHARMED, slot)
         return
     result = chart_row(margin)
     if result == 0:
@@ -48,7 +49,7 @@ def suffer(battle: Battle, slot: int, margin: int, cause: int) -> None:
     if ship.condition >= Condition.HEAVY:
         result = max(result, ship.condition + 1)
     ship.condition = result
-    emit(battle, Event.DAMAGED, slot, NOBODY, margin, result)
+    tell(battle, Event.DAMAGED, slot, NOBODY, margin, result)
     if result == Condition.DESTROYED:
         destroy(battle, slot, cause)
     elif result == Condition.SEVERE:
@@ -61,12 +62,12 @@ def suffer(battle: Battle, slot: int, margin: int, cause: int) -> None:
 @rule
 def _lesser_damage(battle: Battle, slot: int, severity: int, cause: int) -> None:
     """The light and heavy tables, which differ mostly in taking one of a thing or two."""
-    ship, face = battle.ships[slot], roll(battle, Roll.DAMAGE_TABLE, slot, 1)
+    ship, face = battle.ships[slot], roll_plain(battle, Roll.DAMAGE_TABLE, slot, 1)
     heavy = severity == Condition.HEAVY
     amount = 2 if heavy else 1
     if face == 1 and ship.maneuverability_lost < ship.design.maneuverability.dice:
         ship.maneuverability_lost += amount
-        emit(battle, Event.MANEUVER_LOST, slot, NOBODY, amount)
+        tell(battle, Event.MANEUVER_LOST, slot, NOBODY, amount)
     elif face in (1, 6):
         lose_moves(battle, slot, amount, cause)
     elif face in (2, 3):
@@ -79,23 +80,23 @@ def _lesser_damage(battle: Battle, slot: int, severity: int, cause: int) -> None
 
 @rule
 def _severe_damage(battle: Battle, slot: int, cause: int) -> None:
-    ship, face = battle.ships[slot], roll(battle, Roll.DAMAGE_TABLE, slot, 1)
+    ship, face = battle.ships[slot], roll_plain(battle, Roll.DAMAGE_TABLE, slot, 1)
     if face == 1:
         ship.drives_out = True
-        emit(battle, Event.ADRIFT, slot)
+        tell(battle, Event.ADRIFT, slot)
     elif face == 2:
-        ship.overload = 1 + roll(battle, Roll.ROUNDS_LEFT, slot, 1)
-        emit(battle, Event.OVERLOAD, slot, NOBODY, ship.overload - 1)
+        ship.overload = 1 + roll_plain(battle, Roll.ROUNDS_LEFT, slot, 1)
+        tell(battle, Event.OVERLOAD, slot, NOBODY, ship.overload - 1)
     elif face == 3:
         _hit_hyperdrive(battle, slot, Condition.SEVERE)
     elif face == 4:
         for weapon in range(ship.design.weapon_count):
             fill(ship.batteries[weapon].guns, 0)
-        repairable = roll(battle, Roll.WEAPONS, slot, 1) <= 4
-        emit(battle, Event.ALL_GUNS_OUT if repairable else Event.ALL_GUNS_DESTROYED, slot)
+        repairable = roll_plain(battle, Roll.WEAPONS, slot, 1) <= 4
+        tell(battle, Event.ALL_GUNS_OUT if repairable else Event.ALL_GUNS_DESTROYED, slot)
     elif face == 5:
-        ship.breaking_up = 1 + roll(battle, Roll.ROUNDS_LEFT, slot, 1)
-        emit(battle, Event.BREAKING_UP, slot, NOBODY, ship.breaking_up - 1)
+        ship.breaking_up = 1 + roll_plain(battle, Roll.ROUNDS_LEFT, slot, 1)
+        tell(battle, Event.BREAKING_UP, slot, NOBODY, ship.breaking_up - 1)
     else:
         destroy(battle, slot, cause)
 
@@ -105,7 +106,7 @@ def _lose_shields(battle: Battle, slot: int, dice: int) -> None:
     ship = battle.ships[slot]
     if ship.shields_lost < ship.design.shields.dice:
         ship.shields_lost += dice
-        emit(battle, Event.SHIELDS_LOST, slot, NOBODY, dice)
+        tell(battle, Event.SHIELDS_LOST, slot, NOBODY, dice)
     else:
         ionize(battle, slot, dice)
 
@@ -114,7 +115,7 @@ def _lose_shields(battle: Battle, slot: int, dice: int) -> None:
 def _hit_hyperdrive(battle: Battle, slot: int, severity: int) -> None:
     if battle.ships[slot].design.features[Feature.HYPERDRIVE]:
         battle.ships[slot].hyperdrive_hits[severity] = True
-        emit(battle, Event.HYPERDRIVE_HIT, slot, NOBODY, severity)
+        tell(battle, Event.HYPERDRIVE_HIT, slot, NOBODY, severity)
 
 
 @rule
@@ -139,14 +140,14 @@ def _lose_guns(battle: Battle, slot: int, whole_mount: bool, for_good: bool) -> 
     lost = ship.batteries[weapon].guns[mount] if whole_mount else 1
     ship.batteries[weapon].guns[mount] -= lost
     event = Event.GUNS_DESTROYED if for_good else Event.GUNS_OUT
-    emit(battle, event, slot, NOBODY, weapon, mount, lost)
+    tell_of_weapons(battle, event, slot, weapon, mount, lost)
 
 
 @rule
 def lose_moves(battle: Battle, slot: int, moves: int, cause: int) -> None:
     ship = battle.ships[slot]
     ship.moves_lost = min(ship.moves_lost + moves, FATAL_MOVES)
-    emit(battle, Event.MOVES_LOST, slot, NOBODY, ship.moves_lost)
+    tell(battle, Event.MOVES_LOST, slot, NOBODY, ship.moves_lost)
     if ship.moves_lost == FATAL_MOVES:
         destroy(battle, slot, cause)
 
@@ -155,17 +156,17 @@ def lose_moves(battle: Battle, slot: int, moves: int, cause: int) -> None:
 def ionize(battle: Battle, slot: int, results: int, dead: bool = False) -> None:
     ship = battle.ships[slot]
     ship.ionized = min(ship.ionized + results, MAX_IONIZED)
-    emit(battle, Event.IONIZED, slot, NOBODY, ionization(ship))
+    tell(battle, Event.IONIZED, slot, NOBODY, ionization(ship))
     overwhelmed = ionization(ship) >= ship.design.maneuverability.dice - ship.maneuverability_lost
     if (dead or overwhelmed) and ship.frozen < FROZEN_ROUNDS:
         ship.frozen = FROZEN_ROUNDS
-        emit(battle, Event.FROZEN, slot)
+        tell(battle, Event.FROZEN, slot)
 
 
 @rule
 def suffer_ion(battle: Battle, slot: int, margin: int) -> None:
     if margin < 0:
-        emit(battle, Event.UNHARMED, slot)
+        tell(battle, Event.UNHARMED, slot)
     else:
         row = chart_row(margin)
         ionize(battle, slot, min(row + 1, CONTROLS_DEAD), row == CONTROLS_DEAD)

@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.dice import die, draw, open_roll
+from starfray.d6.contacts import audience_of
 from starfray.d6.state import LEVELS, Battle, Code
 from starfray.d6.vocabulary import Level, Numbers, Scale, WildDie
 
@@ -16,11 +17,27 @@ SCALE_DICE = 6  # between starfighter and capital scale
 
 
 @rule
+def _open_roll(battle: Battle, purpose: int, ship: int, pips: int) -> None:
+    if battle.table:
+        open_roll(battle, purpose, ship, pips, audience_of(battle, ship))
+
+
+@rule
+def roll_plain(battle: Battle, purpose: int, ship: int, dice: int) -> int:
+    """With no Wild Die, as on a table."""
+    _open_roll(battle, purpose, ship, 0)
+    total = 0
+    for _ in range(dice):
+        total += die(battle, 6)
+    return total
+
+
+@rule
 def roll_code(battle: Battle, purpose: int, ship: int, dice: int, pips: int) -> int:
     """The first die is the Wild Die. Any further throws of it come after the other dice."""
     if dice <= 0:
         return pips
-    open_roll(battle, purpose, ship, pips)
+    _open_roll(battle, purpose, ship, pips)
     custom = battle.rules.wild_die
     kind = WILD if custom == WildDie.DROP else WILD_COUNTED if custom == WildDie.COUNT else PLAIN
     wild = die(battle, 6, kind)

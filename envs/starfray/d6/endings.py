@@ -3,26 +3,55 @@
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import NARROW_WIN, finish, finish_if_beaten, finish_on_points
-from starfray.core.sides import all_slots, count_in_play, side_slots
+from starfray.core.outcomes import (
+    NARROW_WIN,
+    blame,
+    finish,
+    finish_if_beaten,
+    finish_on_points,
+    is_over,
+    leader,
+)
+from starfray.core.sides import all_slots, count_in_play, opposing, side_slots
+from starfray.d6.contacts import is_hidden, shows_weapons
 from starfray.d6.geometry import distance
 from starfray.d6.state import MAX_FIELD, Battle, Ship
+from starfray.d6.systems import is_armed, is_doomed
 from starfray.d6.terrain import gate_count
 from starfray.d6.vocabulary import Ending, Event, Goal, Speed
 
 WORTH = (4, 3, 2, 1, 0)  # of a ship in each condition
 FULL_WORTH = WORTH[0]
 WEIGHT = (1, 4)  # of a ship of each scale
+ARMED = 5  # times the worth of a ship that has lost its guns, so that any armed ship outweighs it
+
+
+@rule
+def _strength(battle: Battle, side: int, as_seen: bool) -> float:
+    """With `as_seen`, as the enemy reckons it: all that is hidden is taken to be sound."""
+    left = at_first = 0
+    for slot in side_slots(battle, side):
+        ship = battle.ships[slot]
+        unseen = as_seen and is_hidden(ship)
+        weight = 1 if unseen else WEIGHT[ship.design.scale]
+        at_first += weight * FULL_WORTH * ARMED
+        if unseen:
+            left += FULL_WORTH * ARMED
+        elif ship.in_play and not is_doomed(ship):
+            whole = is_armed(ship) or ship.design.weapon_count == 0
+            whole = whole or (as_seen and not shows_weapons(ship))
+            left += weight * WORTH[ship.condition] * (ARMED if whole else 1)
+    return left / max(at_first, 1)
 
 
 @rule
 def strength(battle: Battle, side: int) -> float:
-    left = at_first = 0
-    for slot in side_slots(battle, side):
-        ship = battle.ships[slot]
-        at_first += WEIGHT[ship.design.scale] * FULL_WORTH
-        left += WEIGHT[ship.design.scale] * WORTH[ship.condition] * ship.in_play
-    return left / max(at_first, 1)
+    return _strength(battle, side, False)
+
+
+@rule
+def apparent_lead(battle: Battle, side: int) -> float:
+    return _strength(battle, side, False) - _strength(battle, opposing(side), True)
 
 
 @rule
@@ -37,8 +66,14 @@ def take_out(battle: Battle, slot: int, how: int) -> None:
 
 
 @rule
-def check_for_end(battle: Battle) -> None:
+def check_for_end(battle: Battle, causer: int = NOBODY) -> None:
+    """`causer` is the ship whose collision, if any, brought about the latest losses."""
     red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
+    if is_over(battle) or (red > 0 and blue > 0):
+        return
+    if red == blue and causer != NOBODY:
+        blame(battle, causer)
+        emit(battle, Event.BLAMED, causer)
     finish_if_beaten(battle, red, blue, battle.last_loss, battle.last_loss == Ending.WITHDREW)
 
 
@@ -67,9 +102,33 @@ def _best_placed(battle: Battle, side: int) -> float:
 
 
 @rule
+def _innermost(battle: Battle, side: int) -> tuple[int, float]:
+    """The side's ship that is nearest the middle of the field, and the square of its distance."""
+    found, least = NOBODY, float(MAX_FIELD * MAX_FIELD)
+    for slot in side_slots(battle, side):
+        ship = battle.ships[slot]
+        if ship.in_play and ship.x * ship.x + ship.y * ship.y < least:
+            found, least = slot, ship.x * ship.x + ship.y * ship.y
+    return found, least
+
+
+@rule
+def _decide_fight(battle: Battle) -> None:
+    """Level points go to the side that holds the field, so that no stand-off suits both."""
+    red, red_out = _innermost(battle, Side.RED)
+    blue, blue_out = _innermost(battle, Side.BLUE)
+    if leader(battle) != NOBODY or red_out == blue_out:
+        finish_on_points(battle)
+    else:
+        holder = red if red_out < blue_out else blue
+        emit(battle, Event.HOLDS_FIELD, holder)
+        finish(battle, battle.ships[holder].side, Ending.ROUND_LIMIT, NARROW_WIN)
+
+
+@rule
 def decide_at_limit(battle: Battle) -> None:
     if battle.goal == Goal.FIGHT:
-        finish_on_points(battle)
+        _decide_fight(battle)
     elif battle.goal == Goal.ESCAPE:
         finish(battle, Side.BLUE, Ending.ROUND_LIMIT, NARROW_WIN)
     else:

@@ -1,15 +1,27 @@
 """How the scripted pilots fly: each tries a handful of moves and takes the one worth most."""
 
+import math
+
 from starfray.core.compiler import rule
-from starfray.core.names import NOBODY
+from starfray.core.names import NOBODY, Side
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d6.actions import Order
+from starfray.d6.contacts import is_tracked
 from starfray.d6.difficulty import maneuver_modifier
 from starfray.d6.endings import course_left
-from starfray.d6.geometry import bearing, distance, passes, range_to, run_end, turn_between, turned
+from starfray.d6.geometry import (
+    bearing,
+    distance,
+    passes,
+    range_to,
+    room_ahead,
+    run_end,
+    turn_between,
+    turned,
+)
 from starfray.d6.movement import MINOR_COLLISION, SLIP, SPIN
 from starfray.d6.odds import move_chance
-from starfray.d6.piloting import speeds_allowed, turn_for
+from starfray.d6.piloting import may_fly, speeds_allowed, turn_for
 from starfray.d6.state import Battle, Ship
 from starfray.d6.systems import full_move, pilot_has_guns, shortest_move, working_guns
 from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_along, worst_zone
@@ -21,18 +33,24 @@ STAND_OFF = (0.1, 0.1, 0.95, 0.15)  # its favourite range, as a share of its gun
 STEALTH = (0.3, 0.0, 0.2, 0.8)  # the worth of being out of the enemy's front arc
 PATIENCE = (1.1, 0.0, 0.0, 0.0)  # its dislike of spending the pilot's action under fire
 
+# Where it looks for an undetected enemy, in shares of the field ahead of its starting line.
+BEAT_X = (0.0, 0.3, 0.35, -0.35, -0.35, 0.35)
+BEAT_Y = (0.0, 0.1, 0.3, 0.3, -0.3, -0.3)
+ROUNDS_A_LEG = 5
+CRAMPED = 0.5  # the cost of being stopped by the field's edge
+
 WORST = -1e9
 
 
 @rule
 def quarry(battle: Battle, slot: int) -> int:
-    """The enemy to fly at: the nearest, with a liking for damaged ones and for its own scale."""
+    """The nearest detected enemy, with a liking for damaged ones and for its own scale."""
     ship, best, least = battle.ships[slot], NOBODY, 1 << 30
     for other in enemy_slots(battle, slot):
         there = battle.ships[other]
         cost = range_to(ship, there) - 3 * there.condition
         cost += 40 * (there.design.scale != ship.design.scale)
-        if there.in_play and cost < least:
+        if is_tracked(there) and cost < least:
             best, least = other, cost
     return best
 
@@ -82,6 +100,7 @@ def worth_in_run(
     """In rounds gained. The next move counts too, since a ship sheds speed slowly."""
     ship = battle.ships[slot]
     heading, passed = turned(ship.heading, turn), ship.gates_passed
+    length = room_ahead(battle, ship, heading, length)
     x, y = run_end(battle, ship, heading, length)
     risk = _risk(battle, slot, ship.x, ship.y, heading, length, speed, abs(turn))
     gate = battle.gates[passed]
@@ -97,6 +116,23 @@ def worth_in_run(
 
 
 @rule
+def _worth_in_search(
+    battle: Battle, slot: int, style: int, speed: int, turn: int, length: int
+) -> float:
+    """Wingmen beat opposite flanks, at a pace that leaves the pilot a hand for the sensors."""
+    ship, leg = battle.ships[slot], battle.round // ROUNDS_A_LEG % len(BEAT_X)
+    way = 1 if ship.side == Side.RED else -1
+    flank = way if number_in_side(battle, slot) % 2 else -way
+    heading = turned(ship.heading, turn)
+    x, y = run_end(battle, ship, heading, length)
+    across, down = way * BEAT_X[leg] * battle.width - x, flank * BEAT_Y[leg] * battle.height - y
+    worth = -0.02 * math.sqrt(across * across + down * down) - 0.5 * max(speed - Speed.CRUISING, 0)
+    return worth - CAUTION[style] * _risk(
+        battle, slot, ship.x, ship.y, heading, length, speed, abs(turn)
+    )
+
+
+@rule
 def _worth_in_fight(
     battle: Battle, slot: int, style: int, speed: int, turn: int, length: int, final_turn: int
 ) -> float:
@@ -109,7 +145,8 @@ def _worth_in_fight(
     worth = -0.02 * abs(gap - STAND_OFF[style] * reach) - 0.002 * off_nose
     if gap <= max(reach, 3):
         worth += 0.5 + 0.5 * (off_nose <= 45 or not forward) * (1 if reach else 0.2)
-        unseen = abs(turn_between(other.heading, turned(bearing(x, y, 0, other), 180))) > 50
+        aspect = turn_between(other.heading, turned(bearing(x, y, 0, other), 180))
+        unseen = gap > 0 and abs(aspect) > 50  # on the very spot, each is dead ahead of the other
         worth += STEALTH[style] * unseen * (other.design.scale == Scale.STARFIGHTER)
     elif battle.goal == Goal.ESCAPE:
         worth -= 0.03 * gap
@@ -133,28 +170,34 @@ def _final_turn(
 ) -> tuple[int, float]:
     """The best last turn for a move, and the move's worth with it."""
     ship = battle.ships[slot]
+    if not may_fly(battle, slot, turn, length, 0):
+        return Order.PASS, WORST
     if has_gate_ahead(battle, ship):
         return Order.PASS, worth_in_run(battle, slot, style, speed, turn, length)
-    best, most = int(Order.PASS), _worth_in_fight(battle, slot, style, speed, turn, length, 0)
     heading, target = turned(ship.heading, turn), quarry(battle, slot)
+    room = room_ahead(battle, ship, heading, length)
+    cost = CRAMPED * (room < shortest_move(ship, speed))
+    if target == NOBODY:
+        return Order.PASS, _worth_in_search(battle, slot, style, speed, turn, room) - cost
+    best, most = int(Order.PASS), _worth_in_fight(battle, slot, style, speed, turn, room, 0)
     x, y = run_end(battle, ship, heading, length)
     facing = bearing(x, y, heading, battle.ships[target])
     if facing == 0:
-        return best, most
+        return best, most - cost
     part = Order.TURN + (Turn.LEFT_90 if abs(facing) > 90 else Turn.LEFT_45) + int(facing > 0)
     for action in (Order.TOWARD + number_in_side(battle, target), part):
         last = turn_for(battle, slot, action, x, y, heading)
-        worth = _worth_in_fight(battle, slot, style, speed, turn, length, last)
-        if worth > most:
+        worth = _worth_in_fight(battle, slot, style, speed, turn, room, last)
+        if worth > most and may_fly(battle, slot, turn, length, last):
             best, most = action, worth
-    return best, most
+    return best, most - cost
 
 
 @rule
 def best_length(battle: Battle, slot: int, style: int, speed: int, turn: int) -> tuple[int, float]:
     ship = battle.ships[slot]
     longest, shortest = full_move(ship, speed), shortest_move(ship, speed)
-    best, most = longest, WORST
+    best, most = shortest, WORST
     for length in range(longest, shortest - 1, -max((longest - shortest) // 2, 1)):
         worth = _final_turn(battle, slot, style, speed, turn, length)[1]
         if worth > most:
@@ -165,11 +208,12 @@ def best_length(battle: Battle, slot: int, style: int, speed: int, turn: int) ->
 @rule
 def best_course(battle: Battle, slot: int, style: int, speed: int) -> tuple[int, float]:
     ship = battle.ships[slot]
-    running = has_gate_ahead(battle, ship)
-    direct = (
-        Order.TO_GATE if running else Order.TOWARD + number_in_side(battle, quarry(battle, slot))
-    )
-    best, most = direct, WORST
+    direct, target = int(Order.STRAIGHT), quarry(battle, slot)
+    if has_gate_ahead(battle, ship):
+        direct = Order.TO_GATE
+    elif target != NOBODY:
+        direct = Order.TOWARD + number_in_side(battle, target)
+    best, most = int(Order.STRAIGHT), WORST
     for index in range(-1, Turn.RIGHT_90 + 2):  # the direct course, straight on, and six turns
         action = direct if index < 0 else Order.STRAIGHT + index
         turn = turn_for(battle, slot, action, ship.x, ship.y, ship.heading)

@@ -2,7 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.orders import offer
-from starfray.core.sides import opposing
+from starfray.core.sides import ally, opposing
 from starfray.d6 import gunnery, movement, piloting, reactions, rounds, tractors, turns
 from starfray.d6.actions import ORDER_OF, Order
 from starfray.d6.state import Battle
@@ -27,6 +27,8 @@ def perform(battle: Battle) -> None:
         reactions.roll_dodge(battle, ship, task.amount)
     elif step == Step.SHIELDS:
         reactions.roll_shields(battle, ship, task.other, task.amount)
+    elif step == Step.DIVIDED:
+        reactions.roll_divided_shields(battle, ship)
 
 
 @rule
@@ -37,6 +39,7 @@ def offer_orders(battle: Battle) -> None:
         turns.offer_actions(battle, ship, seat, task.amount != 0)
     elif decision == Decision.SPEED:
         piloting.offer_speeds(battle, ship)
+        rounds.offer_allies(battle, ship)
     elif decision == Decision.DECLARE:
         turns.offer_declarations(battle, ship, seat)
     elif decision == Decision.LENGTH:
@@ -56,6 +59,8 @@ def offer_orders(battle: Battle) -> None:
         gunnery.offer_gun_counts(battle)
     elif decision == Decision.STRUGGLE:
         turns.offer_struggle(battle, ship)
+    elif decision == Decision.SHARE:
+        reactions.offer_pips(battle)
 
 
 @rule
@@ -66,6 +71,8 @@ def obey(battle: Battle, action: int) -> None:
     choice = action - order
     if decision == Decision.ACT:
         turns.take_action(battle, ship, seat, order, choice)
+    elif order == Order.CALL_ON:
+        rounds.call_on(battle, ship, ally(battle, ship, choice))
     elif decision == Decision.SPEED:
         turns.open_round_with(battle, ship, order, choice)
     elif decision == Decision.DECLARE:
@@ -89,5 +96,9 @@ def obey(battle: Battle, action: int) -> None:
         reactions.start_dodge(battle, ship, Dodge.NORMAL if order == Order.DODGE else Dodge.FULL)
     elif order == Order.SHIELDS:
         reactions.start_shields(battle, ship, task.other, choice)
+    elif order == Order.DIVIDE_SHIELDS:
+        reactions.ask_for_pip(battle, ship, task.other)
+    elif order == Order.PIP:
+        reactions.place_pip(battle, ship, task.other, choice)
     elif order in (Order.ONE_GUN, Order.HALF_GUNS):
         battle.attack.guns = 1 if order == Order.ONE_GUN else battle.attack.guns // 2

@@ -99,8 +99,28 @@ def passes(x: float, y: float, heading: int, length: int, to: Any, reach: int) -
 
 
 @rule
+def room_for(battle: Battle, x: float, y: float, heading: int, length: int) -> int:
+    """As many whole units of a straight run as lie on the field."""
+    room = _room_between(x, COSINE[heading], battle.width / 2, length)
+    return _room_between(y, SINE[heading], battle.height / 2, room)
+
+
+@rule
+def _room_between(start: float, step: float, edge: float, length: int) -> int:
+    if abs(start + length * step) <= edge:
+        return length
+    return int((edge - start if step > 0 else edge + start) / abs(step))
+
+
+@rule
+def room_ahead(battle: Battle, ship: Ship, heading: int, length: int) -> int:
+    return room_for(battle, ship.x, ship.y, heading, length)
+
+
+@rule
 def run_end(battle: Battle, ship: Ship, heading: int, length: int) -> tuple[float, float]:
-    """Where a straight run ends. A ship that meets the field's edge slides along it."""
+    """Where a straight run ends, which is at the field's edge if not before."""
+    length = room_ahead(battle, ship, heading, length)
     x, y = ship.x + length * COSINE[heading], ship.y + length * SINE[heading]
     right, bottom = battle.width / 2, battle.height / 2
     return min(max(x, -right), right), min(max(y, -bottom), bottom)

@@ -4,15 +4,17 @@ from typing import Any
 
 from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
-from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
+from starfray.core.outcomes import is_over
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.core.state import MAX_SHIPS
 from starfray.d6.actions import Order
+from starfray.d6.contacts import give_away, tell
 from starfray.d6.damage import resist, suffer, suffer_ion, take_stock
 from starfray.d6.dice import less, number_for, roll_code, size_advantage
+from starfray.d6.endings import check_for_end
 from starfray.d6.geometry import arc_toward, range_to
 from starfray.d6.reactions import cover_on, dodge_against, invite_reactions
 from starfray.d6.state import UNLIMITED, Battle, Ship, Weapon
@@ -117,9 +119,13 @@ def _has_other_target(battle: Battle, slot: int, weapon: int, target: int) -> bo
 
 @rule
 def aim(battle: Battle, slot: int, weapon: int, target: int) -> None:
-    battle.attack.guns = guns_ready(battle, slot, weapon, target)
-    crewed = battle.ships[slot].design.weapons[weapon].own_gunners
-    split = crewed and _has_other_target(battle, slot, weapon, target)
+    ship = battle.ships[slot]
+    give_away(battle, slot)
+    battle.attack.guns, ship.has_fired = guns_ready(battle, slot, weapon, target), True
+    gun = ship.design.weapons[weapon]
+    split = gun.own_gunners and (
+        gun.ammunition != UNLIMITED or _has_other_target(battle, slot, weapon, target)
+    )
     if split and battle.attack.guns > 1:
         ask(battle, Decision.GUNS, slot, Station.GUNNER, target)
     invite_reactions(battle, slot, target, weapon)
@@ -144,8 +150,7 @@ def shoot(battle: Battle, slot: int, target: int) -> None:
     units, arc = range_to(ship, other), arc_toward(ship, other)
     difficulty = dodge_against(battle, target, gun.scale, range_difficulty(battle, gun, units))
     difficulty += speed_modifier(gun, other)
-    emit(battle, Event.FIRES, slot, target, gun.kind, units, difficulty)
-    ship.has_fired = True
+    tell(battle, Event.FIRES, slot, target, gun.kind, units, difficulty)
     ship.this_round.particle_shields_down |= gun.kind == Kind.MISSILE
     dice, pips = attack_code(ship, weapon, other)
     for _ in range(battle.attack.guns):
@@ -158,10 +163,12 @@ def shoot(battle: Battle, slot: int, target: int) -> None:
         if roll_code(battle, Roll.GUNNERY, slot, dice, pips) >= difficulty:
             _hit(battle, slot, weapon, target)
         else:
-            emit(battle, Event.MISS, slot, target)
+            tell(battle, Event.MISS, slot, target)
     reset(battle.attack)
     if battery.ammunition == 0:
-        take_stock(battle, slot)
+        check_for_end(battle)  # a last missile that wins the fight leaves no one helpless
+        if not is_over(battle):
+            take_stock(battle, slot)
 
 
 @rule
@@ -170,7 +177,7 @@ def _hit(battle: Battle, slot: int, weapon: int, target: int) -> None:
     gun = ship.design.weapons[weapon]
     dice, pips = damage_code(ship, weapon, other)
     if dice + pips == 0:
-        emit(battle, Event.UNHARMED, target)
+        tell(battle, Event.UNHARMED, target)
     elif gun.kind == Kind.TRACTOR:
         try_to_seize(battle, slot, weapon, target)
     else:

@@ -1,16 +1,16 @@
 """The jump to hyperspace."""
 
 from starfray.core.compiler import rule
-from starfray.core.dice import roll
 from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.outcomes import finish
+from starfray.d6.contacts import tell
 from starfray.d6.damage import destroy
-from starfray.d6.dice import number_for, roll_code
+from starfray.d6.dice import number_for, roll_code, roll_plain
 from starfray.d6.endings import take_out
 from starfray.d6.geometry import range_to
 from starfray.d6.state import Battle, Ship
-from starfray.d6.systems import ionization, seat_for, skill_dice
+from starfray.d6.systems import ionization, is_doomed, seat_for, skill_dice
 from starfray.d6.terrain import has_gate_ahead, is_running
 from starfray.d6.tractors import roll_beam
 from starfray.d6.vocabulary import (
@@ -40,8 +40,9 @@ WELL_MODIFIER = (30, 25, 15, 8, 3)
 
 @rule
 def has_hyperdrive(ship: Ship) -> bool:
+    """One that can be used. A ship that is about to blow could not outlast the trip."""
     fitted = ship.design.features[Feature.HYPERDRIVE] != 0
-    return fitted and not ship.hyperdrive_hits[Condition.SEVERE]
+    return fitted and not ship.hyperdrive_hits[Condition.SEVERE] and not is_doomed(ship)
 
 
 @rule
@@ -52,7 +53,7 @@ def can_start_plotting(battle: Battle, ship: Ship) -> bool:
 @rule
 def start_plotting(battle: Battle, slot: int) -> None:
     battle.ships[slot].plotting = 1
-    emit(battle, Event.PLOTS, slot)
+    tell(battle, Event.PLOTS, slot)
 
 
 @rule
@@ -100,12 +101,12 @@ def try_jump(battle: Battle, slot: int) -> None:
     difficulty = jump_difficulty(battle, ship)
     if ship.held_by != NOBODY:
         difficulty += roll_beam(battle, ship.held_by, ship.held_with, slot)
-    emit(battle, Event.TRIES_JUMP, slot, NOBODY, difficulty)
+    tell(battle, Event.TRIES_JUMP, slot, NOBODY, difficulty)
     dice = skill_dice(ship, Skill.ASTROGATION, seat_for(ship, Station.NAVIGATOR))
     pips = ship.design.skills[Skill.ASTROGATION].pips
     margin = difficulty - roll_code(battle, Roll.ASTROGATION, slot, dice, pips)
     if margin >= NO_JUMP:
-        emit(battle, Event.NO_JUMP, slot)
+        tell(battle, Event.NO_JUMP, slot)
     elif margin > 0 and _roll_mishap(battle, slot) == Mishap.COLLISION:
         destroy(battle, slot, Ending.CRASHED)
     else:
@@ -117,8 +118,8 @@ def try_jump(battle: Battle, slot: int) -> None:
 
 @rule
 def _roll_mishap(battle: Battle, slot: int) -> int:
-    total, mishap = roll(battle, Roll.MISHAP, slot, 2), 0
+    total, mishap = roll_plain(battle, Roll.MISHAP, slot, 2), 0
     for highest in MISHAP_UP_TO:
         mishap += total > highest
-    emit(battle, Event.MISHAP, slot, NOBODY, mishap)
+    tell(battle, Event.MISHAP, slot, NOBODY, mishap)
     return mishap

@@ -1,21 +1,21 @@
 """The movement roll, its failures, ramming, and the strain of long runs."""
 
 from starfray.core.compiler import rule
-from starfray.core.dice import roll
-from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.outcomes import finish, is_over
+from starfray.core.sides import enemy_slots
 from starfray.d6.collisions import hit_obstacle, hit_ship, ship_in_the_way
+from starfray.d6.contacts import give_away, tell
 from starfray.d6.damage import take_stock
-from starfray.d6.dice import number_for, roll_code
+from starfray.d6.dice import number_for, roll_code, roll_plain
 from starfray.d6.difficulty import move_difficulty, needs_roll
-from starfray.d6.geometry import displace, nearest_along, passes, range_to, turned
+from starfray.d6.geometry import displace, nearest_along, passes, range_to, room_ahead, turned
 from starfray.d6.reactions import dodge_against
-from starfray.d6.state import Battle
-from starfray.d6.systems import count_move, piloting
-from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_ahead, worst_zone
-from starfray.d6.vocabulary import Ending, Event, Goal, Roll, Speed
+from starfray.d6.state import Battle, Ship
+from starfray.d6.systems import count_move, piloting, shortest_move
+from starfray.d6.terrain import NEARBY, gate_count, has_gate_ahead, terrain_ahead, worst_zone
+from starfray.d6.vocabulary import Ending, Event, Goal, Roll, Speed, Station
 
 # The least margin of failure for each row of the table after the slight slip.
 SLIP, SPIN, MINOR_COLLISION, COLLISION, MAJOR_COLLISION = 4, 7, 11, 16, 21
@@ -30,65 +30,99 @@ BREAKDOWN = 11
 @rule
 def fly(battle: Battle, slot: int) -> bool:
     """Make the planned move. Returns whether it was a free action."""
-    ship, move, target = battle.ships[slot], battle.move, battle.attack.target
+    ship, move = battle.ships[slot], battle.move
     ship.this_round.moved = True
     ship.heading = turned(ship.heading, move.turn)
+    room = room_ahead(battle, ship, ship.heading, move.length)
+    cramped = room < min(move.length, shortest_move(ship, ship.speed))
+    move.length = room
     terrain = terrain_ahead(battle, slot, ship.heading, move.length)
     degrees = abs(move.turn) + abs(move.final_turn)
-    risky = needs_roll(terrain, ship.speed, degrees)
-    if not risky and target == NOBODY:
+    if needs_roll(terrain, ship.speed, degrees) or battle.attack.target != NOBODY:
+        count_move(ship)  # a cautious move may have gone undeclared, in the hope that it is free
+        _roll_move(battle, slot, terrain, degrees)
+    else:
+        _free_if_cautious(ship)
         advance(battle, slot, move.length, move.final_turn)
-        return not ship.this_round.move_counted
-    count_move(ship)  # a cautious move may have gone undeclared, in the hope that it would be free
+    if cramped and ship.speed != Speed.STOPPED and not is_over(battle):
+        ship.speed = Speed.STOPPED
+        tell(battle, Event.AT_EDGE, slot)
+    return not ship.this_round.move_counted
+
+
+@rule
+def _free_if_cautious(ship: Ship) -> None:
+    """A cautious move was declared for the hard space ahead, and the pilot has turned aside."""
+    now = ship.this_round
+    if ship.speed == Speed.CAUTIOUS and now.move_counted and not now.acted_first:
+        now.move_counted = False
+        now.actions[Station.PILOT] = max(now.actions[Station.PILOT] - 1, now.unused[Station.PILOT])
+
+
+@rule
+def _roll_move(battle: Battle, slot: int, terrain: int, degrees: int) -> None:
+    ship, move, target = battle.ships[slot], battle.move, battle.attack.target
     difficulty = move_difficulty(battle, ship, terrain, ship.speed, degrees)
-    emit(battle, Event.ATTEMPTS, slot, NOBODY, terrain, ship.speed, difficulty)
+    tell(battle, Event.ATTEMPTS, slot, NOBODY, terrain, ship.speed, difficulty)
     dice, pips = piloting(ship)
     total = roll_code(battle, Roll.PILOTING, slot, dice, pips)
-    if risky and total < difficulty:
+    if needs_roll(terrain, ship.speed, degrees) and total < difficulty:
         _fail(battle, slot, difficulty - total)
     elif target != NOBODY:
         _ram(battle, slot, target, total, difficulty + RAM_DIFFICULTY)
     else:
         advance(battle, slot, move.length, move.final_turn)
     reset(battle.attack)
-    return False
 
 
 @rule
 def advance(battle: Battle, slot: int, length: int, final_turn: int) -> None:
     ship = battle.ships[slot]
     x, y, heading = ship.x, ship.y, ship.heading
+    length = room_ahead(battle, ship, heading, length)
     displace(battle, ship, heading, length)
     ship.covered, ship.heading = length, turned(heading, final_turn)
-    emit(battle, Event.FLIES, slot, NOBODY, length, ship.speed, ship.heading)
+    tell(battle, Event.FLIES, slot, NOBODY, length, ship.speed, ship.heading)
+    if battle.rules.sensors:
+        _look_out(battle, slot, x, y, heading, length)
     while has_gate_ahead(battle, ship):
         gate = battle.gates[ship.gates_passed]
         if not passes(x, y, heading, length, gate, gate.radius):
             return
         ship.gates_passed += 1
-        emit(battle, Event.GATE, slot, NOBODY, ship.gates_passed)
+        tell(battle, Event.GATE, slot, NOBODY, ship.gates_passed)
         if battle.goal == Goal.RACE and ship.gates_passed == gate_count(battle):
             finish(battle, ship.side, Ending.FINISHED)
+
+
+@rule
+def _look_out(battle: Battle, slot: int, x: float, y: float, heading: int, length: int) -> None:
+    """Enemies that pass close by need no sensors to see each other."""
+    for other in enemy_slots(battle, slot):
+        there = battle.ships[other]
+        if there.in_play and passes(x, y, heading, length, there, NEARBY):
+            give_away(battle, slot)
+            give_away(battle, other)
 
 
 @rule
 def _fail(battle: Battle, slot: int, margin: int) -> None:
     ship, length = battle.ships[slot], battle.move.length
     if margin < SLIP:
-        emit(battle, Event.SLIGHT_SLIP, slot, NOBODY, margin)
+        tell(battle, Event.SLIGHT_SLIP, slot, NOBODY, margin)
         ship.this_round.slip += 1
         advance(battle, slot, length, battle.move.final_turn)
     elif margin < SPIN:
-        emit(battle, Event.SLIP, slot, NOBODY, margin)
+        tell(battle, Event.SLIP, slot, NOBODY, margin)
         ship.this_round.slip += 3
         ship.slipped = True
         advance(battle, slot, (length + 1) // 2, 0)
     elif margin < MINOR_COLLISION or not _crash(battle, slot, margin):
-        emit(battle, Event.SPIN, slot, NOBODY, margin)
+        tell(battle, Event.SPIN, slot, NOBODY, margin)
         advance(battle, slot, (length + 3) // 4, 0)
         ship.spinning, ship.speed = SPIN_ROUNDS, Speed.STOPPED
         if not is_over(battle):  # it may have spun through the last gate
-            ship.heading = turned(ship.heading, 60 * roll(battle, Roll.SPIN, slot, 1))
+            ship.heading = turned(ship.heading, 60 * roll_plain(battle, Roll.SPIN, slot, 1))
 
 
 @rule
@@ -100,7 +134,7 @@ def _crash(battle: Battle, slot: int, margin: int) -> bool:
     zone = worst_zone(battle, ship.x, ship.y, ship.heading, length, True)
     if other == NOBODY and zone == NOBODY:
         return False
-    emit(battle, Event.CRASH, slot, NOBODY, margin)
+    tell(battle, Event.CRASH, slot, NOBODY, margin)
     if other != NOBODY:
         along = nearest_along(ship.x, ship.y, ship.heading, length, battle.ships[other])
     else:
@@ -120,7 +154,7 @@ def _ram(battle: Battle, slot: int, target: int, total: int, difficulty: int) ->
     ship = battle.ships[slot]
     difficulty = max(difficulty, dodge_against(battle, target, ship.design.scale, difficulty))
     if total < difficulty:
-        emit(battle, Event.RAM_MISSES, slot, target, difficulty)
+        tell(battle, Event.RAM_MISSES, slot, target, difficulty)
         advance(battle, slot, battle.move.length, 0)
     else:
         advance(battle, slot, range_to(ship, battle.ships[target]), 0)
@@ -147,11 +181,11 @@ def _roll_for_strain(battle: Battle, slot: int, rounds: int, spell: int) -> None
     hull = ship.design.hull
     margin = difficulty - roll_code(battle, Roll.HULL, slot, hull.dice, hull.pips)
     if margin <= 0:
-        emit(battle, Event.HULL_HOLDS, slot, NOBODY, difficulty)
+        tell(battle, Event.HULL_HOLDS, slot, NOBODY, difficulty)
     elif margin < BREAKDOWN:
         ship.resting = 2 * rounds
-        emit(battle, Event.STRAINED, slot, NOBODY, ship.resting)
+        tell(battle, Event.STRAINED, slot, NOBODY, ship.resting)
     else:
         ship.drives_out = True
-        emit(battle, Event.BREAKS_DOWN, slot)
+        tell(battle, Event.BREAKS_DOWN, slot)
     take_stock(battle, slot)

@@ -1,14 +1,17 @@
-"""What a D6 captain sees. Every ship is on the table, even one that sensors have yet to find."""
+"""What a D6 captain sees. Of an enemy that sensors have yet to find, only that it is in play."""
 
+import math
 from typing import Any
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import lead, rounds_left
+from starfray.core.outcomes import rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
 from starfray.core.state import MAX_SHIPS
+from starfray.d6.contacts import is_hidden, is_tracked, shows_weapons
 from starfray.d6.dice import SCALE_DICE
+from starfray.d6.endings import apparent_lead
 from starfray.d6.geometry import (
     COSINE,
     SINE,
@@ -27,6 +30,7 @@ from starfray.d6.outlook import Outlook, see_outlook
 from starfray.d6.piloting import planned_end, speeds_allowed
 from starfray.d6.reactions import shield_difficulty
 from starfray.d6.state import (
+    ARCS,
     MAX_WEAPONS,
     MAX_ZONES,
     PIPS_A_DIE,
@@ -39,8 +43,10 @@ from starfray.d6.systems import (
     best_speed,
     full_move,
     ionization,
+    is_doomed,
     maneuverability,
     must_move,
+    needs_free_move,
     penalty,
     seat_for,
     shield_pips,
@@ -49,6 +55,7 @@ from starfray.d6.systems import (
 )
 from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_ahead
 from starfray.d6.vocabulary import (
+    Arc,
     Decision,
     Dodge,
     Goal,
@@ -66,7 +73,10 @@ FAR = 1 << 20
 class Vessel(Record):
     """Codes are in dice, with a pip as a third of one."""
 
-    present: float = seen("1 if the ship is in play. Otherwise its whole slot is 0.")
+    present: float = seen(
+        "1 if the ship is in play. Otherwise its whole slot is 0, as is the rest of an undetected"
+        " enemy's."
+    )
     capital: float = seen("1 at capital scale.")
     condition: float = seen("0 undamaged, 1 light, 2 heavy, 3 severe.", 2)
     speed: float = seen("0 stopped, 1 cautious, 2 cruising, 3 high, 4 all-out.", 2)
@@ -84,6 +94,8 @@ class Combatant(Vessel):
     full_dodge: float = seen("1 if that was a full dodge.")
     pilot_penalty: float = seen("Dice off its pilot's rolls.", 2)
     contact: float = seen("To its enemies: 0 undetected, 1 detected, 2 identified.", 2)
+    dodged_fully: float = seen("1 if it made a full dodge last round, and so cannot in this one.")
+    off_middle: float = seen("Its distance from the middle of the field.", 20)
 
 
 class Enemy(Combatant):
@@ -94,7 +106,9 @@ class Enemy(Combatant):
     hit_chance: list[float] = many(
         seen("That each weapon would hit it now; 0 if out of arc or range."), MAX_WEAPONS
     )
-    threat: float = seen("The most damage dice that it has bearing on this ship, in range.", 6)
+    threat: float = seen(
+        "The most damage dice that it has bearing on this ship, in range, if known.", 6
+    )
     involved: float = seen("1 if it makes, or is the target of, the attack being resolved.")
 
 
@@ -118,6 +132,8 @@ class Own(Combatant):
     ionized: float = seen("Controls ionized results in force.", 2)
     doomed: float = seen("1 if it is overloading or breaking up.")
     shields_set: float = seen("1 if it has tried to set its shields this round.")
+    cover: list[float] = many(seen("Pips of shields on each arc.", 3), Arc)
+    free_move_only: float = seen("1 if its pilot has no action left for a move that needs a roll.")
     room_ahead: float = seen("How far it heads toward the middle of the field.", 30)
     middle_right: float = seen("How far to its right the middle of the field lies.", 30)
     weapon: list[Gun] = many(part(Gun), MAX_WEAPONS)
@@ -135,7 +151,7 @@ class View(Record):
     gunners: float = seen("1 + the weapon whose gunners decide, or 0.", 2)
     unused_actions: float = seen("Declared actions that the deciding person has left.", 2)
     penalty: float = seen("Dice off that person's rolls.", 2)
-    nearest_range: float = seen("The range of the nearest enemy.", 20)
+    nearest_range: float = seen("The range of the nearest detected enemy, or 0.", 20)
     nearest_in_front: float = seen("1 if that enemy is in the front arc.")
     speed_chance: list[float] = many(
         seen("Choosing a speed: the chance of a clean move straight ahead at each."), Speed
@@ -150,13 +166,17 @@ class View(Record):
     incoming_damage: float = seen("That gun's damage code.", 6)
     shield_chance: float = seen("The chance of setting the shields on one arc.")
     jump_chance: float = seen("Plotting a jump: the chance of a clean one now.")
-    gates_left: float = seen("Gates still to pass. The mark is the next, or the nearest enemy.", 4)
+    gates_left: float = seen(
+        "Gates still to pass. The mark is the next, or the nearest detected enemy, or else the"
+        " ship's own place.",
+        4,
+    )
     gate_ahead: float = seen("Units to the next gate, ahead.", 30)
     gate_right: float = seen("The same, to the right.", 30)
     easy: float = seen("The battle's Easy difficulty number.", 10)
     difficult: float = seen("Its Difficult one.", 20)
     rounds_left: float = seen("Rounds after this one, before the limit.", 30)
-    lead: float = seen("This side's share of its starting strength, less the enemy's.")
+    lead: float = seen("This side's share of its starting strength, less what the enemy's seems.")
     escape: float = seen("1 if this side must escape, -1 if it must stop an escape.")
     race: float = seen("1 in a race.")
     gentle_dice: float = seen("1 if a house rule keeps the Wild Die from dropping dice.")
@@ -175,7 +195,8 @@ def observe(battle: Battle, slot: int, view: View) -> None:
         _see_own(ship, view.own)
     nearest, least = NOBODY, FAR
     for other in enemy_slots(battle, slot):
-        if battle.ships[other].in_play:
+        view.enemy[number_in_side(battle, other)].present = battle.ships[other].in_play
+        if is_tracked(battle.ships[other]):
             units = _see_enemy(battle, slot, other, view.enemy[number_in_side(battle, other)])
             if units < least:
                 nearest, least = other, units
@@ -188,8 +209,8 @@ def observe(battle: Battle, slot: int, view: View) -> None:
     if nearest != NOBODY:
         view.nearest_range = least
         view.nearest_in_front = view.enemy[number_in_side(battle, nearest)].off_nose <= 45
-        if slot == battle.task.ship:
-            _see_choice(battle, slot, nearest, view)
+    if slot == battle.task.ship:
+        _see_choice(battle, slot, nearest, view)
 
 
 @rule
@@ -200,11 +221,12 @@ def _dice(code: Code) -> float:
 @rule
 def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
     if battle.task.decision != NOBODY:
-        view.decision[battle.task.decision] = 1
+        decider = battle.ships[battle.task.ship]
+        view.decision[battle.task.decision] = decider.side == ship.side or not is_hidden(decider)
     as_red = 1 if ship.side == Side.RED else -1
     view.easy, view.difficult = battle.difficulty[Level.EASY], battle.difficulty[Level.DIFFICULT]
     view.rounds_left = rounds_left(battle)
-    view.lead = lead(battle, ship.side)
+    view.lead = apparent_lead(battle, ship.side)
     view.escape = as_red * (battle.goal == Goal.ESCAPE)
     view.race = battle.goal == Goal.RACE
     view.gentle_dice = battle.rules.wild_die != WildDie.DROP
@@ -245,14 +267,19 @@ def _see_combatant(ship: Ship, combatant: Combatant) -> None:
     combatant.dodge = ship.this_round.dodge_total
     combatant.full_dodge = ship.this_round.dodge == Dodge.FULL
     combatant.pilot_penalty, combatant.contact = penalty(ship, Station.PILOT), ship.contact
+    combatant.dodged_fully = ship.dodged_fully
+    combatant.off_middle = math.sqrt(ship.x * ship.x + ship.y * ship.y)
 
 
 @rule
 def _see_own(ship: Ship, own: Own) -> None:
     _see_combatant(ship, own)
     own.best_speed, own.ionized = best_speed(ship), ionization(ship)
-    own.doomed = ship.overload > 0 or ship.breaking_up > 0
+    own.doomed = is_doomed(ship)
     own.shields_set = ship.this_round.shields_tried
+    for arc in range(ARCS):
+        own.cover[arc] = ship.this_round.cover[arc]
+    own.free_move_only = needs_free_move(ship) and must_move(ship)
     cos, sin = COSINE[ship.heading], SINE[ship.heading]
     own.room_ahead, own.middle_right = -ship.x * cos - ship.y * sin, ship.x * sin - ship.y * cos
     for weapon in range(ship.design.weapon_count):
@@ -277,7 +304,7 @@ def _see_enemy(battle: Battle, slot: int, target: int, enemy: Enemy) -> int:
         bears = guns_bearing(ship, weapon, ship.batteries[weapon].guns, arc_at(turn), units) > 0
         if bears and may_target(ship.design.weapons[weapon], other):
             enemy.hit_chance[weapon] = shot_chance(battle, ship, weapon, other, units, 0)
-    for weapon in range(other.design.weapon_count):
+    for weapon in range(other.design.weapon_count * shows_weapons(other)):
         gun = other.design.weapons[weapon]
         if guns_bearing(other, weapon, other.batteries[weapon].guns, arc_at(aspect), units) > 0:
             enemy.threat = max(enemy.threat, gun.damage.dice + SCALE_DICE * gun.scale)
@@ -287,11 +314,13 @@ def _see_enemy(battle: Battle, slot: int, target: int, enemy: Enemy) -> int:
 @rule
 def _see_choice(battle: Battle, slot: int, nearest: int, view: View) -> None:
     ship, decision = battle.ships[slot], battle.task.decision
-    seat = battle.task.detail if decision != Decision.SHIELDS else seat_for(ship, Station.SHIELDS)
+    shielding = decision in (Decision.SHIELDS, Decision.SHARE)
+    seat = seat_for(ship, Station.SHIELDS) if shielding else battle.task.detail
+    rival = ship if nearest == NOBODY else battle.ships[nearest]  # its own bearing is dead ahead
     view.gunners = max(seat - Station.GUNNER + 1, 0)
     view.unused_actions, view.penalty = ship.this_round.unused[seat], penalty(ship, seat)
     if seat == Station.PILOT and has_gate_ahead(battle, ship):
-        see_outlook(battle, slot, battle.ships[nearest], view.outlook)
+        see_outlook(battle, slot, rival, view.outlook)
     if decision == Decision.SPEED:
         for speed in speeds_allowed(ship):
             terrain = terrain_ahead(battle, slot, ship.heading, full_move(ship, speed))
@@ -302,7 +331,7 @@ def _see_choice(battle: Battle, slot: int, nearest: int, view: View) -> None:
         if has_gate_ahead(battle, ship):
             _see_move(battle, slot, battle.gates[ship.gates_passed], view)
         else:
-            _see_move(battle, slot, battle.ships[nearest], view)
+            _see_move(battle, slot, rival, view)
 
 
 @rule

@@ -5,13 +5,20 @@ import math
 import numpy as np
 
 from starfray.core.compiler import rule
+from starfray.d6.contacts import shows_weapons
 from starfray.d6.dice import SCALE_DICE, size_advantage
 from starfray.d6.difficulty import move_difficulty, needs_roll
 from starfray.d6.gunnery import attack_code, damage_code, range_difficulty, speed_modifier
-from starfray.d6.reactions import can_dodge, can_set_shields, cover_on, dodged
+from starfray.d6.reactions import (
+    can_dodge,
+    can_set_shields,
+    cover_on,
+    dodged,
+    is_fit_to_dodge_fully,
+)
 from starfray.d6.state import PIPS_A_DIE, Battle, Ship
 from starfray.d6.systems import hull, pilot_has_guns, piloting, shield_pips
-from starfray.d6.vocabulary import Arc, Condition, Kind, Speed, Station
+from starfray.d6.vocabulary import Arc, Condition, Kind, Speed
 
 LARGEST_POOL = 20  # larger pools are judged as this size
 TOTALS = 128
@@ -98,7 +105,7 @@ def likely_hit(
     plain = shot_chance(battle, ship, weapon, target, units, added)
     if not can_dodge(target):
         return plain
-    idle = target.this_round.actions[Station.PILOT] == 0 and not pilot_has_guns(target)
+    idle = is_fit_to_dodge_fully(target) and shows_weapons(target) and not pilot_has_guns(target)
     base = range_difficulty(battle, ship.design.weapons[weapon], units) if idle else 0
     return min(plain, dodged_shot_chance(ship, weapon, target, added, base))
 

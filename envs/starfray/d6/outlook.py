@@ -9,7 +9,7 @@ from starfray.core.records import Record, many, part, seen
 from starfray.d6.actions import Order
 from starfray.d6.endings import course_left, still_to_run
 from starfray.d6.flight_plans import best_course, best_length, worth_in_run
-from starfray.d6.geometry import bearing, distance, passes, run_end, turn_toward, turned
+from starfray.d6.geometry import bearing, distance, passes, room_ahead, run_end, turn_toward, turned
 from starfray.d6.movement import MINOR_COLLISION, SPIN
 from starfray.d6.odds import move_chance
 from starfray.d6.piloting import speeds_allowed, turn_for
@@ -109,6 +109,7 @@ def _foresee(
 ) -> None:
     ship = battle.ships[slot]
     heading, gate = turned(ship.heading, turn), battle.gates[ship.gates_passed]
+    length = room_ahead(battle, ship, heading, length)
     terrain = terrain_along(battle, slot, ship.x, ship.y, heading, length)
     ahead.spin = 1 - move_chance(battle, ship, terrain, speed, abs(turn), 0, SPIN - 1)
     if worst_zone(battle, ship.x, ship.y, heading, length, True) != NOBODY:

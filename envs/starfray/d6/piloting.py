@@ -2,28 +2,28 @@
 
 from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
-from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer, offer_giving_up
 from starfray.core.sides import enemy, enemy_slots, number_in_side
 from starfray.d6.actions import ORDER_OF, Order
+from starfray.d6.contacts import give_away, is_tracked, tell
 from starfray.d6.difficulty import needs_roll
 from starfray.d6.geometry import bearing, range_to, run_end, turn_toward, turned
 from starfray.d6.hyperspace import can_start_plotting
-from starfray.d6.movement import advance
-from starfray.d6.reactions import can_dodge_fully, coasting_speed, invite_reactions
+from starfray.d6.reactions import can_dodge_fully, invite_reactions
 from starfray.d6.state import Battle, Ship
 from starfray.d6.systems import (
     best_speed,
     count_move,
     full_move,
     must_move,
+    needs_free_move,
     shortest_move,
     skill_dice,
 )
 from starfray.d6.terrain import has_gate_ahead, terrain_ahead
-from starfray.d6.vocabulary import Contact, Decision, Event, Skill, Speed, Station, Step, Turn
+from starfray.d6.vocabulary import Decision, Event, Skill, Speed, Station, Step, Turn
 
 DEGREES = (-20, 20, -45, 45, -90, 90, -135, 135, 180)  # of each Turn
 TURNS = len(Turn)
@@ -55,23 +55,40 @@ def offer_speeds(battle: Battle, slot: int) -> None:
 def set_speed(battle: Battle, slot: int, speed: int) -> None:
     ship = battle.ships[slot]
     if speed == Speed.STOPPED and ship.speed != Speed.STOPPED:
-        emit(battle, Event.STOPS, slot)
+        tell(battle, Event.STOPS, slot)
     ship.speed, ship.this_round.speed_chosen = speed, True
     ship.this_round.all_out = speed == Speed.ALL_OUT
     if speed == Speed.STOPPED:
         ship.covered = 0
-    elif speed > Speed.CAUTIOUS or needs_roll(terrain_ahead(battle, slot, 0, 0), speed, 0):
+    elif speed > Speed.CAUTIOUS or not _is_free(battle, slot, 0, shortest_move(ship, speed), 0):
         count_move(ship)
+
+
+@rule
+def _is_free(battle: Battle, slot: int, turn: int, length: int, final_turn: int) -> bool:
+    """Whether a cautious move would need no roll, and so be no action."""
+    terrain = terrain_ahead(battle, slot, turned(battle.ships[slot].heading, turn), length)
+    return not needs_roll(terrain, Speed.CAUTIOUS, abs(turn) + abs(final_turn))
+
+
+@rule
+def may_fly(battle: Battle, slot: int, turn: int, length: int, final_turn: int) -> bool:
+    """The least move is always open, since ships may crowd round after the pilot has acted."""
+    ship = battle.ships[slot]
+    if not needs_free_move(ship):
+        return True
+    least = turn == 0 and final_turn == 0 and length == shortest_move(ship, ship.speed)
+    return least or _is_free(battle, slot, turn, length, final_turn)
 
 
 @rule
 def coast(battle: Battle, slot: int) -> None:
     """The move of a ship whose pilot makes a full dodge."""
     ship = battle.ships[slot]
-    ship.speed, ship.this_round.speed_chosen = coasting_speed(ship), True
     if must_move(ship):
-        ship.this_round.moved = True
-        advance(battle, slot, shortest_move(ship, ship.speed), 0)
+        reset(battle.move)
+        battle.move.length = shortest_move(ship, ship.speed)
+        then(battle, Step.FLY, slot)
 
 
 @rule
@@ -85,28 +102,40 @@ def hurtle_on(battle: Battle, slot: int) -> None:
 
 
 @rule
+def _offer_course(battle: Battle, slot: int, action: int) -> None:
+    ship = battle.ships[slot]
+    if needs_free_move(ship):
+        turn = turn_for(battle, slot, action, ship.x, ship.y, ship.heading)
+        if not may_fly(battle, slot, turn, shortest_move(ship, ship.speed), 0):
+            return
+    offer(battle, action)
+
+
+@rule
 def offer_courses(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     offer(battle, Order.STRAIGHT)
     for turn in range(TURNS):
-        offer(battle, Order.TURN + turn)
+        _offer_course(battle, slot, Order.TURN + turn)
     if has_gate_ahead(battle, ship):
-        offer(battle, Order.TO_GATE)
-    able = skill_dice(ship, Skill.PILOTING, Station.PILOT, 1 - ship.this_round.move_counted) > 0
-    may_ram = able and ship.this_round.unused[Station.PILOT] > 0 and not battle.ceasefire
+        _offer_course(battle, slot, Order.TO_GATE)
+    may_ram = _can_ram(ship) and not battle.ceasefire
     for other in enemy_slots(battle, slot):
-        if battle.ships[other].in_play:
+        if is_tracked(battle.ships[other]):
             number = number_in_side(battle, other)
-            offer(battle, Order.TOWARD + number)
-            offer(battle, Order.AWAY + number)
-            if may_ram and _can_reach(ship, battle.ships[other]):
+            _offer_course(battle, slot, Order.TOWARD + number)
+            _offer_course(battle, slot, Order.AWAY + number)
+            if may_ram and range_to(ship, battle.ships[other]) <= full_move(ship, ship.speed):
                 offer(battle, Order.RAM + number)
 
 
 @rule
-def _can_reach(ship: Ship, target: Ship) -> bool:
-    found = target.contact != Contact.UNDETECTED
-    return found and range_to(ship, target) <= full_move(ship, ship.speed)
+def _can_ram(ship: Ship) -> bool:
+    """A ram makes an action of its move too: a declared one, for a pilot who has acted."""
+    now = ship.this_round
+    owed = int(now.acted_first and not now.move_counted)
+    able = skill_dice(ship, Skill.PILOTING, Station.PILOT, 1 - now.move_counted - owed) > 0
+    return able and now.unused[Station.PILOT] > owed
 
 
 @rule
@@ -138,7 +167,8 @@ def start_ram(battle: Battle, slot: int, target: int) -> None:
     ship, move = battle.ships[slot], battle.move
     move.turn, move.final_turn = turn_toward(ship, battle.ships[target]), 0
     move.length = max(range_to(ship, battle.ships[target]), shortest_move(ship, ship.speed))
-    emit(battle, Event.RAMS, slot, target)
+    give_away(battle, slot)
+    tell(battle, Event.RAMS, slot, target)
     invite_reactions(battle, slot, target, NOBODY)
     then(battle, Step.FLY, slot)
 
@@ -146,9 +176,10 @@ def start_ram(battle: Battle, slot: int, target: int) -> None:
 @rule
 def offer_lengths(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
-    offer(battle, Order.PASS)
-    for cut in range(full_move(ship, ship.speed) - shortest_move(ship, ship.speed)):
-        offer(battle, Order.SHORTEN + cut)
+    longest = full_move(ship, ship.speed)
+    for cut in range(longest - shortest_move(ship, ship.speed) + 1):
+        if may_fly(battle, slot, battle.move.turn, longest - cut, 0):
+            offer(battle, Order.SHORTEN + cut - 1 if cut else Order.PASS)
 
 
 @rule
@@ -165,12 +196,20 @@ def offer_final_turns(battle: Battle, slot: int) -> None:
     x, y, heading = planned_end(battle, ship)
     offer(battle, Order.PASS)
     for turn in range(Turn.LEFT_45, Turn.RIGHT_90 + 1):
-        offer(battle, Order.TURN + turn)
-    if has_gate_ahead(battle, ship) and turn_for(battle, slot, Order.TO_GATE, x, y, heading) != 0:
-        offer(battle, Order.TO_GATE)
+        _offer_final_turn(battle, slot, Order.TURN + turn, DEGREES[turn])
+    if has_gate_ahead(battle, ship):
+        facing = turn_for(battle, slot, Order.TO_GATE, x, y, heading)
+        _offer_final_turn(battle, slot, Order.TO_GATE, facing)
     for other in enemy_slots(battle, slot):
-        if battle.ships[other].in_play and bearing(x, y, heading, battle.ships[other]) != 0:
-            offer(battle, Order.TOWARD + number_in_side(battle, other))
+        if is_tracked(battle.ships[other]):
+            facing = bearing(x, y, heading, battle.ships[other])
+            _offer_final_turn(battle, slot, Order.TOWARD + number_in_side(battle, other), facing)
+
+
+@rule
+def _offer_final_turn(battle: Battle, slot: int, action: int, degrees: int) -> None:
+    if degrees != 0 and may_fly(battle, slot, battle.move.turn, battle.move.length, degrees):
+        offer(battle, action)
 
 
 @rule

@@ -2,15 +2,15 @@
 
 from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
-from starfray.core.dice import roll
-from starfray.core.events import emit
 from starfray.core.machine import count_bits
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import offer
+from starfray.core.sides import fill
 from starfray.d6.actions import Order
-from starfray.d6.dice import SCALE_DICE, number_for, roll_code, size_advantage
+from starfray.d6.contacts import tell
+from starfray.d6.dice import SCALE_DICE, number_for, roll_code, roll_plain, size_advantage
 from starfray.d6.difficulty import needs_roll
-from starfray.d6.geometry import arc_toward
+from starfray.d6.geometry import arc_toward, room_ahead
 from starfray.d6.state import ARCS, Battle, Ship
 from starfray.d6.systems import (
     can_act,
@@ -62,20 +62,22 @@ def can_dodge(ship: Ship) -> bool:
 
 
 @rule
-def coasting_speed(ship: Ship) -> int:
-    return Speed.CRUISING if ship.speed == Speed.HIGH else ship.speed
+def is_fit_to_dodge_fully(ship: Ship) -> bool:
+    """The only move that is no action is a cautious one, to which a cruising ship may slow."""
+    if ship.this_round.actions[Station.PILOT] > 0 or ship.dodged_fully:
+        return False
+    return must_move(ship) and ship.speed <= Speed.CRUISING and can_dodge(ship)
 
 
 @rule
 def can_dodge_fully(battle: Battle, slot: int) -> bool:
     ship = battle.ships[slot]
-    if ship.this_round.actions[Station.PILOT] > 0 or not can_dodge(ship):
+    if not is_fit_to_dodge_fully(ship):
         return False
-    if not must_move(ship):
-        return True
-    speed = coasting_speed(ship)
-    terrain = terrain_ahead(battle, slot, ship.heading, shortest_move(ship, speed))
-    return not needs_roll(terrain, speed, 0)
+    length = shortest_move(ship, Speed.CAUTIOUS)
+    if room_ahead(battle, ship, ship.heading, length) < length:
+        return False
+    return not needs_roll(terrain_ahead(battle, slot, ship.heading, length), Speed.CAUTIOUS, 0)
 
 
 @rule
@@ -116,6 +118,7 @@ def offer_covers(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     offer(battle, Order.PASS)
     if can_set_shields(ship):  # a lone pilot's dodge may have ruled it out
+        offer(battle, Order.DIVIDE_SHIELDS)
         for cover in range(COVERS):
             if count_bits(cover) < shield_pips(ship):
                 offer(battle, Order.SHIELDS + cover)
@@ -152,10 +155,13 @@ def start_dodge(battle: Battle, slot: int, dodge: int) -> None:
 
 @rule
 def roll_dodge(battle: Battle, slot: int, dodge: int) -> None:
-    now = battle.ships[slot].this_round
-    dice, pips = piloting(battle.ships[slot])
+    ship = battle.ships[slot]
+    now = ship.this_round
+    dice, pips = piloting(ship)
     now.dodge, now.dodge_total = dodge, roll_code(battle, Roll.DODGE, slot, dice, pips)
-    emit(battle, Event.DODGES, slot, NOBODY, dodge, now.dodge_total)
+    tell(battle, Event.DODGES, slot, NOBODY, dodge, now.dodge_total)
+    if dodge == Dodge.FULL:
+        ship.speed, now.speed_chosen = min(ship.speed, Speed.CAUTIOUS), True
 
 
 @rule
@@ -174,7 +180,7 @@ def dodge_against(battle: Battle, slot: int, scale: int, difficulty: int) -> int
     ship = battle.ships[slot]
     unrolled = ship.this_round.dodge != Dodge.NONE and ship.this_round.dodge_scale == 0
     if unrolled and size_advantage(scale, ship.design.scale):
-        ship.this_round.dodge_scale = roll(battle, Roll.DODGE_SCALE, slot, SCALE_DICE)
+        ship.this_round.dodge_scale = roll_plain(battle, Roll.DODGE_SCALE, slot, SCALE_DICE)
     return dodged(ship, scale, difficulty)
 
 
@@ -190,21 +196,68 @@ def shield_difficulty(battle: Battle, ship: Ship, arcs: int) -> int:
 
 
 @rule
-def roll_shields(battle: Battle, slot: int, attacker: int, cover: int) -> None:
-    """The pips are shared evenly, and any over go to the arc under attack."""
-    ship, arcs = battle.ships[slot], 1 + count_bits(cover)
+def _try_shields(battle: Battle, slot: int, arcs: int) -> bool:
+    ship = battle.ships[slot]
     ship.this_round.shields_tried = True
     dice = skill_dice(ship, Skill.SHIELDS, seat_for(ship, Station.SHIELDS))
     difficulty, pips = shield_difficulty(battle, ship, arcs), ship.design.skills[Skill.SHIELDS].pips
     if roll_code(battle, Roll.SHIELDS, slot, dice, pips) < difficulty:
-        emit(battle, Event.SHIELDS_FAIL, slot, NOBODY, difficulty)
+        tell(battle, Event.SHIELDS_FAIL, slot, NOBODY, difficulty)
+        return False
+    tell(battle, Event.SHIELDS_SET, slot, NOBODY, arcs)
+    return True
+
+
+@rule
+def roll_shields(battle: Battle, slot: int, attacker: int, cover: int) -> None:
+    """The pips are shared evenly, and any over go to the arc under attack."""
+    ship, arcs = battle.ships[slot], 1 + count_bits(cover)
+    if not _try_shields(battle, slot, arcs):
         return
     threatened, share = arc_toward(ship, battle.ships[attacker]), shield_pips(ship) // arcs
     ship.this_round.cover[threatened] = shield_pips(ship) - share * (arcs - 1)
     for step in range(1, ARCS):
         if cover >> (step - 1) & 1:
             ship.this_round.cover[(threatened + step) % ARCS] = share
-    emit(battle, Event.SHIELDS_SET, slot, NOBODY, arcs)
+
+
+@rule
+def ask_for_pip(battle: Battle, slot: int, attacker: int) -> None:
+    ask(battle, Decision.SHARE, slot, seat_for(battle.ships[slot], Station.SHIELDS), attacker)
+
+
+@rule
+def offer_pips(battle: Battle) -> None:
+    for arc in range(ARCS):
+        offer(battle, Order.PIP + arc)
+
+
+@rule
+def place_pip(battle: Battle, slot: int, attacker: int, arc: int) -> None:
+    ship = battle.ships[slot]
+    ship.this_round.cover[arc] += 1
+    if _pips_placed(ship) < shield_pips(ship):
+        ask_for_pip(battle, slot, attacker)
+    else:
+        ask_for_payment(battle, slot, Skill.SHIELDS, seat_for(ship, Station.SHIELDS))
+        then(battle, Step.DIVIDED, slot)
+
+
+@rule
+def roll_divided_shields(battle: Battle, slot: int) -> None:
+    cover, arcs = battle.ships[slot].this_round.cover, 0
+    for arc in range(ARCS):
+        arcs += cover[arc] > 0
+    if not _try_shields(battle, slot, arcs):
+        fill(cover, 0)
+
+
+@rule
+def _pips_placed(ship: Ship) -> int:
+    placed = 0
+    for arc in range(ARCS):
+        placed += ship.this_round.cover[arc]
+    return placed
 
 
 @rule
@@ -213,7 +266,5 @@ def cover_on(ship: Ship, arc: int) -> int:
     cover = ship.this_round.cover
     if cover[arc] == 0:
         return 0
-    spread = 0
-    for each in range(ARCS):
-        spread += cover[each]
+    spread = _pips_placed(ship)
     return cover[arc] * min(shield_pips(ship), spread) // spread

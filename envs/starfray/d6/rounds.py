@@ -5,20 +5,23 @@ from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY, Side
+from starfray.core.orders import offer
 from starfray.core.outcomes import begin_round, is_over, out_of_rounds
-from starfray.core.sides import all_slots, fill, flagship, opposing, side_slots
+from starfray.core.sides import all_slots, ally_number, fill, flagship, opposing, side_slots
 from starfray.d6 import terrain
+from starfray.d6.actions import Order
 from starfray.d6.damage import destroy
 from starfray.d6.dice import pick_difficulty_numbers, roll_code
 from starfray.d6.endings import check_for_end, decide_at_limit
 from starfray.d6.movement import bear_strain
-from starfray.d6.state import MOUNTS, PIPS_A_DIE, SEATS, SLOTS, Battle
+from starfray.d6.state import MOUNTS, PIPS_A_DIE, SEATS, SLOTS, Battle, Ship
 from starfray.d6.systems import full_move
 from starfray.d6.tractors import check_holds
 from starfray.d6.turns import begin_turn
 from starfray.d6.vocabulary import (
     Contact,
     Decision,
+    Dodge,
     Ending,
     Event,
     Goal,
@@ -35,18 +38,28 @@ def prepare(battle: Battle) -> None:
     pick_difficulty_numbers(battle)
     terrain.lay_gates(battle)
     terrain.lay_asteroid_fields(battle)
-    terrain.take_places(battle)
     for slot in all_slots(battle):
-        ship = battle.ships[slot]
-        ship.speed = battle.starting_speed
-        ship.covered = full_move(ship, ship.speed)
-        ship.contact = Contact.UNDETECTED if battle.rules.sensors else Contact.IDENTIFIED
-        ship.plotting = int(battle.goal == Goal.ESCAPE and ship.side == Side.RED)
-        for weapon in range(ship.design.weapon_count):
-            ship.batteries[weapon].ammunition = ship.design.weapons[weapon].ammunition
-            for mount in range(MOUNTS):
-                ship.batteries[weapon].guns[mount] = ship.design.weapons[weapon].guns[mount]
+        make_ready(battle, slot)
     then(battle, Step.ROUND)
+
+
+@rule
+def make_ready(battle: Battle, slot: int) -> None:
+    ship = battle.ships[slot]
+    terrain.take_place(battle, slot)
+    ship.speed = battle.starting_speed
+    ship.covered = full_move(ship, ship.speed)
+    ship.contact = Contact.UNDETECTED if battle.rules.sensors else Contact.IDENTIFIED
+    ship.plotting = int(battle.goal == Goal.ESCAPE and ship.side == Side.RED)
+    load_weapons(ship)
+
+
+@rule
+def load_weapons(ship: Ship) -> None:
+    for weapon in range(ship.design.weapon_count):
+        ship.batteries[weapon].ammunition = ship.design.weapons[weapon].ammunition
+        for mount in range(MOUNTS):
+            ship.batteries[weapon].guns[mount] = ship.design.weapons[weapon].guns[mount]
 
 
 @rule
@@ -54,6 +67,8 @@ def _end_round(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     if not ship.this_round.moved:
         ship.covered = 0
+    ship.dodged_fully = ship.this_round.dodge == Dodge.FULL
+    ship.emitting = ship.emitting and ship.this_round.sensors_used
     reset(ship.this_round)
     ship.this_round.slip, ship.slipped = int(ship.slipped), False
     ship.ionized_before, ship.ionized = ship.ionized, 0
@@ -70,12 +85,15 @@ def _end_round(battle: Battle, slot: int) -> None:
 
 @rule
 def next_round(battle: Battle) -> None:
-    if battle.round > 0:
-        for slot in all_slots(battle):
-            if battle.ships[slot].in_play:
-                _end_round(battle, slot)
-    check_for_end(battle)
-    if out_of_rounds(battle):
+    causer = NOBODY
+    for slot in all_slots(battle):
+        ship = battle.ships[slot]
+        if ship.in_play and battle.round > 0:
+            _end_round(battle, slot)
+            if ship.doomed_by_crash and not ship.in_play:
+                causer = battle.last_crash
+    check_for_end(battle, causer)
+    if out_of_rounds(battle) and not is_over(battle):
         decide_at_limit(battle)
     if is_over(battle):
         return
@@ -132,6 +150,38 @@ def set_order(battle: Battle, first: int) -> None:
             place, taken = place + 1, taken | 1 << slot
             slot = _keenest(battle, side, taken)
     emit(battle, Event.FIRST, flagship(battle, first))
+
+
+@rule
+def place_in_order(battle: Battle, slot: int) -> int:
+    """SLOTS for a ship that has none."""
+    for place in range(SLOTS):
+        if battle.order[place] == slot:
+            return place
+    return SLOTS
+
+
+@rule
+def offer_allies(battle: Battle, slot: int) -> None:
+    """Ships of equal Perception act in any order that their side likes."""
+    ship = battle.ships[slot]
+    if ship.this_round.called_on:
+        return
+    for place in range(place_in_order(battle, slot) + 1, SLOTS):
+        other = battle.order[place]
+        if other == NOBODY or battle.ships[other].side != ship.side:
+            return
+        if battle.ships[other].in_play and _perception(battle, other) == _perception(battle, slot):
+            offer(battle, Order.CALL_ON + ally_number(battle, slot, other))
+
+
+@rule
+def call_on(battle: Battle, slot: int, other: int) -> None:
+    """The two change places for the round, and the ally takes the turn that had begun."""
+    mine, theirs = place_in_order(battle, slot), place_in_order(battle, other)
+    battle.order[mine], battle.order[theirs] = other, slot
+    battle.ships[other].this_round.called_on = True
+    begin_turn(battle, other, Station.PILOT)
 
 
 @rule

@@ -1,19 +1,18 @@
 """Sensors. Under the house rule `sensors`, a side must find a ship before it can fire on it."""
 
 from starfray.core.compiler import rule
-from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import enemy, enemy_slots, number_in_side
 from starfray.d6.actions import Order
+from starfray.d6.contacts import is_hidden, make_contact
 from starfray.d6.dice import number_for, roll_code
 from starfray.d6.geometry import arc_toward, range_to
-from starfray.d6.state import Battle, Ship
+from starfray.d6.state import ARCS, Battle, Ship
 from starfray.d6.systems import seat_for, skill_dice
 from starfray.d6.terrain import worst_zone
 from starfray.d6.vocabulary import (
     Contact,
-    Event,
     Feature,
     Level,
     Mode,
@@ -52,6 +51,10 @@ def offer_sensor_modes(battle: Battle, slot: int) -> None:
         return
     for other in enemy_slots(battle, slot):
         if not _is_unknown(battle.ships[other]):
+            continue
+        if is_hidden(battle.ships[other]):  # it could be anywhere, so nothing can focus on it
+            for action in range(Order.PASSIVE, Order.SEARCH + ARCS):
+                offer(battle, action)
             continue
         units = range_to(ship, battle.ships[other])
         if units <= ship.design.sensors[Mode.PASSIVE].range:
@@ -109,7 +112,4 @@ def use_sensors(battle: Battle, slot: int, order: int, choice: int) -> None:
     for target in enemy_slots(battle, slot):
         other = battle.ships[target]
         if _is_unknown(other) and _is_covered(battle, slot, mode, choice, other):
-            contact = _contact_made(battle, mode, total, other)
-            if contact > other.contact:
-                other.contact = contact
-                emit(battle, Event.SENSES, slot, target, contact)
+            make_contact(battle, slot, target, _contact_made(battle, mode, total, other))

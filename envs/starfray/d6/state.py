@@ -120,9 +120,11 @@ class ThisRound(Record):
 
     actions: list[int] = many(number(0, MAX_DECLARED + 3), SEATS)  # declared or added
     unused: list[int] = many(number(0, MAX_DECLARED), SEATS)  # of those, the move apart
+    called_on: bool = flag()  # by an ally, to act in its place
     speed_chosen: bool = flag()
     all_out: bool = flag()  # which binds the pilot even if the ship is then slowed
     move_counted: bool = flag()  # among the pilot's actions
+    acted_first: bool = flag()  # the pilot has taken an action with the move still to come
     moved: bool = flag()
     slip: int = number(0, 4)  # dice off the pilot's rolls
     dodge: int = named(Dodge)
@@ -143,6 +145,7 @@ class Ship(Unit):
     y: float = real(-MAX_FIELD / 2, MAX_FIELD / 2)
     this_round: ThisRound = part(ThisRound)
     slipped: bool = flag()  # which costs a die next round too
+    dodged_fully: bool = flag()  # last round
     # Rounds still to run, this one included.
     spinning: int = number(0, 2)
     frozen: int = number(0, 3)
@@ -151,6 +154,7 @@ class Ship(Unit):
     breaking_up: int = number(0, 7)
     ionized: int = number(0, MAX_IONIZED)  # results from this round
     ionized_before: int = number(0, MAX_IONIZED)  # and from the last
+    doomed_by_crash: bool = flag()  # a collision began its overload or break-up
     condition: int = named(Condition)
     maneuverability_lost: int = number(0, MAX_DICE + 1)
     shields_lost: int = number(0, MAX_DICE + 1)
@@ -160,7 +164,7 @@ class Ship(Unit):
     held_by: int = slot()
     held_with: int = number(0, MAX_WEAPONS - 1)
     contact: int = named(Contact)  # what the enemy's sensors have made of it
-    emitting: bool = flag()  # its latest sensor roll was an active one
+    emitting: bool = flag()  # it has used active sensors this round or the last
     has_fired: bool = flag()
     plotting: int = number(0, MAX_ROUNDS + 1)  # rounds begun since it started, plus 1
     gates_passed: int = number(0, MAX_GATES)
@@ -212,6 +216,7 @@ class Battle(BattleState):
     route: int = number(-MAX_MODIFIER, MAX_MODIFIER)
     pass_number: int = number(0, MAX_DECLARED + 3)
     order: list[int] = many(slot(), SLOTS)
+    last_crash: int = slot()  # the ship that caused the latest collision to doom one
     move: Move = part(Move)
     attack: Attack = part(Attack)
     unfired: list[int] = many(number(0, MAX_GUNS), Mount)  # in the gunners' present action

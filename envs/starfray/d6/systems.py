@@ -35,6 +35,11 @@ def is_adrift(ship: Ship) -> bool:
 
 
 @rule
+def is_doomed(ship: Ship) -> bool:
+    return ship.overload > 0 or ship.breaking_up > 0
+
+
+@rule
 def best_speed(ship: Ship) -> int:
     if is_adrift(ship):
         return Speed.STOPPED
@@ -112,9 +117,25 @@ def can_act(ship: Ship, seat: int) -> bool:
 
 @rule
 def count_move(ship: Ship) -> None:
-    """Make this round's move one of the pilot's actions, if it is not one already."""
-    ship.this_round.actions[Station.PILOT] += not ship.this_round.move_counted
-    ship.this_round.move_counted = True
+    """Make this round's move one of the pilot's actions, if it is not one already.
+
+    A pilot who has acted first spends a declared action, whose die that roll has already lost.
+    """
+    now = ship.this_round
+    if now.move_counted:
+        return
+    now.move_counted = True
+    if now.acted_first and now.unused[Station.PILOT] > 0:
+        now.unused[Station.PILOT] -= 1
+    else:
+        now.actions[Station.PILOT] += 1
+
+
+@rule
+def needs_free_move(ship: Ship) -> bool:
+    """Whether the pilot has rolled as if the move were free, and has no action left for it."""
+    now = ship.this_round
+    return now.acted_first and not now.move_counted and now.unused[Station.PILOT] == 0
 
 
 @rule

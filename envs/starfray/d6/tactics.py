@@ -7,16 +7,18 @@ from starfray.core.sides import enemy_slots, number_in_side
 from starfray.core.state import MAX_SHIPS
 from starfray.d6 import flight_plans
 from starfray.d6.actions import Order
+from starfray.d6.contacts import is_tracked, shows_weapons
 from starfray.d6.geometry import arc_toward, range_to
 from starfray.d6.gunnery import guns_bearing, may_target
 from starfray.d6.odds import chance, dodged_shot_chance, harm, likely_hit, move_chance, shot_chance
 from starfray.d6.reactions import can_dodge, shield_difficulty
 from starfray.d6.sensors import wants_to_sense
-from starfray.d6.state import Battle, Ship
+from starfray.d6.state import ARCS, Battle, Ship
 from starfray.d6.systems import (
     full_move,
     gunner_of,
     is_armed,
+    is_doomed,
     must_move,
     seat_for,
     shield_pips,
@@ -27,6 +29,7 @@ from starfray.d6.terrain import has_gate_ahead, is_running, terrain_ahead
 from starfray.d6.turns import most_actions
 from starfray.d6.vocabulary import (
     Arc,
+    Contact,
     Decision,
     Goal,
     Kind,
@@ -40,12 +43,12 @@ from starfray.d6.vocabulary import (
 PRUDENCE = (0.03, 0.0, 0.6, 0.05)  # the share of the enemy's fire that a die off its dodge costs
 LEAST_DODGE_GAIN = (0.02, 0.2, 0.005, 0.05)  # in kills averted
 
+UNKNOWN_FIREPOWER = 0.15  # in kills, of an enemy whose weapons have yet to be seen
+
 
 @rule
 def tactic(battle: Battle, style: int, luck: int) -> int:
     decision, slot, seat = battle.task.decision, battle.task.ship, battle.task.detail
-    if flight_plans.quarry(battle, slot) == NOBODY:
-        return safe_action(battle)
     if decision == Decision.INITIATIVE:
         return Order.GO_SECOND if _lets_them_come(battle, slot, style) else Order.PASS
     if decision == Decision.SPEED:
@@ -63,6 +66,8 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
         return _dodge(battle, slot, style)
     if decision == Decision.SHIELDS:
         return _shields(battle, slot)
+    if decision == Decision.SHARE:
+        return Order.PIP + arc_toward(battle.ships[slot], battle.ships[battle.attack.ship])
     if decision == Decision.STRUGGLE:
         return Order.RESIST
     return safe_action(battle)
@@ -98,12 +103,20 @@ def _firepower(battle: Battle, slot: int, seat: int, added: int, moving: bool) -
 
 
 @rule
+def _threat(battle: Battle, other: int, added: int, moving: bool) -> float:
+    """An enemy's firepower, so far as it is known."""
+    if not shows_weapons(battle.ships[other]):
+        return UNKNOWN_FIREPOWER
+    return _firepower(battle, other, NOBODY, added, moving)
+
+
+@rule
 def _danger(battle: Battle, slot: int) -> float:
     danger = 0.0
     for other in enemy_slots(battle, slot):
         there = battle.ships[other]
-        if there.in_play and not (there.frozen or there.spinning):
-            danger = max(danger, _firepower(battle, other, NOBODY, 1, must_move(there)))
+        if is_tracked(there) and not (there.frozen or there.spinning):
+            danger = max(danger, _threat(battle, other, 1, must_move(there)))
     return danger
 
 
@@ -114,12 +127,15 @@ def _lets_them_come(battle: Battle, slot: int, style: int) -> bool:
         return False
     target = flight_plans.quarry(battle, slot)
     quiet = _firepower(battle, slot, NOBODY, 0, False) == 0
-    return quiet and _firepower(battle, target, NOBODY, 0, False) == 0
+    return quiet and target != NOBODY and _threat(battle, target, 0, False) == 0
 
 
 @rule
 def _would_ram(battle: Battle, slot: int, style: int) -> bool:
-    ship, other = battle.ships[slot], battle.ships[flight_plans.quarry(battle, slot)]
+    target = flight_plans.quarry(battle, slot)
+    if target == NOBODY:
+        return False
+    ship, other = battle.ships[slot], battle.ships[target]
     if battle.ceasefire or is_running(battle, ship) or ship.design.scale < other.design.scale:
         return False
     if not must_move(ship) or range_to(ship, other) > full_move(ship, ship.speed):
@@ -127,14 +143,38 @@ def _would_ram(battle: Battle, slot: int, style: int) -> bool:
     heavier = (
         ship.design.scale > other.design.scale or ship.design.hull.dice > other.design.hull.dice
     )
-    desperate = ship.overload > 0 or ship.breaking_up > 0 or not is_armed(ship)
+    desperate = is_doomed(ship) or not is_armed(ship)
     return desperate or (style == Tactic.BRAWLER and heavier and ship.speed >= Speed.CRUISING)
+
+
+@rule
+def _would_sense(battle: Battle, slot: int, seat: int) -> bool:
+    """A lone pilot with a target that it has made out has better uses for the die."""
+    if seat != seat_for(battle.ships[slot], Station.SENSORS) or not wants_to_sense(battle, slot):
+        return False
+    target = flight_plans.quarry(battle, slot)
+    busy = target != NOBODY and battle.ships[target].contact == Contact.IDENTIFIED
+    return seat != Station.PILOT or not busy
+
+
+@rule
+def _sensor_mode(battle: Battle, slot: int) -> int:
+    """Focus on a contact, or else scan and search by turns: ahead at first, and then all round."""
+    for number in range(MAX_SHIPS):
+        if is_legal(battle, Order.FOCUS + number):
+            return Order.FOCUS + number
+    sweep = battle.round + number_in_side(battle, slot)
+    search = Order.SEARCH + (
+        Arc.FRONT if battle.round <= flight_plans.ROUNDS_A_LEG else sweep // 2 % ARCS
+    )
+    action = search if sweep % 2 else int(Order.SCAN)
+    return action if is_legal(battle, action) else NOBODY
 
 
 @rule
 def _actions_to_declare(battle: Battle, slot: int, seat: int, style: int) -> int:
     ship, most = battle.ships[slot], most_actions(battle, slot, seat)
-    chores = int(seat == seat_for(ship, Station.SENSORS) and wants_to_sense(battle, slot))
+    chores = int(_would_sense(battle, slot, seat))
     if seat == seat_for(ship, Station.NAVIGATOR) and ship.plotting:
         if not has_gate_ahead(battle, ship):
             return min(1, most)
@@ -174,14 +214,14 @@ def _best_shot(battle: Battle, slot: int) -> int:
 
 @rule
 def _act(battle: Battle, slot: int, style: int) -> int:
-    number = number_in_side(battle, flight_plans.quarry(battle, slot))
     if is_legal(battle, Order.JUMP):
         return Order.JUMP
-    if is_legal(battle, Order.RAM + number) and _would_ram(battle, slot, style):
-        return Order.RAM + number
-    for other in range(number, number + MAX_SHIPS):
-        if is_legal(battle, Order.FOCUS + other % MAX_SHIPS):
-            return Order.FOCUS + other % MAX_SHIPS
+    if _would_ram(battle, slot, style):
+        ram = Order.RAM + number_in_side(battle, flight_plans.quarry(battle, slot))
+        if is_legal(battle, ram):
+            return ram
+    if _would_sense(battle, slot, battle.task.detail) and _sensor_mode(battle, slot) != NOBODY:
+        return _sensor_mode(battle, slot)
     shot = _best_shot(battle, slot)
     if shot != NOBODY:
         return shot

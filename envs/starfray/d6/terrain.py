@@ -4,31 +4,31 @@ from starfray.core.compiler import rule
 from starfray.core.dice import draw
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, number_in_side, side_size
-from starfray.d6.geometry import passes
+from starfray.d6.contacts import is_hidden
+from starfray.d6.geometry import passes, room_for
 from starfray.d6.state import MAX_GATES, MAX_ZONES, Battle, Ship
 from starfray.d6.vocabulary import Goal, Level
 
 MARGIN = 4  # between the field's edge and what is placed on it
 WING_GAP = 6
 GATE_RADIUS = 3
-NEARBY = 4  # units from a run, within which other ships count as terrain
+NEARBY = 4  # units from a run, within which other ships count as terrain, and are seen
 CROWD = 3
 
 
 @rule
-def take_places(battle: Battle) -> None:
+def take_place(battle: Battle, slot: int) -> None:
     """Fighters face each other. Runners start at the left, with any pursuers behind them."""
     left, gap = MARGIN - battle.width / 2, min(battle.separation, battle.width - 2 * MARGIN)
-    for slot in all_slots(battle):
-        ship = battle.ships[slot]
-        number, sign = number_in_side(battle, slot), -1 if ship.side == Side.RED else 1
-        lane = WING_GAP * (number - (side_size(battle, ship.side) - 1) / 2)
-        if battle.goal == Goal.FIGHT:
-            ship.x, ship.y, ship.heading = sign * gap / 2, -sign * lane, 180 * ship.side
-        elif battle.goal == Goal.ESCAPE:
-            ship.x, ship.y = left + gap * (ship.side == Side.RED), lane
-        else:
-            ship.x, ship.y = left, sign * (1.5 + 2.5 * number)
+    ship = battle.ships[slot]
+    number, sign = number_in_side(battle, slot), -1 if ship.side == Side.RED else 1
+    lane = WING_GAP * (number - (side_size(battle, ship.side) - 1) / 2)
+    if battle.goal == Goal.FIGHT:
+        ship.x, ship.y, ship.heading = sign * gap / 2, -sign * lane, 180 * ship.side
+    elif battle.goal == Goal.ESCAPE:
+        ship.x, ship.y = left + gap * (ship.side == Side.RED), lane
+    else:
+        ship.x, ship.y = left, sign * (1.5 + 2.5 * number)
 
 
 @rule
@@ -118,14 +118,17 @@ def worst_zone(battle: Battle, x: float, y: float, heading: int, length: int, so
 
 @rule
 def terrain_along(battle: Battle, slot: int, x: float, y: float, heading: int, length: int) -> int:
-    """The hardest space that this ship would cross on a run."""
+    """The hardest space that this ship would cross on a run. An unseen enemy is no part of it."""
+    length = room_for(battle, x, y, heading, length)
     zone = worst_zone(battle, x, y, heading, length, False)
     level = battle.terrain if zone == NOBODY else max(battle.terrain, battle.zones[zone].terrain)
     if level == Level.VERY_EASY or len(all_slots(battle)) > CROWD:
         nearby = 0
         for other in all_slots(battle):
-            if other != slot and battle.ships[other].in_play:
-                nearby += passes(x, y, heading, length, battle.ships[other], NEARBY)
+            there = battle.ships[other]
+            unseen = is_hidden(there) and there.side != battle.ships[slot].side
+            if other != slot and there.in_play and not unseen:
+                nearby += passes(x, y, heading, length, there, NEARBY)
         if nearby:
             level = max(level, Level.DIFFICULT if nearby >= CROWD else Level.EASY)
     return level

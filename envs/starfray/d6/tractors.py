@@ -1,9 +1,9 @@
 """Tractor beams: taking hold of a ship and drawing it in."""
 
 from starfray.core.compiler import rule
-from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots
+from starfray.d6.contacts import tell
 from starfray.d6.damage import chart_row, lose_moves, resist, take_stock
 from starfray.d6.dice import less, roll_code, size_advantage
 from starfray.d6.endings import take_out
@@ -33,17 +33,17 @@ def _contest(battle: Battle, holder: int, weapon: int, captive: int) -> int:
 @rule
 def try_to_seize(battle: Battle, holder: int, weapon: int, target: int) -> None:
     if _contest(battle, holder, weapon, target) < 0:
-        emit(battle, Event.UNHARMED, target)
+        tell(battle, Event.UNHARMED, target)
         return
     ship = battle.ships[target]
     ship.held_by, ship.held_with, ship.speed, ship.covered = holder, weapon, Speed.STOPPED, 0
-    emit(battle, Event.SEIZES, holder, target)
+    tell(battle, Event.SEIZES, holder, target)
 
 
 @rule
 def _let_go(battle: Battle, slot: int) -> None:
     battle.ships[slot].held_by = NOBODY
-    emit(battle, Event.FREE, slot)
+    tell(battle, Event.FREE, slot)
 
 
 @rule
@@ -88,7 +88,7 @@ def _draw_in(battle: Battle, slot: int, units: int) -> None:
     gap = range_to(ship, battle.ships[holder])
     units = min(units, gap)
     displace(battle, ship, turned(ship.heading, turn_toward(ship, battle.ships[holder])), units)
-    emit(battle, Event.DRAWN_IN, slot, holder, units)
+    tell(battle, Event.DRAWN_IN, slot, holder, units)
     if units == gap:
-        emit(battle, Event.CAPTURED, holder, slot)
+        tell(battle, Event.CAPTURED, holder, slot)
         take_out(battle, slot, Ending.CAPTURED)

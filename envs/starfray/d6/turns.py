@@ -2,13 +2,13 @@
 
 from starfray.core.agenda import ask
 from starfray.core.compiler import rule
-from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import enemy, enemy_slots
 from starfray.core.state import MAX_SHIPS
 from starfray.d6 import gunnery, hyperspace, piloting, sensors
 from starfray.d6.actions import Order
+from starfray.d6.contacts import is_hidden, tell, tell_of_weapons
 from starfray.d6.damage import disable
 from starfray.d6.geometry import range_to
 from starfray.d6.reactions import roll_dodge
@@ -59,8 +59,9 @@ def _open_for_pilot(battle: Battle, slot: int) -> None:
 
 @rule
 def offer_struggle(battle: Battle, slot: int) -> None:
+    """Resisting is no action, so it needs only a ship that answers the helm."""
     offer(battle, Order.PASS)
-    if can_act(battle.ships[slot], Station.PILOT):
+    if not (battle.ships[slot].frozen or battle.ships[slot].spinning):
         offer(battle, Order.RESIST)
 
 
@@ -82,7 +83,7 @@ def open_round_with(battle: Battle, slot: int, order: int, choice: int) -> None:
         ask(battle, Decision.SPEED, slot, Station.PILOT)
     else:
         battle.ships[slot].overload = 0
-        emit(battle, Event.SHUTS_DOWN, slot)
+        tell(battle, Event.SHUTS_DOWN, slot)
         disable(battle, slot)
 
 
@@ -101,6 +102,8 @@ def _closest_approach(battle: Battle, slot: int) -> int:
     ship, closest = battle.ships[slot], 1 << 30
     for other in enemy_slots(battle, slot):
         there = battle.ships[other]
+        if is_hidden(there):
+            return 0
         if there.in_play:
             closest = min(closest, range_to(ship, there) - _reach(there))
     return closest - _reach(ship) - 1  # ranges are rounded
@@ -159,8 +162,10 @@ def declare(battle: Battle, slot: int, seat: int, count: int) -> None:
     now = battle.ships[slot].this_round
     now.actions[seat] += count
     now.unused[seat] = count
-    if now.actions[seat] > 1:
-        emit(battle, Event.DECLARES, slot, NOBODY, station_of(seat), now.actions[seat])
+    if now.actions[seat] > 1 and seat >= Station.GUNNER:
+        tell_of_weapons(battle, Event.DECLARES, slot, Station.GUNNER, now.actions[seat])
+    elif now.actions[seat] > 1:
+        tell(battle, Event.DECLARES, slot, NOBODY, seat, now.actions[seat])
     ask_for_action(battle, slot, seat)
 
 
@@ -201,8 +206,11 @@ def take_action(battle: Battle, slot: int, seat: int, order: int, choice: int) -
     if Order.STRAIGHT <= order <= Order.TO_GATE:
         piloting.set_course(battle, slot, order + choice)
         return
+    ship = battle.ships[slot]
     if not battle.task.amount:
-        battle.ships[slot].this_round.unused[seat] -= 1
+        ship.this_round.unused[seat] -= 1
+    if seat == Station.PILOT and order != Order.RAM and must_move(ship):
+        ship.this_round.acted_first = True
     if Order.FIRE_0 <= order <= Order.FIRE_3:
         gunnery.aim(battle, slot, (order - Order.FIRE_0) // MAX_SHIPS, enemy(battle, slot, choice))
     elif order == Order.RAM:

@@ -16,9 +16,10 @@ from starfray.core.sides import all_slots, enemy_slots, fill
 from starfray.core.state import MAX_SHIPS
 from starfray.d6.actions import ENEMIES, ORDER_OF, Order
 from starfray.d6.codes import from_pips, spelt
+from starfray.d6.contacts import is_hidden, shows_weapons
 from starfray.d6.dice import PLAIN, WILD
 from starfray.d6.endings import FULL_WORTH, WORTH
-from starfray.d6.geometry import COSINE, SINE, range_to, run_end, turned
+from starfray.d6.geometry import COSINE, SINE, range_to, room_ahead, run_end, turned
 from starfray.d6.hyperspace import WELL_REACH
 from starfray.d6.piloting import planned_end, turn_for
 from starfray.d6.reactions import cover_on
@@ -28,6 +29,7 @@ from starfray.d6.systems import (
     ionization,
     is_adrift,
     maneuverability,
+    needs_free_move,
     penalty,
     shield_pips,
 )
@@ -97,8 +99,10 @@ def describe(battle: Battle, action: int) -> str | None:
     decision, order = Decision.at(battle.task.decision), int(ORDER_OF[action])
     if decision == Decision.LENGTH:
         cut = action - order + 1 if order == Order.SHORTEN else 0
-        units = battle.move.length - cut
-        return "Fly 1 unit" if units == 1 else f"Fly {units} units"
+        ship, planned = battle.ships[battle.task.ship], battle.move.length - cut
+        room = room_ahead(battle, ship, planned_end(battle, ship)[2], planned)
+        words = "Fly 1 unit" if planned == 1 else f"Fly {planned} units"
+        return words if room == planned else f"{words}, cut to {room} by the edge"
     if action == Order.SPEED + Speed.STOPPED:
         return "Come to a stop"
     if Order.FIRE_0 <= order <= Order.FIRE_3:
@@ -124,10 +128,16 @@ def show_dice(purpose: int, dice: Sequence[Die], modifier: int) -> str:
     return f"{faces} = {total}"
 
 
-def _contact(ship: Ship, viewer: int) -> int:
-    """Every ship has a marker on the table. Detection adds its state, and identity its weapons."""
-    known = viewer in (NOBODY, ship.side) or not ship.in_play
-    return Contact.IDENTIFIED if known else ship.contact
+def _knows_all(ship: Ship, viewer: int) -> bool:
+    return viewer in (NOBODY, ship.side) or not ship.in_play
+
+
+def _sees(ship: Ship, viewer: int) -> bool:
+    return _knows_all(ship, viewer) or not is_hidden(ship)
+
+
+def _sees_weapons(ship: Ship, viewer: int) -> bool:
+    return _knows_all(ship, viewer) or shows_weapons(ship)
 
 
 class D6Guide(Guide, battle=Battle):
@@ -136,7 +146,7 @@ class D6Guide(Guide, battle=Battle):
 
     def sheet(self, battle: Battle, slot: int, viewer: int) -> Sheet:
         ship, design = battle.ships[slot], battle.ships[slot].design
-        if _contact(ship, viewer) == Contact.UNDETECTED:
+        if not _sees(ship, viewer):
             return Sheet([Gauge("Condition", None, FULL_WORTH)], ["undetected"])
         gauges = [Gauge("Condition", WORTH[ship.condition], FULL_WORTH)]
         if not ship.in_play:
@@ -149,11 +159,16 @@ class D6Guide(Guide, battle=Battle):
             "Shields": from_pips(shield_pips(ship)),
         }
         enemies = (battle.ships[other] for other in enemy_slots(battle, slot))
-        if ranges := [range_to(ship, other) for other in enemies if other.in_play]:
+        in_view = (other for other in enemies if other.in_play and _sees(other, viewer))
+        if ranges := [range_to(ship, other) for other in in_view]:
             figures["Range"] = str(min(ranges))
-        identified = _contact(ship, viewer) == Contact.IDENTIFIED
-        weapons = [_weapon(ship, number) for number in range(design.weapon_count * identified)]
+        shown = design.weapon_count * _sees_weapons(ship, viewer)
+        weapons = [_weapon(ship, number) for number in range(shown)]
         return Sheet(gauges, _notes(ship), figures, weapons)
+
+    def knows_name(self, battle: Battle, slot: int, viewer: int) -> bool:
+        ship = battle.ships[slot]
+        return _knows_all(ship, viewer) or ship.contact == Contact.IDENTIFIED
 
     def station(self, battle: Battle, action: int) -> str | None:
         return next((name for name, actions in STATIONS.items() if action in actions), None)
@@ -161,9 +176,11 @@ class D6Guide(Guide, battle=Battle):
     def briefing(self, battle: Battle) -> str:
         task, attack = battle.task, battle.attack
         ship = battle.ships[task.ship]
+        if task.decision == Decision.SHARE:
+            return f"Pips left to place: {shield_pips(ship) - sum(ship.this_round.cover)}."
         if attack.target == task.ship:
             threat = "is ramming" if attack.weapon == NOBODY else "is firing"
-            return f"{ship_names(battle)[attack.ship]} {threat}."
+            return f"{ship_names(battle, ship.side)[attack.ship]} {threat}."
         if task.decision == Decision.SPEED:
             moves = (f"{speed.text} {full_move(ship, speed)}" for speed in list(Speed)[1:])
             return f"Units in a move: {', '.join(moves)}."
@@ -171,7 +188,13 @@ class D6Guide(Guide, battle=Battle):
             return "Each action after the first takes 1D off all of them."
         if task.decision == Decision.ACT:
             unused, dice = ship.this_round.unused[task.detail], penalty(ship, task.detail)
-            return f"Declared actions left: {unused}." + f" Rolls are at -{dice}D." * bool(dice)
+            bound = task.detail == Station.PILOT and needs_free_move(ship)
+            notes = holding(
+                (True, f"Declared actions left: {unused}."),
+                (dice, f"Rolls are at -{dice}D."),
+                (bound, "The move must be one that needs no roll."),
+            )
+            return " ".join(notes)
         return ""
 
     def die(self, battle: Battle, die: Die) -> tuple[str, Colour | None]:
@@ -341,15 +364,11 @@ class Chart:
                 continue
             self.canvas.course(action, [self.spot(ship), *(self.at(*leg) for leg in legs)])
 
-    def ship(self, slot: int) -> None:
+    def ship(self, slot: int, in_view: Sequence[int]) -> None:
         ship, canvas = self.battle.ships[slot], self.canvas
         (x, y), colour = self.spot(ship), SIDE_COLOURS[ship.side]
-        if _contact(ship, canvas.viewer) == Contact.UNDETECTED:
-            canvas.circle((x, y), 12, faded(colour, 30), faded(colour, 150))
-            canvas.text((x, y), "?", colour, 14, "mm")
-            return
         size, label_side = 25 if ship.design.scale else 14, 2 * ship.side - 1
-        others = [self.spot(self.battle.ships[other]) for other in all_slots(self.battle)]
+        others = [self.spot(self.battle.ships[other]) for other in in_view]
         canvas.ship(
             (x, y),
             ship.heading,
@@ -370,11 +389,11 @@ class Chart:
 
 def draw(battle: Battle, canvas: Canvas) -> None:
     chart, slots, ships = Chart(battle, canvas), all_slots(battle), battle.ships
-    known = [slot for slot in slots if _contact(ships[slot], canvas.viewer) != Contact.UNDETECTED]
+    known = [slot for slot in slots if _sees(ships[slot], canvas.viewer)]
     for slot in known:
         shown = len(slots) == 2 or slot in (canvas.focus, battle.attack.ship)
-        identified = _contact(ships[slot], canvas.viewer) == Contact.IDENTIFIED
-        if shown and identified and ships[slot].in_play and not battle.ceasefire:
+        armed = _sees_weapons(ships[slot], canvas.viewer)
+        if shown and armed and ships[slot].in_play and not battle.ceasefire:
             chart.arcs(ships[slot])
     chart.field()
     for index, zone in enumerate(battle.zones):
@@ -384,7 +403,7 @@ def draw(battle: Battle, canvas: Canvas) -> None:
     for slot in known:
         chart.trail(ships[slot])
     chart.intentions()
-    for slot in slots:
-        chart.ship(slot)
+    for slot in known:
+        chart.ship(slot, known)
     if canvas.commanding:
         chart.steering()

@@ -167,6 +167,7 @@ class Decision(Names):
     SHIELDS = "set shields or not"
     PAY = "pay for the reaction"
     STRUGGLE = "submit or resist"
+    SHARE = "place a pip of shields"
 
 
 class Step(Names):
@@ -176,6 +177,7 @@ class Step(Names):
     SHOOT = "roll the shots"
     DODGE = "roll the dodge"
     SHIELDS = "roll to set the shields"
+    DIVIDED = "roll to set the shields as they were divided"
 
 
 class Roll(Names):
@@ -280,6 +282,10 @@ class Event(Events):
     NO_JUMP = "{ship} fails to jump."
     MISHAP = "{ship} jumps badly: it {mishap}.", {"mishap": Mishap.at}
     JUMPS = "{ship} gets away into hyperspace."
+    AT_EDGE = "{ship} runs out of room at the edge of the field, and stops."
+    FOUND = "{ship} has been {contact}.", {"contact": Contact.at}
+    BLAMED = "Neither side has a ship left, and {ship} caused the collision."
+    HOLDS_FIELD = "The sides are level on points, and {ship} is nearest the middle of the field."
 
 
 class Ending(Names):
