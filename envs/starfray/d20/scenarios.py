@@ -38,7 +38,7 @@ class HouseRules(specs.HouseRules):
         HIT_POINTS_PER_DIE,
         ge=1,
         le=HIT_POINTS_PER_DIE,
-        description="Fewer than the printed 20 bring the battles of large ships to an end sooner.",
+        description="Hit points for each Hit Die. The printed figure is 20.",
     )
 
 
