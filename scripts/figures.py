@@ -12,7 +12,7 @@ import starfray
 RESULTS = Path(__file__).parents[1] / "results"
 
 Table = tuple[list[str], list[list[object]]]  # headings and rows
-Row = tuple[str, str, Callable[[Any], object]]  # label, target, and the cell for one ruleset
+Row = tuple[str, Callable[[Any], object]]  # label, and the cell for one ruleset
 
 
 def _read(path: str) -> Any:
@@ -20,8 +20,8 @@ def _read(path: str) -> Any:
 
 
 def _by_ruleset(heading: str, figures: dict[str, Any], rows: list[Row]) -> Table:
-    body: list[list[object]] = [[*row[:2], *map(row[2], figures.values())] for row in rows]
-    return [heading, "Target", *(f"`{name}`" for name in figures)], body
+    body: list[list[object]] = [[label, *map(cell, figures.values())] for label, cell in rows]
+    return [heading, *(f"`{name}`" for name in figures)], body
 
 
 def _rate(key: str) -> Callable[[Any], str]:
@@ -36,32 +36,28 @@ def _rate(key: str) -> Callable[[Any], str]:
 def speed_tables() -> dict[str, Table]:
     speed = _read("speed.json")
     rows: list[Row] = [
-        ("`Batch`, 4,096 rows, one thread", "`trek` 300x, others 150x", _rate("batch")),
-        ("PettingZoo AEC", "8x", _rate("aec")),
-        ("Gymnasium vector, learner's decisions", "", _rate("vector")),
-        ("Only copying the observations", "", _rate("copy")),
-        ("Whole scripted battles a second", "", _rate("scripted_battles")),
-        ("Training, against MaskablePPO's defaults", "10x", _rate("training")),
-        ("Two threads against one", "1.7x", lambda f: f"{f['two_threads']['ratio']:.2f}x"),
+        ("`Batch`, 4,096 rows, one thread", _rate("batch")),
+        ("PettingZoo AEC", _rate("aec")),
+        ("Gymnasium vector, learner's decisions", _rate("vector")),
+        ("Only copying the observations", _rate("copy")),
+        ("Whole scripted battles a second", _rate("scripted_battles")),
+        ("Training, against MaskablePPO's defaults", _rate("training")),
+        ("Two threads against one", lambda f: f"{f['two_threads']['ratio']:.2f}x"),
         (
             "A decision's cost at 65,536 rows against 4,096",
-            "at most 1.5x",
             lambda f: f"{1 / f['large_batch']['ratio']:.2f}x",
         ),
         (
             "Training time outside torch and stable-baselines3",
-            "under 10%",
             lambda f: f"{f['training']['share_outside_libraries']:.1%}",
         ),
-        ("Bytes in a battle record", "at most 16,384", lambda f: f"{f['record_bytes']:,}"),
+        ("Bytes in a battle record", lambda f: f"{f['record_bytes']:,}"),
         (
             "Decisions in a battle: random, scripted",
-            "",
             lambda f: "{random:.0f}, {scripted:.0f}".format(**f["decisions_per_battle"]),
         ),
         (
             "Seconds to a first step: cached, first ever",
-            "3, 60",
             lambda f: "{cached:.1f}, {ever:.0f}".format(**f["first_step"]),
         ),
     ]
@@ -88,31 +84,31 @@ def _calibration(ace: Any) -> str:
 def ace_tables() -> dict[str, Table]:
     aces = {name: _read(f"aces/{name}.json") for name in starfray.rulesets()}
     scores: list[Row] = [
-        ("`random`", "0.95", lambda ace: _score(ace["random"])),
-        ("The tactic that does best against it", "0.65", lambda ace: _worst(ace["tactics"])),
-        ("`scripted`, on ships it never met", "0.60", lambda ace: _score(ace["strangers"])),
-        ("`scripted`, in its worst scenario", "0.55", lambda ace: _worst(ace["scenarios"])),
-        ("`search:200`", "0.55", lambda ace: _score(ace["search"])),
-        ("A best response", "0.40", lambda ace: _score(ace["response"])),
+        ("`random`", lambda ace: _score(ace["random"])),
+        ("The tactic that does best against it", lambda ace: _worst(ace["tactics"])),
+        ("`scripted`, on ships it never met", lambda ace: _score(ace["strangers"])),
+        ("`scripted`, in its worst scenario", lambda ace: _worst(ace["scenarios"])),
+        ("`search:200`", lambda ace: _score(ace["search"])),
+        (
+            "A best response, under the revision given",
+            lambda ace: f"{_score(ace['response'])}, {ace['response_revision']}",
+        ),
     ]
     traits: list[Row] = [
         (
             "Duels with itself that reach the round limit",
-            "under 10%",
             lambda ace: f"{ace['self_play']['endings']['round_limit']:.1%}",
         ),
-        ("Worst error in its stated chance of winning", "0.05", _calibration),
-        ("`officer` against `scripted`", "near 0.50", lambda ace: _score(ace["levels"]["officer"])),
-        ("`cadet` against `scripted`", "near 0.30", lambda ace: _score(ace["levels"]["cadet"])),
+        ("Worst error in its stated chance of winning", _calibration),
+        ("`officer` against `scripted`", lambda ace: _score(ace["levels"]["officer"])),
+        ("`cadet` against `scripted`", lambda ace: _score(ace["levels"]["cadet"])),
         (
             "Battles given up while ahead: `cadet`, `officer`, `ace`",
-            "",
             lambda ace: ", ".join(f"{share:.1%}" for share in ace["gives_up_while_ahead"].values()),
         ),
-        ("Decisions trained on", "", lambda ace: f"{ace['training']['steps'] / 1e6:.0f} million"),
+        ("Decisions trained on", lambda ace: f"{ace['training']['steps'] / 1e6:.0f} million"),
         (
             "Minutes of one core",
-            "at most 60",
             lambda ace: f"{ace['training']['cpu_seconds'] / 60:.0f}",
         ),
     ]

@@ -1,6 +1,7 @@
 """Measure the shipped captains into results/aces/: python -m scripts.measure_aces [RULESET ...].
 
-It trains each one's best response too, in runs/aces/, unless that is there already.
+It trains each one's best response too, in runs/aces/, unless that is there already. With
+--keep-responses it keeps the last scores against those, with the revision that they are from.
 """
 
 import json
@@ -85,11 +86,27 @@ def against_search(ruleset: Ruleset) -> dict[str, Any]:
     return contest(setups, ("ace", "search:200"), SEARCH_BATTLES, SEED)[0].summary()
 
 
-def measure(name: str) -> dict[str, Any]:
+def against_response(name: str, digest: int) -> dict[str, Any]:
+    revision = starfray.ruleset(name).revision
+    run = finish(best_response(name, "ace"), RUNS / f"{name}-response-{digest:08x}-{revision}")
+    return {
+        "response": evaluate(name, "ace", run.captain, BATTLES, seed=SEED)[0].summary(),
+        "response_curve": [point.model_dump() for point in run.checkpoint().curve],
+        "response_revision": revision,
+    }
+
+
+def kept_response(name: str, digest: int) -> dict[str, Any]:
+    last = json.loads((RESULTS / f"{name}.json").read_text("utf-8"))
+    if last["checksum"] != digest:
+        sys.exit(f"The {name} ace has changed, so it needs a new best response.")
+    return {key: value for key, value in last.items() if key.startswith("response")}
+
+
+def measure(name: str, keep_response: bool) -> dict[str, Any]:
     ruleset = starfray.ruleset(name)
     manifest = Witness(name, "ace").captain.manifest
     digest = manifest[CHECKSUM_KEY]
-    response = finish(best_response(name, "ace"), RUNS / f"{name}-response-{digest:08x}")
 
     def mirrored(captain: str, against: Any) -> dict[str, Any]:
         return evaluate(name, captain, against, BATTLES, seed=SEED)[0].summary()
@@ -99,14 +116,14 @@ def measure(name: str) -> dict[str, Any]:
 
     return {
         "checksum": digest,
+        "revision": ruleset.revision,
         "training": manifest["training"],
         "random": mirrored("ace", "random"),
         "tactics": {t.key: mirrored("ace", f"scripted:{t.key}") for t in ruleset.tactics},
         "strangers": in_setup(twins(ruleset, invented_ships(ruleset, STRANGERS, TESTING))),
         "scenarios": {s: in_setup(Setup(ruleset, s)) for s in ruleset.scenarios if s != "duel"},
         "search": against_search(ruleset),
-        "response": mirrored("ace", response.captain),
-        "response_curve": [point.model_dump() for point in response.checkpoint().curve],
+        **(kept_response if keep_response else against_response)(name, digest),
         "self_play": self_play(name),
         "levels": {level: mirrored(level, "scripted") for level in LEVELS[:-1]},
         "gives_up_while_ahead": {level: gives_up_while_ahead(name, level) for level in LEVELS},
@@ -115,8 +132,9 @@ def measure(name: str) -> dict[str, Any]:
 
 if __name__ == "__main__":
     RESULTS.mkdir(parents=True, exist_ok=True)
-    for chosen in sys.argv[1:] or starfray.rulesets():
-        measured = measure(chosen)
+    named = [word for word in sys.argv[1:] if word != "--keep-responses"]
+    for chosen in named or starfray.rulesets():
+        measured = measure(chosen, "--keep-responses" in sys.argv)
         (RESULTS / f"{chosen}.json").write_text(json.dumps(measured, indent=1) + "\n", "utf-8")
         points = [curve.Point(**point) for point in measured["training"]["curve"]]
         (RESULTS / f"{chosen}.png").write_bytes(curve.picture(points, chosen, "scripted"))

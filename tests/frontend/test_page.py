@@ -47,6 +47,10 @@ def engage(page, name="trek", scenario="duel", seed=1, captain="scripted"):
     """A scripted captain plays the same after the aces are trained again."""
     page.check(f"#games [value={name}]", force=True)
     page.check(f"#scenarios [value={scenario}]", force=True)
+    engage_as_set_up(page, seed, captain)
+
+
+def engage_as_set_up(page, seed=1, captain="scripted"):
     page.select_option("#tactics", captain)
     page.fill("#seed", str(seed))
     page.keyboard.press("Enter")
@@ -205,3 +209,16 @@ def test_the_javascript_captain_flies_in_a_browser(browser):
     with running(files) as address, browser.new_page() as page:
         page.goto(f"{address}/js/examples/play-trek.html")
         expect(page.locator("#log")).to_contain_text(re.compile("wins|draw"), timeout=120_000)
+
+
+def test_a_pasted_stat_block_joins_the_fleet(page):
+    block = "Resolute\nCrew 4\nData Banks 6\nDefenses 8\nFirepower 8\nHull 7\nManeuver Drive 7\n"
+    page.click("#red-paste")
+    page.fill("#red-block", f"{block}Sensors 7\nWarp Drive 9000")
+    page.click("#red-read")
+    expect(page.locator("#fleet-red .refusal")).to_contain_text("line 9")
+    page.fill("#red-block", f"{block}Sensors 7\nWarp Drive 9")
+    page.click("#red-read")
+    expect(page.locator("#fleet-red .berth")).to_contain_text("Assumed")
+    engage_as_set_up(page)
+    expect(page.locator("#battle")).to_contain_text("Red Resolute")
