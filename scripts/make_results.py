@@ -158,8 +158,8 @@ def page(ruleset: Ruleset, runs: list[Results]) -> str:
     return f"""\
 # {ruleset.title}: ships and tactics
 
-Duels under the default rules of `{ruleset.id}`, revision {best.revision}, with {best.battles:,} battles in each
-matchup. `python -m scripts.make_results {ruleset.name}` writes this page and
+Duels under the default rules of `{ruleset.id}`, revision {best.revision}, with {best.battles:,}
+battles in each matchup. `python -m scripts.make_results {ruleset.name}` writes this page and
 [{MATCHUPS}]({MATCHUPS}).
 Ranges are 95% intervals, and [Tournaments](../../docs/tournaments.md) explains the figures.
 

@@ -80,7 +80,10 @@ def ruleset_of(document: Mapping[str, Any], kind: str, newest_format: int) -> Ru
 
 def revision_of(document: Mapping[str, Any]) -> int:
     """The revision of the rules under which a document was saved. The first release wrote none."""
-    return within("revision", document.get("revision", 1), 1, MAX_REVISION)
+    stated = document.get("revision", 1)
+    if type(stated) is float and stated.is_integer():
+        stated = int(stated)  # some JSON libraries write every number with a point
+    return within("revision", stated, 1, MAX_REVISION)
 
 
 @contextmanager
