@@ -87,18 +87,27 @@ def _is_due(battle, order):
     return action in legal(battle) and seat in ("", post(battle))
 
 
+def _as_usual(battle):
+    """The answer to a choice that most tests do not care about: a lone spend, or the AI's help."""
+    choices = legal(battle) - {"pass"}
+    if battle.decision in ("boons", "banes") and len(choices) == 1:
+        return choices.pop()
+    return "assisted" if battle.decision == "assist" else None
+
+
 def turn(battle, orders="", *rolls):
     """Play a turn with these orders, in which exactly these rolls must be made.
 
     `mount_1:fire` is an order for one post. A post that has none passes, and so does a decision
-    that makes itself: the orders name only real choices. Returns the events.
+    that makes itself: the orders name only real choices. Unless they say otherwise, a lone spend
+    is bought and the AI assists. Returns the events.
     """
     faces = [face for roll in rolls for face in faces_for(roll)] + [1] * 40
     waiting, events, began = orders.split(), [], _moment(battle)
-    while waiting or (_moment(battle) == began and _is_declaring(battle)):
+    while waiting or _as_usual(battle) or (_moment(battle) == began and _is_declaring(battle)):
         if waiting and _is_due(battle, waiting[0]):
             action = waiting.pop(0).rpartition(":")[2]
-        else:
+        elif not (action := _as_usual(battle)):
             stuck = f"{waiting} cannot be played: {battle} offers {sorted(legal(battle))}"
             assert _moment(battle) == began and _is_declaring(battle), stuck
             action = "pass"
@@ -120,10 +129,10 @@ def offered(battle, seat, orders=""):
     """What a post could declare in this turn, after these orders. Nothing, if it is not asked."""
     battle, waiting, began = battle.copy(), orders.split(), _moment(battle)
     while _moment(battle) == began and (
-        waiting or (_is_declaring(battle) and post(battle) != seat)
+        waiting or _as_usual(battle) or (_is_declaring(battle) and post(battle) != seat)
     ):
         due = waiting and _is_due(battle, waiting[0])
-        battle.apply(waiting.pop(0).rpartition(":")[2] if due else "pass")
+        battle.apply(waiting.pop(0).rpartition(":")[2] if due else _as_usual(battle) or "pass")
     assert not waiting
     asked = _moment(battle) == began and _is_declaring(battle)
     return legal(battle) - {"pass"} if asked else set()

@@ -53,6 +53,17 @@ def test_a_forced_collar_is_opposed_and_needs_engaged_range():
     assert both(battle, "docked_with") == (None, None)
 
 
+def test_boarders_put_only_the_ship_that_they_are_aboard_on_alert():
+    boarders = [{"post": "helm", "aboard": "blue_0"}, {"aboard": "red_1", "zone": "collar"}]
+    blue = at(4, RAIDER, crew=boarders, sent_party=True)
+    battle = position([at(0), at(0)], blue, faces_for("3A = 0S"), boarding_begun=True)
+    other = battle.copy()
+    battle.apply("this_ship")
+    other.apply("choose_ally_0")
+    assert {"surrender", "leave_station"} <= legal(other)
+    assert not {"surrender", "leave_station"} & legal(battle)
+
+
 def test_a_friend_docks_easily_and_finds_the_hatch_open():
     boarders = [{"post": "helm", "aboard": "blue_0"}, {"aboard": "red_1", "zone": "collar"}]
     blue = at(4, RAIDER, crew=boarders, sent_party=True)

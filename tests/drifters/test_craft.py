@@ -165,5 +165,5 @@ def test_a_parent_that_leaves_abandons_its_craft():
 def test_craft_fly_as_wings_when_a_side_is_short_of_room():
     battle = Battle("drifters", red=["rookery", "cm_440", "cm_440", "cm_440"], seed=0)
     wing = sheet(battle, "red_4")["design"]
-    assert (wing["name"], wing["hull_points"], wing["mounts"][0]["guns"]) == ("Sandfly wing", 32, 4)
+    assert (wing["name"], wing["hull_points"], wing["mounts"][0]["guns"]) == ("Sandfly wing", 40, 4)
     assert battle.ships["red_5"] == "Red Limpet"

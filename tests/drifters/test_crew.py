@@ -127,9 +127,30 @@ def test_strain_has_a_limit():
 
 def test_a_second_station_costs_a_bane_die_and_there_is_no_third():
     battle = duel(ship(crew=["helm"]))
-    assert "scan" in offered(battle, "sensors", "evade")
+    assert "scan" in offered(battle, "sensors", "advance_1")
     assert offered(battle, "sensors", "fire") == set()
     turn(battle, "advance_1 fire", "3A v 1T 1-d = 1S")
+    assert both(battle, "hull_damage") == (0, 4)
+
+
+@pytest.mark.parametrize("action", ["ram", "evade", "overburn", "fire_fixed"])
+@pytest.mark.parametrize("seat", ["mount_0", "mount_1", "engineering", "sensors"])
+def test_a_second_station_brings_no_second_action(action, seat):
+    battle = position(at(0, ship(gun(arc="fixed_forward"), gun(), crew=["helm"]), heat=3), at(0))
+    assert offered(battle, seat) != set()
+    assert offered(battle, seat, action) == set()
+
+
+def test_a_maneuver_at_a_second_station_rules_out_a_third():
+    battle = duel(ship(crew=["engineering"]))
+    assert "scan" in offered(battle, "sensors")
+    assert offered(battle, "sensors", "advance_1") == set()
+
+
+def test_the_side_names_who_stands_in():
+    battle = duel(ship(crew=["helm", {"agility": 5}, {"agility": 2}]))
+    assert "stand_in" not in offered(battle, "mount_0", "mount_0:stand_in crew_2")
+    turn(battle, "mount_0:stand_in crew_2 fire scan", "2A v 2T 1-d = 1S", "3A v 2T 1-d = 0S")
     assert both(battle, "hull_damage") == (0, 4)
 
 
@@ -173,15 +194,28 @@ def test_a_directive_ai_adds_a_boon_die_to_an_opposed_check():
     assert both(battle, "hull_damage") == (3, 7)
 
 
-def test_an_ai_channel_can_be_redirected():
-    battle = duel(ship(ai_channels=1, ai_packages=["fire_control", "signals"]))
-    turn(
-        battle,
-        "redirect_ai package_fire_control target_lock fire",
-        "2M1A v 2T = 0S",
-        "2M1A v 1T = 1S",
-    )
-    assert sheet(battle)["ai_reserved_for"] == "fire_control"
+def test_the_crew_says_which_check_the_ai_assists():
+    battle = duel(ship(gun(), gun(), ai_channels=1, ai_packages=["fire_control", "signals"]))
+    orders = "scan unassisted fire unassisted fire assisted"
+    turn(battle, orders, "2M1A v 2T = 0S", "2M1A v 1T = 1S", "2M1A v 2T = 0S")
+    assert sheet(battle)["this_round"]["channels_used"] == 1
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("assisted", False), ("unassisted", True)])
+def test_a_channel_can_be_saved_for_point_defense(answer, kept):
+    figures = {"crew": ["helm", "mount_0"], "ai_channels": 1, "ai_packages": ["fire_control"]}
+    battle = duel(ship(gun(), gun(point_defense=1), **figures), ship(gun(interceptable="rocket")))
+    turn(battle, f"mount_0:fire {answer}", f"2M1A v {1 + kept}T = 0S")
+    turn(battle, "fire", "2M1A v 2T = 1S")
+    assert (battle.decision == "intercept") == kept
+
+
+@pytest.mark.parametrize(("orders", "trials"), [("", 2), ("redirect_ai", 1)])
+def test_an_ai_channel_can_be_redirected(orders, trials):
+    battle = duel(ship(ai_channels=1, ai_packages=["flight"]))
+    turn(battle, orders)
+    turn(battle, "suppress forbid_advance", "2M1A v 2T = 1S", f"2M1A v {trials}T = 1S")
+    assert sheet(battle)["ai_reserved_for"] is None  # its next turn has begun
 
 
 def test_direct_focus_adds_a_boon_die():
@@ -196,6 +230,13 @@ def test_override_rerolls_a_failed_check_once_a_battle():
     assert (both(battle, "hull_damage"), crew(battle, "strain")[2]) == ((0, 4), 2)
     idle(battle)
     assert offered(battle, "captain", "fire") == {"direct_focus"}
+
+
+def test_override_waits_for_the_check_that_the_captain_names():
+    battle = duel(COMMANDED)
+    rolls = "2M1A v 2T = 0S", "2M1A v 2T = 0S", "2M1A v 2T = 1S"
+    turn(battle, "overburn fire override crew_1", *rolls)
+    assert both(battle, "hull_damage") == (0, 4)
 
 
 def test_a_medic_coordinates():

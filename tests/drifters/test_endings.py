@@ -1,9 +1,24 @@
 """Large battles, how battles end, and the printed ships."""
 
+from itertools import chain
+
 import pytest
 
 from starfray import Battle
-from tests.drifters.bridge import ROSTER, at, both, duel, idle, position, sheet, ship, turn
+from tests.drifters.bridge import (
+    LONG,
+    ROSTER,
+    at,
+    both,
+    duel,
+    gap,
+    gun,
+    idle,
+    position,
+    sheet,
+    ship,
+    turn,
+)
 from tests.support import legal
 
 LED = ship(crew=["helm", "mount_0", "captain"])
@@ -108,10 +123,113 @@ def test_destroying_the_prize_loses():
     assert (battle.ending, battle.reward("red")) == ("prize_lost", -1)
 
 
-def test_a_ram_that_wrecks_both_ships_is_a_draw():
-    battle = position(at(0, hull_damage=29), at(0, hull_damage=29))
+def last_legs(place, figures=None, **state):
+    return at(place, figures, hull_damage=29, **state)
+
+
+def drifting_in(side):
+    adrift = last_legs(
+        1 if side == "blue" else -1, drifting=True, heading=-1 if side == "blue" else 1
+    )
+    return (adrift, last_legs(0)) if side == "red" else (last_legs(0), adrift)
+
+
+def collared(side):
+    red = last_legs(0, docked_with="blue_0", fitted_collar=side == "blue")
+    return red, last_legs(0, docked_with="red_0", fitted_collar=side == "red")
+
+
+BLASTER = ship(gun(blast=3))
+
+
+@pytest.mark.parametrize("goal", ["fight", "escape", "capture", "landing"])
+@pytest.mark.parametrize("side", ["red", "blue"])
+@pytest.mark.parametrize(
+    ("ships", "orders", "roll"),
+    [
+        (lambda side: (last_legs(0), last_legs(0)), "ram", "2M1A v 2P1T = 1S"),
+        (
+            lambda side: (last_legs(0, BLASTER), last_legs(0, BLASTER)),
+            "fire spend_blast",
+            "2M1A v 1T = 1S 2Bo",
+        ),
+        (collared, "break_1", "2M1A v 2P1T = 1S"),
+        (drifting_in, "", "2M1A v 3T = 0S"),
+    ],
+)
+def test_the_side_that_wrecks_both_ships_loses(ships, orders, roll, side, goal):
+    battle = position(*ships(side), terms={"goal": goal})
+    idle(battle, side == "blue" or not orders)
+    events = turn(battle, orders, roll)
+    assert (both(battle, "in_play"), battle.reward(side)) == ((False, False), -1)
+    assert [event.text for event in events if event.kind == "to_blame"] == [
+        f"No ship is left, and that is the doing of {side}."
+    ]
+
+
+def test_a_blast_that_comes_round_again_is_still_its_firers_doing():
+    battle = position(last_legs(0, ship(gun(blast=3, tags=["tracking"]))), last_legs(0))
+    turn(battle, "fire", "2M1A v 1T = 0S")
+    idle(battle, 2)
+    turn(battle, "spend_blast", "2M1A v 1T = 1S 2Bo")
+    assert (both(battle, "in_play"), battle.reward("red")) == ((False, False), -1)
+
+
+def test_blame_lapses_and_two_ships_that_burn_out_together_draw():
+    burning = {"hazards": {"fire": "active"}}
+    battle = position(at(0, hull_damage=26, **burning), at(0, hull_damage=22, **burning))
     turn(battle, "ram", "2M1A v 2P1T = 1S")
-    assert (battle.ending, battle.winner) == ("collision", None)
+    idle(battle)
+    assert (battle.ending, battle.winner) == ("destroyed", None)
+
+
+def test_a_prize_that_wrecks_itself_forfeits():
+    battle = position(at(0), last_legs(0), terms={"goal": "capture"})
+    idle(battle)
+    turn(battle, "ram", "2M1A v 2P1T = 1S")
+    assert (battle.ending, battle.reward("blue")) == ("collision", -1)
+
+
+@pytest.mark.parametrize(
+    ("red", "blue", "winner"),
+    [
+        (["break_1"] * 5, ["advance_1"] * 5, "blue"),
+        (["advance_1", "break_1"] * 2 + ["advance_1"], ["fire"] * 5, "blue"),
+        (["advance_1", "", "", "", ""], ["fire"] * 5, "red"),
+        (["", "", "", "", "fire"], ["fire"] * 5, "blue"),
+        (["fire"] * 5, ["fire"] * 5, "red"),
+        ([""] * 5, [""] * 5, "red"),
+    ],
+)
+def test_a_side_that_hangs_back_cannot_win_on_points(red, blue, winner):
+    battle = position(at(0), at(3, hull_damage=10), round_limit=5)
+    for orders in chain.from_iterable(zip(red, blue, strict=True)):
+        pool = "2M1A v 3T" if gap(battle) == LONG else "2M1A v 2T"
+        turn(battle, orders, *[f"{pool} = 0S"] * (orders == "fire"))
+    assert (battle.ending, battle.reward(winner)) == ("round_limit", 0.5)
+
+
+def test_the_winning_side_names_the_ship_that_takes_stray_fire():
+    battle = position(
+        at(0, LED), [at(2, LED), at(2)], lines=[line(20, scales=(4,), damage=5), line(20)]
+    )
+    idle(battle)
+    turn(battle, "this_ship")
+    turn(battle, "against_enemy_1", "2M1A v 2T = 1S", "2M1A v 2T = 0S", "3A v 2T = 1S")
+    assert [sheet(battle, key)["hull_damage"] for key in ("blue_0", "blue_1")] == [0, 5]
+
+
+def test_stray_fire_comes_from_the_gun_that_hurts_most():
+    guns = [{"scale": 4, "damage": 6}, {"scale": 4, "damage": 5, "pierce": 3}]
+    battle = between(line(20) | {"ships": guns}, line(20), at(2, LED | {"armor": 3}))
+    turn(battle, "", "2M1A v 2T = 1S", "2M1A v 2T = 0S", "3A v 2T = 1S")
+    assert both(battle, "hull_damage") == (0, 5)
+
+
+def test_no_ship_of_the_roster_wrecks_its_twin_with_one_ram():
+    for key, figures in ROSTER.items():
+        force = (figures.ram or figures.scale) + figures.speed - figures.armor
+        assert force < figures.hull_points, key
 
 
 def test_abandoning_ship():

@@ -85,11 +85,15 @@ def test_scale(mount, scale, banes):
     [
         ("fixed_forward", 1, "2M1A 1+d v 2T"),
         ("fixed_forward", -2, "2M1A v 2T 2-d"),
+        ("broadside_port", 1, "2M1A 1+d v 2T"),
+        ("broadside_starboard", -1, "2M1A v 2T 1-d"),
+        ("forward", -2, "2M1A v 2T"),
         ("turret", -2, "2M1A v 2T"),
     ],
 )
 def test_handling_tells_on_fixed_weapons(mount, handling, pool):
-    battle = duel(ship(gun(arc=mount), handling=handling))
+    facing = mount.removeprefix("broadside_") if "broadside" in mount else "fore"
+    battle = position(at(0, ship(gun(arc=mount), handling=handling), facing), at(2))
     turn(battle, "fire", f"{pool} = 1S")
     assert dealt(battle) == 4
 
@@ -330,6 +334,17 @@ def test_a_salvo_rolls_each_missile():
     assert (dealt(battle), weapon(battle).ammo, sheet(battle)["heat"]) == (13, 1, 1)
     idle(battle)
     turn(battle, "fire", HIT)
+
+
+def test_each_missile_tracks_with_its_own_pool():
+    battle = duel(ship(GUIDED | {"salvo": 4}))
+    pools = "2M1A 1+d v 2T", "2M1A v 2T", "2M1A v 2T", "2M1A v 2T 1-d"
+    misses = [f"{pool} = 0S" for pool in pools]
+    spoiled = *misses[:2], f"{misses[2]} 2Ba", misses[3]
+    turn(battle, "target_lock fire spend_setback", HIT, *spoiled)
+    idle(battle, 2)
+    turn(battle, "", *misses)
+    assert [each.ship for each in battle.state.stragglers] == [-1] * len(battle.state.stragglers)
 
 
 @pytest.mark.parametrize("missiles", [1, 2])

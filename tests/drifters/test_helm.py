@@ -225,10 +225,14 @@ def test_combat_thrusters_defend_while_overburning():
     assert "misses" in kinds(turn(battle, "fire", "2M1A v 2T 1-d = 0S"))
 
 
-def test_the_pilot_fires_a_fixed_weapon():
+@pytest.mark.parametrize(
+    ("mount", "facing"),
+    [("fixed_forward", "fore"), ("broadside_port", "port"), ("broadside_starboard", "starboard")],
+)
+def test_the_pilot_fires_a_fixed_weapon(mount, facing):
     pilot = {"post": "helm", "agility": 4, "gunnery": 1}
     assert "fire_fixed" not in legal(duel(ship(crew=[pilot])))
-    battle = duel(ship(gun(arc="fixed_forward"), crew=[pilot]))
+    battle = position(at(0, ship(gun(arc=mount), crew=[pilot]), facing), at(2))
     turn(battle, "fire_fixed", "1M3A v 2T = 1S")
     assert both(battle, "hull_damage") == (0, 4)
 
@@ -333,7 +337,8 @@ def test_suppressing_fire_can_deny_pulling_free():
     locked = at(0, docked_with="blue_0", fitted_collar=True, entangled=True)
     battle = position(locked, at(0, docked_with="red_0", entangled=True))
     turn(battle, "suppress forbid_pull_free", PASSED, "2M1A v 2T = 0S")
-    assert {"pull_free", "evade"} & legal(battle) == {"evade"}
+    assert "pull_free" not in legal(battle)
+    assert "overburn" in legal(battle)
 
 
 def test_evading_does_not_hinder_a_ram():

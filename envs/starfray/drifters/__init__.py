@@ -4,6 +4,7 @@ from starfray.definition import Ruleset
 from starfray.drifters import (
     agenda,
     checks,
+    endings,
     events,
     flow,
     hidden,
@@ -40,7 +41,7 @@ RULESET = Ruleset(
     offer_orders=flow.offer_orders,
     obey=flow.obey,
     observe=observation.observe,
-    strength=rounds.strength,
+    strength=endings.strength,
     tactic=tactics.tactic,
     redraw_hidden=hidden.redraw_hidden,
     ship_spec=Ship,

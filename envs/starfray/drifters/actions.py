@@ -10,7 +10,7 @@ import numpy as np
 
 from starfray.core.names import NOBODY
 from starfray.core.orders import Orders, ship_slots
-from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
+from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, MAX_SALVO, UNITS
 from starfray.drifters.events import Grid
 from starfray.drifters.spend_table import Effect
 from starfray.drifters.vocabulary import (
@@ -29,6 +29,7 @@ MAX_LINE = 8  # ships, and groups of small craft, in a large battle's line
 MAX_BANDS = 3  # in one move
 BANDS = range(1, MAX_BANDS + 1)
 STEERING = "At the Helm of a ship that is under control and in no chase"
+UNDER_WAY = "At the Helm of a ship that is under way and free"
 BEARING = "At a ready weapon with an enemy in its range and arc after the declared moves"
 
 
@@ -43,14 +44,14 @@ class Order(Orders):
     CUT_THRUST = "Cut thrust and drift", "At the Helm of a hidden ship."
     RELEASE = "Release the docking collar", "At the Helm of the ship that fitted it."
     HARD_TURN = "Make a Hard Turn", f"{STEERING}."
-    EVADE = "Make an Evasive Maneuver", "At the Helm, in no chase."
-    TAKE_POSITION = "Take Position", f"{STEERING}."
+    EVADE = "Make an Evasive Maneuver", "At the Helm, in no chase, with Speed and not docked."
+    TAKE_POSITION = "Take Position", f"{UNDER_WAY}, in no chase."
     OVERBURN = "Overburn", "At the Helm, with a working engine; in a chase, with the chase check."
-    DISENGAGE = "Disengage", "At the Helm, at Long range or more from the nearest enemy."
+    DISENGAGE = "Disengage", f"{UNDER_WAY}, at Long range or more from every enemy."
     REGAIN_CONTROL = "Regain Control", "At the Helm, in Uncontrolled Drift or Descent."
     FIRE_FIXED = "Fire a Fixed weapon", "At the Helm, when one that has no gunner bears."
-    RAM = "Ram", "At the Helm, Engaged with an enemy."
-    DOCK = "Lock a docking collar", "At the Helm, Engaged with an enemy or a boarded ally."
+    RAM = "Ram", f"{UNDER_WAY}, Engaged with an enemy."
+    DOCK = "Lock a docking collar", f"{UNDER_WAY}, Engaged with an enemy or boarded ally."
     PULL_FREE = "Pull free", "At the Helm, locked to a ship after a ram."
     APPROACH = "Make a Planetary Approach", "At the Helm of the ship that must land."
     CHASE = "Make the chase check", "At the Helm, in a chase."
@@ -63,7 +64,7 @@ class Order(Orders):
     OVERCHARGE = "Overcharge", "Before an attack by a gunner with the talent, once a battle."
     HOLD_MISSILE = "Launch one missile fewer", "Before a Salvo of more than one."
     LOCK_ON = "Take a lock for later", "At a guided weapon that cannot fire, against ECM."
-    RELOAD = "Reload, or clear a jam", "At a weapon that is jammed or Slow-Firing."
+    RELOAD = "Reload, or clear a jam", "Anyone aboard, when a weapon is jammed or Slow-Firing."
 
     REPAIR = "Make an Emergency Repair", "At Engineering, with System Damage."
     REPAIR_CRITICAL = "Repair a Critical Hit", "At Engineering, with one that is not Deadly."
@@ -100,8 +101,9 @@ class Order(Orders):
     TREAT = "Give Emergency Treatment", "At Medical, with a wounded patient not yet treated."
     TRIAGE = "Perform Triage", "At Medical, when someone aboard is down."
     DIRECT_FOCUS = "Direct Focus", "The captain, once a round, when someone has a check to make."
-    OVERRIDE = "Override the first failed check", "The captain, once a battle, for 2 Strain."
-    REDIRECT_AI = "Keep an AI channel", "As a turn's first order, with more packages than channels."
+    OVERRIDE = "Override someone's failed check", "The captain, once a battle, for 2 Strain."
+    REDIRECT_AI = "Keep an AI channel", "As a turn's first order, for a check that no order names."
+    STAND_IN = "Have someone else stand in", "At an empty station, before its first order."
     TAKE_STATION = "Seat someone at this station", "At an empty station, for that person's Action."
     LEAVE_STATION = "Leave for the airlock", "Docking, boarded, or alongside a helpless enemy."
     LAUNCH = "Launch a craft", "A craft is ready in a bay that has not been used this round."
@@ -143,6 +145,10 @@ class Order(Orders):
     USE_CHAFF = "Use chaff", "Hit by Interceptable ordnance, once a round, with a charge left."
     PURSUE = "Pursue", "An enemy is leaving the fight, and this ship can follow."
     KNOCK_OUT = "Knock out line ship {}", "The Strength lost covers its Scale.", range(MAX_LINE)
+    UNASSISTED = "Make the check without the AI", "The AI has the package and a channel to spare."
+    ASSISTED = "Have the AI assist the check", "The AI has the package and a channel to spare."
+    HOLD_GUN = "Fire with one step less of Linked", "Before a battery fires, when short of Power."
+    STOP_HIT = "Choose hit {}", "For point defense or chaff; 0 is the heaviest.", range(MAX_SALVO)
 
 
 ORDER_OF = Order.by_action()
@@ -169,6 +175,7 @@ PRICE = _table(
         ),
         FREE: _orders(
             "AUTO_FIRE OVERCHARGE HOLD_MISSILE SILENCE REDIRECT_AI TAKE_STATION LAUNCH RECOVER"
+            " STAND_IN HOLD_GUN"
         ),
     },
     ACTION,
@@ -185,14 +192,15 @@ AIMED = _table(
     False,
 )
 
-_NAME_A_MOUNT = _orders("FIRE_FIXED BOOST_WEAPONS REROUTE_POWER REROUTE_COOLING BREAK_LOCK")
+_NAME_A_MOUNT = _orders("FIRE_FIXED RELOAD BOOST_WEAPONS REROUTE_POWER REROUTE_COOLING BREAK_LOCK")
 
 # The first of the actions that give an order its detail.
 DETAIL = _table(
     {
         Order.SYSTEM: [*_NAME_A_MOUNT, *_orders("TARGET_SYSTEM REPAIR REROUTE")],
         Order.CREW: _orders(
-            "SECURITY COORDINATE TREAT TRIAGE DIRECT_FOCUS TAKE_STATION SHOOT HELP"
+            "SECURITY COORDINATE TREAT TRIAGE DIRECT_FOCUS OVERRIDE TAKE_STATION SHOOT HELP"
+            " STAND_IN"
         ),
         Order.BRING: _orders("HARD_TURN TAKE_POSITION"),
         Order.FORBID: _orders("SUPPRESS"),
@@ -210,6 +218,16 @@ FIRST_DETAIL = _table({System.MOUNT_0: _NAME_A_MOUNT}, 0)
 DETAIL_COUNT = np.array([0 if k == NOBODY else len(Order.at(k).choices) for k in DETAIL], np.int64)
 DETAIL_COUNT[_NAME_A_MOUNT] = MAX_MOUNTS
 DETAIL_COUNT[Order.TAKE_POSITION] = Order.FORBID - Order.BRING  # BRING, FLANK and DENY
+
+# The move that each Helm order needs to be free to make.
+MOVE_OF = _table(
+    {
+        **{move: [Order[move.name]] for move in Move if move.name in Order.__members__},
+        Move.SHIFT_ELEVATION: _orders("CLIMB DIVE"),
+        Move.FIRE: _orders("FIRE_FIXED"),
+    },
+    NOBODY,
+)
 
 # A turn's orders resolve by phase, and within a phase as they were declared.
 _PHASES = (

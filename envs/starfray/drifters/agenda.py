@@ -20,6 +20,9 @@ class Step(Names):
     TRACK = "attack with ordnance that is still tracking"
     UPKEEP = "apply ongoing effects"
     DEPART = "leave the fight"
+    GET_AWAY = "get clear, having Disengaged"
+    EXTRA_MOVE = "make the extra move"
+    REACT = "take the reaction shot"
 
 
 class Decision(Names):
@@ -44,3 +47,10 @@ class Decision(Names):
     NEXT_SHIP = "choose the ship for this slot"
     NEXT_ACTOR = "choose who acts in this slot"
     KNOCK_OUT = "choose the line ship that is knocked out"
+    ASSIST = "say whether the AI assists"
+    CHAFF_HIT = "name the hit that the chaff is for"
+    STOP_HIT = "name the hit that point defense stops"
+    MEND = "name the system that a Boon repairs"
+    RESTORE = "name the Critical Hit that is repaired"
+    REACTION_MODE = "set the weapon for a reaction shot"
+    STRAY_FIRE = "name the ship that the line fires on"

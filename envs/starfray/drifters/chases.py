@@ -10,15 +10,16 @@ from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import holder
 from starfray.drifters.damage import gain_heat, harm_hull, harm_system, start_drifting, take_out
-from starfray.drifters.dice import man_station, throw
+from starfray.drifters.dice import man_station, take_the_helm, throw
+from starfray.drifters.docking import strain_collar
 from starfray.drifters.events import Event
 from starfray.drifters.helm import SPEED_GAP, burn, may, outfly, strain_engine
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, is_contact, relocate, reveal, toward
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spends import bought, open_spends
-from starfray.drifters.state import HARD, MAX_COUNT, Battle, Chase
-from starfray.drifters.systems import dissipation, is_flying, speed, tell, works
+from starfray.drifters.state import AVERAGE, HARD, MAX_COUNT, Battle, Chase
+from starfray.drifters.systems import dissipation, is_flying, is_under_way, speed, tell
 from starfray.drifters.vocabulary import (
     Band,
     Ending,
@@ -41,22 +42,38 @@ def must_escape(battle: Battle, slot: int) -> bool:
 
 
 @rule
-def call_for_pursuit(battle: Battle, runner: int) -> None:
-    for other in enemy_slots(battle, runner):
-        ask(battle, Decision.PURSUIT, other, Station.HELM, runner)
-    then(battle, Step.DEPART, runner)
+def _gets_clear(battle: Battle, slot: int) -> bool:
+    """Since it Disengaged, the ship may have been crippled, held or collared."""
+    ship = battle.ships[slot]
+    if ship.held_by != NOBODY or ship.entangled or not is_under_way(ship):
+        return False
+    if ship.docked_with == NOBODY:
+        return True
+    return take_the_helm(battle, slot, AVERAGE) and strain_collar(battle, slot)
+
+
+@rule
+def get_away(battle: Battle, runner: int) -> None:
+    """At the end of the round in which a ship Disengaged. Any enemy may then follow it."""
+    ship = battle.ships[runner]
+    if is_flying(ship) and not _gets_clear(battle, runner):
+        ship.this_round.leaving = False
+        tell(battle, Event.STAYS, runner)
+    elif is_flying(ship):
+        for other in enemy_slots(battle, runner):
+            ask(battle, Decision.PURSUIT, other, Station.HELM, runner)
+        then(battle, Step.DEPART, runner)
 
 
 @rule
 def offer_pursuit(battle: Battle, slot: int, runner: int) -> None:
     ship = battle.ships[slot]
     free = is_flying(ship) and ship.docked_with == NOBODY and not ship.this_round.leaving
-    able = works(ship, System.HELM) and may(ship, Move.ADVANCE) and speed(ship) > 0
+    able = is_under_way(ship) and may(ship, Move.ADVANCE)
     unfollowed = battle.ships[runner].chase.against == NOBODY and is_contact(battle, slot, runner)
     if free and able and unfollowed and holder(ship, Post.HELM) != NOBODY:
         offer(battle, Order.PASS)
-        if battle.ships[runner].docked_with == NOBODY:
-            offer(battle, Order.PURSUE)
+        offer(battle, Order.PURSUE)
 
 
 @rule

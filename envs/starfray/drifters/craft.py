@@ -17,7 +17,7 @@ from starfray.drifters.spend_table import Spend
 from starfray.drifters.spend_uses import is_bay_mate
 from starfray.drifters.spends import bought, open_spends, passed
 from starfray.drifters.state import AVERAGE, HARD, Battle
-from starfray.drifters.systems import UNUSABLE, heat_tier, impairment, tell
+from starfray.drifters.systems import UNUSABLE, heat_tier, impairment, is_under_way, tell
 from starfray.drifters.vocabulary import Band, Berth, Ending, Station, System
 
 
@@ -46,7 +46,7 @@ def can_launch(battle: Battle, slot: int, craft: int) -> bool:
 @rule
 def can_recover(battle: Battle, slot: int, craft: int) -> bool:
     carried = battle.ships[craft]
-    free = carried.docked_with == NOBODY and carried.held_by == NOBODY and not carried.drifting
+    free = carried.docked_with == NOBODY and carried.held_by == NOBODY and is_under_way(carried)
     if not (carried.waiting and free and is_contact(battle, slot, craft)):
         return False
     return _bay_is_free(battle, slot, craft) and band(battle, slot, craft) == Band.ENGAGED

@@ -109,9 +109,14 @@ def can_maneuver(member: Person) -> bool:
 
 
 @rule
-def is_seated_elsewhere(member: Person, post: int) -> bool:
-    """Whether an Action at this post would be at a second station. The captain's chair is none."""
-    return member.post > Post.CAPTAIN and member.post != post
+def can_stand_in(ship: Ship, slot: int, person: int, post: int) -> bool:
+    """Whether someone has an Action left for an empty post, which is their second at most."""
+    member = ship.crew[person]
+    if member.this_round.doubled or member.has_slot or member.aboard != slot:
+        return False
+    if post >= Post.MOUNT_0 and member.this_round.fired:
+        return False
+    return can_act(member) and is_up(ship, person)
 
 
 @rule

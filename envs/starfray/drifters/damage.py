@@ -79,7 +79,16 @@ def harm_system(battle: Battle, slot: int, system: int, damage: int) -> None:
     if out_of_control(ship):
         ship.drifting = ship.running_cold = ship.ghost = False
         tell(battle, Event.OUT_OF_CONTROL, slot)
+        _let_go(battle, slot)
         _count_against_line(battle, slot)
+
+
+@rule
+def _let_go(battle: Battle, slot: int) -> None:
+    """Of whatever the ship has in a tractor."""
+    for other in all_slots(battle):
+        if battle.ships[other].held_by == slot:
+            battle.ships[other].held_by = NOBODY
 
 
 @rule
@@ -129,14 +138,20 @@ def jam_weapon(battle: Battle, slot: int, mount: int) -> None:
 
 
 @rule
+def critical_at(total: int) -> int:
+    critical = 0
+    while UP_TO[critical] < total:
+        critical += 1
+    return critical
+
+
+@rule
 def inflict_critical(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     if not ship.in_play:
         return
     total = plain_roll(battle, Roll.CRITICAL, slot, 100, PER_CRITICAL * ship.critical_count)
-    critical = 0
-    while UP_TO[critical] < total:
-        critical += 1
+    critical = critical_at(total)
     tell(battle, Event.CRITICAL_HIT, slot)
     confide(battle, Event.CRITICAL_EFFECT, slot, critical)
     if ship.critical_count < MAX_COUNT:
@@ -259,10 +274,9 @@ def _remove(battle: Battle, slot: int, ending: int) -> None:
     if ship.chase.against != NOBODY:
         reset(battle.ships[ship.chase.against].chase)
         reset(ship.chase)
+    _let_go(battle, slot)
     for other in all_slots(battle):
         remaining = battle.ships[other]
-        if remaining.held_by == slot:
-            remaining.held_by = NOBODY
         for person in range(remaining.design.crew_count):
             if other == slot or remaining.crew[person].aboard == slot:
                 lose(remaining.crew[person])

@@ -9,6 +9,7 @@ from starfray.core.sides import all_slots, opposing
 from starfray.drifters.crew import census, in_zone
 from starfray.drifters.damage import take_out
 from starfray.drifters.events import Event
+from starfray.drifters.space import in_tie_order
 from starfray.drifters.state import Battle, Ship
 from starfray.drifters.systems import tell
 from starfray.drifters.vocabulary import Door, Ending, Zone
@@ -52,7 +53,8 @@ def put_aboard(battle: Battle, slot: int, person: int, vessel: int, zone: int) -
 @rule
 def claim_prizes(battle: Battle) -> None:
     """Boarders take a ship by holding its bridge and engineering, or by felling everyone."""
-    for slot in all_slots(battle):
+    for turn in all_slots(battle):
+        slot = in_tie_order(battle, opposing(battle.wins_ties), turn)
         ship = battle.ships[slot]
         boarders = census(battle, slot, opposing(ship.side)) if ship.in_play else 0
         if boarders != 0:

@@ -6,22 +6,22 @@ from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side
-from starfray.drifters.actions import ACTION, AIMED, DETAIL, MANEUVER, PHASE, PRICE, Order
+from starfray.drifters.actions import ACTION, AIMED, DETAIL, FREE, MANEUVER, PHASE, PRICE, Order
 from starfray.drifters.agenda import Decision, Step
+from starfray.drifters.ai import can_promise
 from starfray.drifters.crew import (
     SKILL_AT,
     STATION_AT,
     aptitude,
-    can_act,
     can_maneuver,
+    can_stand_in,
     is_boarded,
-    is_seated_elsewhere,
-    is_up,
     use_action,
     use_maneuver,
 )
 from starfray.drifters.designs import MAX_MOUNTS
 from starfray.drifters.events import Event
+from starfray.drifters.firing_modes import clear_modes, is_a_mode, set_mode
 from starfray.drifters.gunnery import fires_a_weapon, mount_of
 from starfray.drifters.helm import OVERBURN_HEAT, destination, room_to_move
 from starfray.drifters.locks import has_lock
@@ -33,6 +33,7 @@ from starfray.drifters.systems import (
     ecm_load,
     is_guided,
     is_loaded,
+    needs_work,
     out_of_control,
     overburn_speed,
     screen_grade,
@@ -47,9 +48,10 @@ from starfray.drifters.targets import (
     is_declared,
     is_detail,
     is_target,
+    makes_a_check,
     planned_capacity,
 )
-from starfray.drifters.vocabulary import Donor, Facing, Grade, Post, Station, System, Tag
+from starfray.drifters.vocabulary import Donor, Facing, Grade, Move, Post, Station, System, Tag
 
 _GUNS = range(Post.MOUNT_0, Post.MOUNT_0 + MAX_MOUNTS)
 # Each post is called twice. Its holder answers the first call, and a stand-in the second. Gunners
@@ -107,23 +109,19 @@ def take_roll_call(battle: Battle, slot: int) -> None:
             turn.holders[member.post] = person
         else:
             turn.idle_hand = True
+    for mount in range(ship.design.mount_count):
+        turn.stoppage = turn.stoppage or needs_work(ship, mount) > 0
 
 
 @rule
 def _stand_in(battle: Battle, slot: int, post: int) -> int:
-    """The ablest person who is free to act at an empty post."""
+    """The ablest person who is free to act at an empty post. The side may name another."""
     ship, best, most = battle.ships[slot], NOBODY, -1
     for person in range(ship.design.crew_count):
-        member = ship.crew[person]
-        if member.this_round.doubled or member.has_slot or member.aboard != slot:
-            continue
-        if member.post in (NOBODY, Post.CAPTAIN) and not can_act(member):
-            continue
-        if post >= Post.MOUNT_0 and (member.post >= Post.MOUNT_0 or member.this_round.fired):
-            continue
-        rank = 2 * aptitude(ship, person, SKILL_AT[post]) + (member.post == NOBODY)
-        if rank > most and is_up(ship, person):
-            best, most = person, rank
+        if can_stand_in(ship, slot, person, post):
+            rank = 2 * aptitude(ship, person, SKILL_AT[post]) + (ship.crew[person].post == NOBODY)
+            if rank > most:
+                best, most = person, rank
     return best
 
 
@@ -133,7 +131,7 @@ def _is_worth_a_call(battle: Battle, ship: Ship, post: int, empty: bool) -> bool
     turn, mount = battle.turn, post - Post.MOUNT_0
     if (turn.holders[post] == NOBODY) != empty or mount >= ship.design.mount_count:
         return False
-    if turn.on_alert and not empty:
+    if (turn.on_alert or turn.stoppage) and not empty:
         return True
     if mount >= 0:
         state = ship.mounts[mount]
@@ -141,7 +139,7 @@ def _is_worth_a_call(battle: Battle, ship: Ship, post: int, empty: bool) -> bool
         return busy or is_guided(ship.design.mounts[mount]) or (empty and turn.idle_hand)
     if post == Post.ASTROGATION:
         return battle.terms.seam
-    return post != Post.MEDICAL or not empty or turn.casualty
+    return post != Post.MEDICAL or not empty or turn.casualty or (turn.stoppage and turn.idle_hand)
 
 
 @rule
@@ -156,8 +154,8 @@ def call_next_post(battle: Battle, slot: int, first: int) -> None:
         person = _stand_in(battle, slot, post) if empty else turn.holders[post]
         if person != NOBODY:
             turn.person, turn.post = person, post
-            turn.spoken = turn.auto_fire = turn.overcharge = False
-            turn.held_back = 0
+            turn.spoken = turn.relieved = False
+            clear_modes(turn)
             ask(battle, Decision.ORDER, slot, STATION_AT[post])
             then(battle, Step.NEXT_POST, slot, NOBODY, call + 1)
             return
@@ -171,10 +169,8 @@ def call_next_post(battle: Battle, slot: int, first: int) -> None:
 @rule
 def begin_order(battle: Battle, slot: int, order: int, choice: int) -> None:
     declared, turn, station = battle.order, battle.turn, battle.task.station
-    if order in (Order.AUTO_FIRE, Order.OVERCHARGE, Order.HOLD_MISSILE):
-        turn.auto_fire = turn.auto_fire or order == Order.AUTO_FIRE
-        turn.overcharge = turn.overcharge or order == Order.OVERCHARGE
-        turn.held_back += order == Order.HOLD_MISSILE
+    if is_a_mode(order):
+        set_mode(turn, order)
         ask(battle, Decision.ORDER, slot, station)
         return
     reset(declared)
@@ -189,7 +185,19 @@ def begin_order(battle: Battle, slot: int, order: int, choice: int) -> None:
         ask(battle, Decision.DETAIL, slot, station)
     if Order.BOOST_WEAPONS <= order <= Order.BOOST_SENSORS:
         ask(battle, Decision.DONOR, slot, station)
+    if _could_be_assisted(battle, battle.ships[slot]):
+        ask(battle, Decision.ASSIST, slot, station)
     then(battle, Step.DECLARED, slot, NOBODY, station)
+
+
+@rule
+def _could_be_assisted(battle: Battle, ship: Ship) -> bool:
+    declared = battle.order
+    at_station = declared.post != NOBODY and declared.order != Order.SHOOT
+    if ship.design.ai_channels == 0 or not at_station or not makes_a_check(declared):
+        return False
+    post = Post.MOUNT_0 if declared.order == Order.FIRE_FIXED else declared.post
+    return can_promise(battle, ship, SKILL_AT[post])
 
 
 @rule
@@ -250,14 +258,13 @@ def pay_for_order(battle: Battle, slot: int) -> None:
     if declared.order == Order.TAKE_STATION:
         use_action(battle, slot, declared.choice)
         ship.crew[declared.choice].this_round.doubled = True
-    elif PRICE[declared.order] == MANEUVER:
-        use_maneuver(battle, slot, declared.person)
-    elif PRICE[declared.order] == ACTION:
-        member = ship.crew[declared.person]
-        if not is_seated_elsewhere(member, declared.post):
+    elif PRICE[declared.order] != FREE:
+        if PRICE[declared.order] == MANEUVER:
+            use_maneuver(battle, slot, declared.person)
+        else:
             use_action(battle, slot, declared.person)
-        if member.post != declared.post:
-            member.this_round.doubled = True
+        member = ship.crew[declared.person]
+        member.this_round.doubled = member.this_round.doubled or member.post != declared.post
 
 
 @rule
@@ -265,6 +272,10 @@ def note_order(battle: Battle, slot: int, station: int) -> None:
     """Add the order to the turn. An Action ends a post's declaration, unless more may follow."""
     declared, order = battle.order, battle.order.order
     if not is_complete(battle):
+        return
+    if order == Order.STAND_IN:
+        battle.turn.person, battle.turn.relieved = declared.choice, True
+        ask(battle, Decision.ORDER, slot, station)
         return
     pay_for_order(battle, slot)
     battle.turn.spoken = battle.turn.spoken or PRICE[order] in (ACTION, MANEUVER)
@@ -304,7 +315,7 @@ def _claim_gun(battle: Battle, slot: int) -> None:
     mount, member = mount_of(declared), ship.crew[declared.person]
     weapon = ship.design.mounts[mount]
     harassing = declared.order in (Order.SUPPRESS, Order.COORDINATE_FIRE)
-    declared.linked = 0 if harassing else affordable(battle, ship, mount)
+    declared.linked = 0 if harassing else max(affordable(battle, ship, mount) - turn.guns_held, 0)
     declared.auto_fire = turn.auto_fire and weapon.tags[Tag.AUTO_FIRE] != 0
     declared.overcharge, declared.held_back = turn.overcharge, turn.held_back
     if turn.unloaded_mount != mount:
@@ -312,7 +323,9 @@ def _claim_gun(battle: Battle, slot: int) -> None:
     turn.claimed[mount] = member.this_round.fired = True
     if is_guided(weapon) and can_maneuver(member):
         locked = has_lock(ship, mount, declared.target) and turn.pose.place == ship.pose.place
-        if not locked:
+        # A lock in case the operator's fails is not worth Strain that nobody asked to pay.
+        spare = member.this_round.maneuvers > 0 and is_declared(battle, Order.TARGET_LOCK)
+        if not (locked or spare):
             declared.takes_lock = True
             use_maneuver(battle, slot, declared.person)
 
@@ -334,7 +347,7 @@ def _look_ahead(battle: Battle, slot: int) -> None:
     elif order in (Order.CLIMB, Order.DIVE):
         pose.elevation += 1 if order == Order.CLIMB else -1
     elif order == Order.EVADE:
-        turn.may_turn = not ship.drifting
+        turn.may_turn = not (ship.drifting or ship.forbidden[Move.CHANGE_FACING])
     elif order in (Order.CHASE, Order.OVERBURN, Order.BOOST_DRIVES):
         turn.heat += OVERBURN_HEAT * (order == Order.OVERBURN)
         if ship.chase.against != NOBODY:
@@ -345,7 +358,7 @@ def _look_ahead(battle: Battle, slot: int) -> None:
         turn.overloading = True
     elif order == Order.REROUTE_POWER:
         turn.unloaded_mount = choice - System.MOUNT_0
-    if battle.order.post == Post.HELM:
+    if battle.order.post == Post.HELM and order <= Order.CHASE:
         turn.pilot = battle.order.person
     if (order <= Order.CHASE and order != Order.FIRE_FIXED) or order == Order.BOOST_DRIVES:
         survey(battle, slot)

@@ -8,20 +8,28 @@ import numpy as np
 
 from starfray.core.compiler import rule
 from starfray.core.dice import die, open_roll
-from starfray.core.events import EVERYONE
+from starfray.core.events import EVERYONE, emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
+from starfray.drifters.ai import assists, call_on_ai
 from starfray.drifters.crew import CHARACTERISTIC_OF, holder, is_short_handed
 from starfray.drifters.events import Event
 from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, HARDEST, MAX_COUNT, Battle, Ship
-from starfray.drifters.systems import audience_of, handling, heat_tier, impairment, tell
+from starfray.drifters.systems import (
+    audience_of,
+    confidants_of,
+    handling,
+    heat_tier,
+    impairment,
+    tell,
+    works,
+)
 from starfray.drifters.vocabulary import (
     GRID,
     Die,
     Donor,
     Face,
-    Package,
     Post,
     Skill,
     System,
@@ -32,7 +40,13 @@ SIDES = (12, 8, 6, 12, 8, 6)  # by Die
 NUMBERED = len(Die)  # the kind of an ordinary die
 BOON_LIMIT = 2
 MOST_OF_A_KIND = 20  # dice
-PACKAGES = len(Package)
+# Work that would tell of a ship's Heat and damage, and so is rolled out of the enemy's sight.
+BELOW_DECKS = tuple(
+    map(
+        int,
+        (Roll.REPAIR, Roll.REPAIR_CRITICAL, Roll.REROUTE, Roll.DAMAGE_CONTROL, Roll.MANAGE_HEAT),
+    )
+)
 SUCCESSES_ON = np.array([face.successes for face in Face], np.int64)
 BOONS_ON = np.array([face.boons for face in Face], np.int64)
 
@@ -59,7 +73,7 @@ def gather(battle: Battle, slot: int, person: int, skill: int, difficulty: int) 
     member, talents = ship.crew[person], ship.design.crew[person].talents
     mastery, ability = _dice_of(ship, person, skill)
     bare_pool(battle, mastery, ability, difficulty)
-    battle.modifiers.skill = skill
+    battle.modifiers.skill, battle.modifiers.person = skill, person
     battle.modifiers.aid, member.this_round.help = member.this_round.help, 0
     battle.pool.bane = member.disoriented
     if skill == Skill.CRAFT:
@@ -97,6 +111,7 @@ def man_station(
 def as_ordered(battle: Battle, slot: int, skill: int, difficulty: int, system: int = GRID) -> None:
     """The check for the order that is being carried out."""
     man_station(battle, slot, battle.order.person, battle.order.post, skill, difficulty, system)
+    call_on_ai(battle, slot, battle.order.post)
 
 
 @rule
@@ -120,15 +135,22 @@ def piloting(battle: Battle, slot: int, difficulty: int = AVERAGE) -> None:
 
 
 @rule
-def pilot_passes(battle: Battle, purpose: int, slot: int, difficulty: int, banes: int = 0) -> bool:
-    """A Pilot check that is forced on a ship. With nobody to roll it, it fails."""
+def take_the_helm(battle: Battle, slot: int, difficulty: int) -> bool:
+    """The pool of a Pilot check that is forced on a ship. False if nobody can roll it."""
     ship = battle.ships[slot]
     pilot = holder(ship, Post.HELM)
-    if pilot == NOBODY:
+    if pilot == NOBODY or not works(ship, System.HELM):
         reset(battle.result)
         return False
     man_station(battle, slot, pilot, Post.HELM, Skill.PILOT, difficulty, System.HELM)
     add_handling(battle, ship)
+    return True
+
+
+@rule
+def pilot_passes(battle: Battle, purpose: int, slot: int, difficulty: int, banes: int = 0) -> bool:
+    if not take_the_helm(battle, slot, difficulty):
+        return False
     battle.pool.bane += banes
     return throw(battle, purpose, slot)
 
@@ -143,23 +165,6 @@ def oppose(battle: Battle, other: int, post: int, skill: int) -> None:
 
 
 @rule
-def claim_channel(ship: Ship, package: int) -> bool:
-    """Use one of the directive AI's Active Channels, if one is free for this package."""
-    design, used = ship.design, ship.this_round
-    if package >= PACKAGES or not design.ai_packages[package] or not has_channel(ship, package):
-        return False
-    used.channels_used += 1
-    used.reserve_used = used.reserve_used or package == ship.ai_reserved_for
-    return True
-
-
-@rule
-def has_channel(ship: Ship, package: int) -> bool:
-    kept = ship.ai_reserved_for not in (NOBODY, package) and not ship.this_round.reserve_used
-    return ship.this_round.channels_used + kept < ship.design.ai_channels
-
-
-@rule
 def _finish_pool(battle: Battle, purpose: int, ship: Ship) -> None:
     pool, modifiers = battle.pool, battle.modifiers
     ceiling = max(HARDEST, pool.trial + 1) if modifiers.opposed else HARDEST
@@ -170,7 +175,7 @@ def _finish_pool(battle: Battle, purpose: int, ship: Ship) -> None:
         else:
             pool.trial += 1
     could_gain = modifiers.opposed or pool.trial > 0
-    if modifiers.at_station and could_gain and claim_channel(ship, modifiers.skill):
+    if modifiers.at_station and could_gain and assists(ship, modifiers):
         if modifiers.opposed:
             modifiers.aid += 1
         else:
@@ -181,10 +186,16 @@ def _finish_pool(battle: Battle, purpose: int, ship: Ship) -> None:
 
 
 @rule
+def _watchers(battle: Battle, purpose: int, slot: int) -> int:
+    return confidants_of(battle, slot) if purpose in BELOW_DECKS else audience_of(battle, slot)
+
+
+@rule
 def _roll_pool(battle: Battle, purpose: int, slot: int) -> None:
     pool, result = battle.pool, battle.result
     reset(result)
-    open_roll(battle, purpose, slot, 0, audience_of(battle, slot))
+    audience = _watchers(battle, purpose, slot) if battle.table else EVERYONE
+    open_roll(battle, purpose, slot, 0, audience)
     successes = boons = 0
     counts = (pool.mastery, pool.ability, pool.boon, pool.peril, pool.trial, pool.bane)
     for kind in range(len(counts)):
@@ -197,7 +208,7 @@ def _roll_pool(battle: Battle, purpose: int, slot: int) -> None:
     result.successes = max(min(successes, MAX_COUNT), -MAX_COUNT)
     result.boons, result.banes = min(max(boons, 0), MAX_COUNT), min(max(-boons, 0), MAX_COUNT)
     extra = min(result.breakthroughs, 1) + 2 * min(result.calamities, 1)
-    tell(battle, Event.RESULT, slot, NOBODY, successes, boons, extra)
+    emit(battle, Event.RESULT, slot, NOBODY, successes, boons, extra, audience)
 
 
 @rule
@@ -205,8 +216,10 @@ def throw(battle: Battle, purpose: int, slot: int) -> bool:
     """Finish the pool and roll it. True if the check passes."""
     _finish_pool(battle, purpose, battle.ships[slot])
     _roll_pool(battle, purpose, slot)
-    if battle.result.successes < 1 and battle.turn.override and battle.turn.ship == slot:
-        battle.turn.override = False
+    turn = battle.turn
+    watched = turn.override and turn.ship == slot and turn.overridden == battle.modifiers.person
+    if watched and battle.result.successes < 1:
+        turn.override = False
         tell(battle, Event.OVERRIDE, slot)
         _roll_pool(battle, purpose, slot)
     return battle.result.successes >= 1
@@ -215,6 +228,5 @@ def throw(battle: Battle, purpose: int, slot: int) -> bool:
 @rule
 def plain_roll(battle: Battle, purpose: int, slot: int, sides: int, modifier: int = 0) -> int:
     """One numbered die, which the enemy sees only if it has scanned the ship."""
-    ship = battle.ships[slot]
-    open_roll(battle, purpose, slot, modifier, EVERYONE if ship.scanned else ship.side)
+    open_roll(battle, purpose, slot, modifier, confidants_of(battle, slot))
     return die(battle, sides, NUMBERED) + modifier

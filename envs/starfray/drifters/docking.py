@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.outcomes import blame
 from starfray.core.sides import all_slots
 from starfray.drifters.damage import harm_hull, inflict_critical, undock
 from starfray.drifters.dice import oppose, piloting, throw
@@ -17,11 +18,15 @@ from starfray.drifters.vocabulary import Door, Ending, Fitting, Post, Skill, Zon
 
 
 @rule
-def collision_armor(ship: Ship) -> int:
+def collision_padding(ship: Ship) -> int:
+    """The Armor that counts only against rams and collisions."""
     fittings = ship.design.fittings
-    return (
-        armor(ship) + fittings[Fitting.CROWN_MERIDIAN_HULL] + 2 * fittings[Fitting.GRAVITIC_FIELD]
-    )
+    return fittings[Fitting.CROWN_MERIDIAN_HULL] + 2 * fittings[Fitting.GRAVITIC_FIELD]
+
+
+@rule
+def collision_armor(ship: Ship) -> int:
+    return armor(ship) + collision_padding(ship)
 
 
 @rule
@@ -49,6 +54,7 @@ def conclude_ram(battle: Battle, slot: int, other: int) -> None:
         tell(battle, Event.MISSES, slot)
         return
     tell(battle, Event.RAMS, slot, other)
+    blame(battle, slot)
     force = (ship.design.ram or ship.design.scale) + speed(ship)
     dealt = max(force - collision_armor(target), 0)
     share = 1 if bought(battle, Spend.FULL_RECOIL) else 4 if ship.design.ram else 2
@@ -94,10 +100,16 @@ def pull_free(battle: Battle, slot: int) -> None:
 @rule
 def tears_free(battle: Battle, slot: int) -> bool:
     """Whether a ship that tries to move is clear of any collar."""
-    ship, other = battle.ships[slot], battle.ships[slot].docked_with
-    if other == NOBODY:
+    if battle.ships[slot].docked_with == NOBODY:
         return True
     piloting(battle, slot, AVERAGE)
+    return strain_collar(battle, slot)
+
+
+@rule
+def strain_collar(battle: Battle, slot: int) -> bool:
+    """Throw the pilot's pool against the collar. True if it tears."""
+    ship, other = battle.ships[slot], battle.ships[slot].docked_with
     if not out_of_control(battle.ships[other]):
         oppose(battle, other, Post.HELM, Skill.PILOT)
     if not throw(battle, Roll.TEAR_FREE, slot):
@@ -109,6 +121,7 @@ def tears_free(battle: Battle, slot: int) -> bool:
             if member.aboard == collared and member.zone == Zone.COLLAR:
                 member.exposed = True
     undock(battle, slot)
+    blame(battle, slot)
     harm_hull(battle, slot, 1, Ending.COLLISION)
     harm_hull(battle, other, 1, Ending.COLLISION)
     return True

@@ -3,6 +3,7 @@
 from starfray.core.agenda import ask
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.orders import offer
 from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import gain_ground
@@ -10,6 +11,7 @@ from starfray.drifters.crew import wound_all_in
 from starfray.drifters.damage import CRITICALS, SEVERITY_OF, gain_heat, harm_hull, harm_system
 from starfray.drifters.dice import as_ordered, plain_roll, throw
 from starfray.drifters.events import Event
+from starfray.drifters.helm import may
 from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spend_uses import HAZARDS
@@ -32,6 +34,7 @@ from starfray.drifters.vocabulary import (
     Critical,
     Grade,
     Hazard,
+    Move,
     Post,
     Severity,
     Skill,
@@ -67,7 +70,7 @@ def critical_of(ship: Ship, severity: int) -> int:
 
 
 @rule
-def _mend(battle: Battle, slot: int, system: int) -> None:
+def mend(battle: Battle, slot: int, system: int) -> None:
     ship = battle.ships[slot]
     if damage_on(ship, system) > 0:
         ship.system_damage -= 1
@@ -78,20 +81,24 @@ def _mend(battle: Battle, slot: int, system: int) -> None:
 
 
 @rule
-def _worst_next_to(ship: Ship, system: int) -> int:
-    """The most marked of the adjacent systems, or else the grid, which adjoins them all."""
-    worst, most = GRID, 0
-    for other in range(SYSTEMS):
-        if ship.marks[other] > most:
-            beside = system in (GRID, neighbour(ship, other, 1), neighbour(ship, other, -1))
-            if beside:
-                worst, most = other, ship.marks[other]
-    return worst
+def offer_mends(battle: Battle, slot: int, system: int) -> None:
+    """The system that was repaired, or one adjacent to it. The grid adjoins them all."""
+    ship = battle.ships[slot]
+    for other in range(GRID + 1):
+        if damage_on(ship, other) > 0:
+            same = GRID in (system, other) or system == other
+            if same or system in (neighbour(ship, other, 1), neighbour(ship, other, -1)):
+                offer(battle, Order.SYSTEM + other)
 
 
 @rule
 def repair_automatically(battle: Battle, slot: int) -> None:
-    _mend(battle, slot, _worst_next_to(battle.ships[slot], GRID))
+    """It works on its own: on the most marked system, and on the grid last."""
+    marks, worst, most = battle.ships[slot].marks, GRID, 0
+    for system in range(SYSTEMS):
+        if marks[system] > most:
+            worst, most = system, marks[system]
+    mend(battle, slot, worst)
 
 
 @rule
@@ -101,8 +108,14 @@ def emergency_repair(battle: Battle, slot: int, system: int) -> None:
     if critical_of(ship, Severity.DEADLY) != NOBODY:
         difficulty = SEVERE
     if _craft(battle, Roll.REPAIR, slot, difficulty):
-        for _ in range(max(battle.result.boons, 1)):
-            _mend(battle, slot, system if damage_on(ship, system) else _worst_next_to(ship, system))
+        mend(battle, slot, system)
+        mend_more(battle, slot, system, battle.result.boons - 1)
+
+
+@rule
+def mend_more(battle: Battle, slot: int, system: int, boons: int) -> None:
+    if boons > 0:
+        ask(battle, Decision.MEND, slot, Station.ENGINEERING, NOBODY, boons, system)
 
 
 @rule
@@ -110,9 +123,30 @@ def repair_critical(battle: Battle, slot: int, severity: int) -> None:
     ship = battle.ships[slot]
     critical = critical_of(ship, severity)
     if critical != NOBODY and _craft(battle, Roll.REPAIR_CRITICAL, slot, EASY + severity):
-        ship.criticals[critical] -= 1
-        ship.critical_count -= 1
-        confide(battle, Event.REPAIRS_CRITICAL, slot, critical)
+        if critical == Critical.PEELED_BELT and ship.criticals[Critical.CRACKED_NOZZLE] > 0:
+            ask(battle, Decision.RESTORE, slot, Station.ENGINEERING)
+        else:
+            restore(battle, slot, critical)
+
+
+@rule
+def offer_restorations(battle: Battle) -> None:
+    """Two Severe hits have effects that last. The engine stands for its cracked nozzle."""
+    offer(battle, Order.SYSTEM + System.ENGINE)
+    offer(battle, Order.SEVERITY + Severity.SEVERE)
+
+
+@rule
+def critical_named(order: int) -> int:
+    return Critical.CRACKED_NOZZLE if order == Order.SYSTEM else Critical.PEELED_BELT
+
+
+@rule
+def restore(battle: Battle, slot: int, critical: int) -> None:
+    ship = battle.ships[slot]
+    ship.criticals[critical] -= 1
+    ship.critical_count -= 1
+    confide(battle, Event.REPAIRS_CRITICAL, slot, critical)
 
 
 @rule
@@ -159,7 +193,8 @@ def conclude_boost(battle: Battle, slot: int) -> None:
     elif order == Order.BOOST_SENSORS:
         ship.this_round.boosted_sensors = True
     elif ship.chase.against != NOBODY:
-        gain_ground(battle, slot, 1)
+        if may(ship, Move.CHASE):
+            gain_ground(battle, slot, 1)
     elif battle.turn.pilot != NOBODY:
         battle.order.person, battle.order.post = battle.turn.pilot, Post.HELM
         ask(battle, Decision.EXTRA_MOVE, slot, Station.HELM)

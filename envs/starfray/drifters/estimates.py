@@ -4,10 +4,10 @@ import numpy as np
 
 from starfray.core.compiler import rule
 from starfray.drifters.designs import Weapon
-from starfray.drifters.docking import collision_armor
+from starfray.drifters.docking import collision_padding
 from starfray.drifters.space import covers
 from starfray.drifters.state import Ship
-from starfray.drifters.systems import armor
+from starfray.drifters.systems import apparent_armor
 from starfray.drifters.vocabulary import Band, Tag
 
 ANY_FACING = -1
@@ -22,9 +22,9 @@ def weight_of(weapon: Weapon, target: Ship) -> float:
     """The damage that a round of this weapon's fire should do if it hits."""
     if weapon.tags[Tag.TRACTOR]:
         return 0.0
-    stopped = max(armor(target) - weapon.pierce, 0) + target.design.screens[weapon.type]
+    stopped = max(apparent_armor(target) - weapon.pierce, 0) + target.design.screens[weapon.type]
     if weapon.tags[Tag.ION] or weapon.tags[Tag.ARMOR_BYPASS]:
-        stopped = 0 if weapon.tags[Tag.ARMOR_BYPASS] else armor(target) // 2
+        stopped = 0 if weapon.tags[Tag.ARMOR_BYPASS] else apparent_armor(target) // 2
     damage = weapon.damage + EXTRA_SUCCESSES + 2 * weapon.tags[Tag.CLOSE_RANGE] - stopped
     return max(damage, 0.25) * weapon.salvo / (1 + weapon.slow_firing / 2)
 
@@ -37,7 +37,13 @@ def hit_chance(weapon: Weapon, gap: int) -> float:
 @rule
 def ram_damage(ship: Ship, target: Ship) -> int:
     design = ship.design
-    return max((design.ram or design.scale) + design.speed - collision_armor(target), 0)
+    return max(
+        (design.ram or design.scale)
+        + design.speed
+        - apparent_armor(target)
+        - collision_padding(target),
+        0,
+    )
 
 
 @rule

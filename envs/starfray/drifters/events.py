@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from starfray.core.events import Events
-from starfray.core.names import Names
+from starfray.core.names import Names, Side
 from starfray.drifters import vocabulary as words
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.vocabulary import GRID, Band, Facing, Hazard, Model, Post, System, Zone
@@ -46,7 +46,7 @@ def _system(number: int) -> Names:
 BAND, FACING, SYSTEM = {"band": Band.at}, {"facing": Facing.at}, {"system": _system}
 WEAPON, HAZARD, ZONE = {"weapon": Model.at}, {"hazard": Hazard.at}, {"zone": Zone.at}
 FUNCTION, CRITICAL = {"function": words.Function.at}, {"critical": words.Critical.at}
-POST = {"post": Post.at}
+POST, SIDE = {"post": Post.at}, {"side": lambda side: Side.at(side).key}
 SYMBOLS: dict[str, Callable[..., object]] = {
     "successes": Successes,
     "boons": Boons,
@@ -140,6 +140,10 @@ class Event(Events):
     WEIGHTLESS = "There is no gravity in {zone} of {ship}.", ZONE
     LINE_LOSES = "The line behind {ship} loses {loss} Battle Strength, and has {left}."
     KNOCKED_OUT = "A Scale {scale} ship in the line behind {ship} is knocked out."
+    STAYS = "{ship} cannot get away."
+    TO_BLAME = "No ship is left, and that is the doing of {side}.", SIDE
+    SCUTTLED = "{ship} is wrecked by its own side, which forfeits."
+    HUNG_BACK = "After {rounds} rounds of hanging back, {side} cannot win on points.", SIDE
     LOST = "{ship} {fate}.", {"fate": lambda ending: Fate[words.Ending.at(ending).name]}
 
 

@@ -1,5 +1,6 @@
 """Which rule answers each step, decision and order."""
 
+from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
@@ -8,17 +9,22 @@ from starfray.drifters import (
     chases,
     craft,
     declaring,
+    endings,
     engineering,
+    firing_modes,
     gunnery,
     helm,
     hits,
     initiative,
+    interception,
     lines,
     offers,
+    personal_offers,
     resolving,
     rounds,
     spends,
     support,
+    tracking,
 )
 from starfray.drifters.actions import DETAIL, ORDER_OF, Order
 from starfray.drifters.agenda import Decision, Step
@@ -27,7 +33,7 @@ from starfray.drifters.deck import claim_prizes
 from starfray.drifters.spend_uses import HAZARDS
 from starfray.drifters.state import Battle
 from starfray.drifters.systems import has_system
-from starfray.drifters.vocabulary import SYSTEMS, Ending, Spread, System
+from starfray.drifters.vocabulary import SYSTEMS, Ending, Spread, Station, System
 
 
 @rule
@@ -62,16 +68,22 @@ def perform(battle: Battle) -> None:
     elif step == Step.UPKEEP:
         rounds.upkeep(battle)
     elif step == Step.TRACK:
-        gunnery.track(battle, slot, amount)
+        tracking.track(battle, slot, amount)
     elif step == Step.STRAY_FIRE:
         lines.take_stray_fire(battle, slot)
+    elif step == Step.EXTRA_MOVE:
+        resolving.make_extra_move(battle, slot)
+    elif step == Step.REACT:
+        firing_modes.react(battle, slot, amount, battle.task.other)
+    elif step == Step.GET_AWAY:
+        chases.get_away(battle, slot)
     elif step == Step.DEPART:
         chases.depart(battle, slot)
     elif step == Step.OPEN:
         rounds.open_battle(battle)
     if battle.boarding_begun and (battle.turn.personal or battle.turn.ship == NOBODY):
         claim_prizes(battle)  # not while a ship declares or resolves its turn
-    rounds.judge_losses(battle)
+    endings.judge_losses(battle)
 
 
 @rule
@@ -79,7 +91,7 @@ def offer_orders(battle: Battle) -> None:
     decision, slot, other = battle.task.decision, battle.task.ship, battle.task.other
     if decision == Decision.ORDER:
         if battle.turn.personal:
-            offers.offer_personal_orders(battle, slot)
+            personal_offers.offer_personal_orders(battle, slot)
         else:
             offers.offer_orders_at_post(battle, slot)
     elif decision == Decision.TARGET:
@@ -90,6 +102,9 @@ def offer_orders(battle: Battle) -> None:
         spends.offer_spends(battle, decision == Decision.BANES)
     elif decision == Decision.DONOR:
         declaring.offer_donors(battle)
+    elif decision == Decision.ASSIST:
+        offer(battle, Order.UNASSISTED)
+        offer(battle, Order.ASSISTED)
     elif decision == Decision.SHUT_DOWN:
         declaring.offer_shutdowns(battle, slot)
     elif decision == Decision.HANGAR:
@@ -106,13 +121,19 @@ def offer_orders(battle: Battle) -> None:
 def _offer_answers(battle: Battle, decision: int, slot: int, other: int) -> None:
     """The decisions that come up while something resolves."""
     if decision == Decision.INTERCEPT:
-        hits.offer_interception(battle, slot)
+        interception.offer_interception(battle, slot)
+    elif decision in (Decision.CHAFF_HIT, Decision.STOP_HIT):
+        interception.offer_hits(battle)
+    elif decision == Decision.MEND:
+        engineering.offer_mends(battle, slot, battle.task.detail)
+    elif decision == Decision.RESTORE:
+        engineering.offer_restorations(battle)
     elif decision == Decision.PINPOINT:
         for system in range(SYSTEMS if gunnery.needs_pinpoint(battle) else 0):
             if has_system(battle.ships[other], system):
                 offer(battle, Order.SYSTEM + system)
     elif decision == Decision.EXTRA_MOVE:
-        helm.offer_extra_move(battle, slot)
+        offers.offer_extra_move(battle, slot)
     elif decision in (Decision.SHIFT, Decision.OFFSET):
         offer(battle, Order.CLOSER)
         offer(battle, Order.FARTHER)
@@ -128,7 +149,11 @@ def _offer_answers(battle: Battle, decision: int, slot: int, other: int) -> None
     elif decision == Decision.SECOND_CRAFT:
         craft.offer_second_craft(battle, slot, other)
     elif decision == Decision.REACTION:
-        gunnery.offer_reactions(battle, slot, other)
+        firing_modes.offer_reactions(battle, slot, other)
+    elif decision == Decision.REACTION_MODE:
+        firing_modes.offer_reaction_modes(battle, slot, battle.task.amount)
+    elif decision == Decision.STRAY_FIRE:
+        lines.offer_stray_fire(battle, slot)
     elif decision == Decision.PURSUIT:
         chases.offer_pursuit(battle, slot, other)
     elif decision == Decision.KNOCK_OUT:
@@ -163,6 +188,8 @@ def obey(battle: Battle, action: int) -> None:
         spends.spend_on(battle, choice)
     elif decision == Decision.DONOR:
         battle.order.donor = choice
+    elif decision == Decision.ASSIST:
+        battle.turn.assisted[battle.order.post] = int(order == Order.ASSISTED)
     elif decision == Decision.SHUT_DOWN:
         declaring.shut_down(battle, slot, choice)
     elif decision == Decision.NEXT_SHIP:
@@ -173,22 +200,32 @@ def obey(battle: Battle, action: int) -> None:
         initiative.begin_personal_turn(battle, slot, choice)
     else:
         _answer(battle, order, choice)
-    rounds.judge_losses(battle)
+    endings.judge_losses(battle)
 
 
 @rule
 def _answer(battle: Battle, order: int, choice: int) -> None:
     decision, slot, other = battle.task.decision, battle.task.ship, battle.task.other
+    amount = battle.task.amount
     if order == Order.USE_CHAFF:
-        hits.use_chaff(battle, slot)
+        ask(battle, Decision.CHAFF_HIT, slot, Station.GUNNERY)
+    elif decision == Decision.CHAFF_HIT:
+        interception.use_chaff(battle, slot, choice)
+    elif decision == Decision.STOP_HIT:
+        interception.stop_hit(battle.volley, choice)
+    elif decision == Decision.MEND:
+        engineering.mend(battle, slot, choice)
+        engineering.mend_more(battle, slot, battle.task.detail, amount - 1)
+    elif decision == Decision.RESTORE:
+        engineering.restore(battle, slot, engineering.critical_named(order))
     elif decision == Decision.INTERCEPT:
-        hits.point_defend(
+        interception.point_defend(
             battle, slot, NOBODY if order == Order.USE_SUITE else choice - System.MOUNT_0
         )
     elif decision == Decision.PINPOINT:
         battle.volley.pinpoint = choice
     elif decision == Decision.EXTRA_MOVE:
-        helm.move(battle, slot, helm.reference(battle, slot), choice + 1, order == Order.ADVANCE)
+        resolving.begin_extra_move(battle, slot, order, choice + 1)
     elif decision == Decision.SHIFT:
         helm.slide(battle, other, order == Order.CLOSER)
     elif decision == Decision.OFFSET:
@@ -200,8 +237,13 @@ def _answer(battle: Battle, order: int, choice: int) -> None:
     elif decision == Decision.SECOND_CRAFT:
         craft.release(battle, slot, ally(battle, slot, choice))
     elif decision == Decision.REACTION:
-        gunnery.react(battle, slot, choice - System.MOUNT_0, other)
+        firing_modes.ready_reaction(battle, slot, choice - System.MOUNT_0, other)
+    elif decision == Decision.REACTION_MODE:
+        firing_modes.set_mode(battle.turn, order)
+        ask(battle, Decision.REACTION_MODE, slot, Station.GUNNERY, other, amount)
+    elif decision == Decision.STRAY_FIRE:
+        then(battle, Step.STRAY_FIRE, enemy(battle, slot, choice))
     elif decision == Decision.PURSUIT:
         chases.pursue(battle, slot, other)
     elif decision == Decision.KNOCK_OUT:
-        lines.knock_out(battle, slot, battle.task.amount, choice)
+        lines.knock_out(battle, slot, amount, choice)

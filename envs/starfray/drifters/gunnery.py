@@ -4,13 +4,12 @@ from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
 from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY
-from starfray.core.orders import offer
 from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision, Step
-from starfray.drifters.crew import STATION_AT, holder
+from starfray.drifters.ai import call_on_ai
+from starfray.drifters.crew import STATION_AT
 from starfray.drifters.damage import gain_heat, harm_hull, harm_system, jam_weapon, start_hazard
 from starfray.drifters.dice import (
-    bare_pool,
     man_station,
     pilot_passes,
     plain_roll,
@@ -21,15 +20,14 @@ from starfray.drifters.events import Event
 from starfray.drifters.hits import (
     TELLING,
     base_damage,
-    call_for_interception,
     is_precise,
     rolled_damage,
 )
+from starfray.drifters.interception import call_for_interception
 from starfray.drifters.locks import has_lock, is_jammed, take_lock
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, reveal, shown_facing
 from starfray.drifters.spend_table import Spend
-from starfray.drifters.spend_uses import can_react, reacting_post
 from starfray.drifters.spends import bought, open_spends, passed
 from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle, Declared, Ship
 from starfray.drifters.systems import (
@@ -39,7 +37,6 @@ from starfray.drifters.systems import (
     handling,
     is_fixed,
     is_guided,
-    linked_rating,
     load_of,
     powered_rating,
     screen_grade,
@@ -47,6 +44,7 @@ from starfray.drifters.systems import (
     use_cooling,
     weapon_fired,
 )
+from starfray.drifters.tracking import keep_tracking, recall_pool
 from starfray.drifters.vocabulary import (
     Band,
     Facing,
@@ -72,7 +70,7 @@ def fires_a_weapon(order: int) -> bool:
 
 @rule
 def mount_of(order: Declared) -> int:
-    if order.order == Order.FIRE_FIXED:
+    if order.order in (Order.FIRE_FIXED, Order.RELOAD) and order.choice >= System.MOUNT_0:
         return order.choice - System.MOUNT_0
     return order.post - Post.MOUNT_0
 
@@ -93,7 +91,7 @@ def open_fire(battle: Battle, slot: int) -> bool:
     volley = battle.volley
     harassing = order.order in (Order.SUPPRESS, Order.COORDINATE_FIRE)
     shots = 1 if harassing else max(full_salvo(ship, mount) - order.held_back, 1)
-    _discharge(battle, slot, order.person, order.post, mount, target, shots, linked)
+    discharge(battle, slot, order.person, order.post, mount, target, shots, linked)
     if harassing:
         _harass(battle, slot)
         return True
@@ -101,8 +99,7 @@ def open_fire(battle: Battle, slot: int) -> bool:
     if order.order == Order.TARGET_SYSTEM:
         volley.aimed_at = order.choice
     if order.overcharge:
-        ship.crew[order.person].has_overcharged = True
-        volley.bonus, volley.overcharged = OVERCHARGE_DAMAGE, True
+        overcharge(battle)
     elif ship.this_round.boosted_mount == mount:
         volley.bonus = BOOST_DAMAGE
     then(battle, Step.SHOT, slot)
@@ -110,7 +107,7 @@ def open_fire(battle: Battle, slot: int) -> bool:
 
 
 @rule
-def _discharge(
+def discharge(
     battle: Battle,
     slot: int,
     person: int,
@@ -135,6 +132,13 @@ def _discharge(
 
 
 @rule
+def overcharge(battle: Battle) -> None:
+    volley = battle.volley
+    battle.ships[volley.ship].crew[volley.person].has_overcharged = True
+    volley.bonus, volley.overcharged = OVERCHARGE_DAMAGE, True
+
+
+@rule
 def _make_heat(battle: Battle, heat: int) -> None:
     if not battle.volley.cooled:
         gain_heat(battle, battle.volley.ship, heat)
@@ -155,6 +159,7 @@ def _man_the_gun(battle: Battle, difficulty: int) -> None:
     system = System.MOUNT_0 + volley.mount
     man_station(battle, volley.ship, volley.person, volley.post, Skill.GUNNERY, difficulty, system)
     use_relay(battle, battle.ships[volley.ship])
+    call_on_ai(battle, volley.ship, volley.post)
 
 
 @rule
@@ -203,8 +208,7 @@ def _add_aid(battle: Battle) -> None:
 def roll_shot(battle: Battle) -> None:
     volley = battle.volley
     if volley.in_flight:
-        bare_pool(battle, 0, 0, 0)
-        copy_record(battle.pool, volley.pool)
+        recall_pool(battle)
     else:
         gap = band(battle, volley.ship, volley.target)
         _man_the_gun(battle, DIFFICULTY_AT[gap] if volley.aimed_at == NOBODY else HARD)
@@ -226,7 +230,7 @@ def conclude_attack(battle: Battle) -> None:
     else:
         tell(battle, Event.MISSES, volley.ship)
         if weapon.tags[Tag.TRACKING] and not volley.in_flight:
-            _keep_tracking(battle)
+            keep_tracking(battle)
     if not volley.in_flight:
         volley.bonus = 0
         _pay_for_shot(battle)
@@ -278,7 +282,7 @@ def _pay_for_shot(battle: Battle) -> None:
     if volley.rolled == 1:
         heat += weapon.heat + OVERCHARGE_HEAT * volley.overcharged
     _make_heat(battle, heat + bought(battle, Spend.WEAPON_HEAT))
-    state.reloading -= bought(battle, Spend.QUICK_RELOAD)
+    state.reloading = max(state.reloading - bought(battle, Spend.QUICK_RELOAD), 0)
     if bought(battle, Spend.SET_UP):
         ship.this_round.set_up_on = volley.target
     ship.aim_spoiled = ship.aim_spoiled or bought(battle, Spend.SPOILED_AIM)
@@ -292,55 +296,6 @@ def _pay_for_shot(battle: Battle) -> None:
         if weapon.tags[Tag.VOLATILE] and plain_roll(battle, Roll.VOLATILE, slot, 6) <= 2:
             harm_hull(battle, slot, weapon.damage // 2)
             start_hazard(battle, slot, Hazard.UNSTABLE_AMMUNITION)
-
-
-@rule
-def _keep_tracking(battle: Battle) -> None:
-    volley = battle.volley
-    flights, due = battle.ships[volley.ship].flights, battle.round + 1
-    free = NOBODY
-    for index in range(len(flights)):
-        flight = flights[index]
-        if flight.missiles == 0:
-            free = index if free == NOBODY else free
-        elif flight.mount == volley.mount and flight.due == due and not flight.lost_lock:
-            flight.missiles += 1
-            return
-    if free != NOBODY:
-        flight = flights[free]
-        flight.missiles, flight.mount, flight.target = 1, volley.mount, volley.target
-        flight.due = due
-        copy_record(flight.pool, volley.pool)
-
-
-@rule
-def track(battle: Battle, slot: int, index: int) -> None:
-    """Ordnance that missed last round attacks again, at 1 less damage, and burns out."""
-    ship, volley = battle.ships[slot], battle.volley
-    flight = ship.flights[index]
-    target = battle.ships[flight.target]
-    in_reach = target.in_play and not target.stowed
-    if in_reach and (not flight.lost_lock or _reacquires(battle, slot, flight.mount, target)):
-        reset(volley)
-        volley.ship, volley.target, volley.mount = slot, flight.target, flight.mount
-        volley.post, volley.shots = Post.MOUNT_0 + flight.mount, flight.missiles
-        volley.in_flight, volley.bonus = True, -1
-        copy_record(volley.pool, flight.pool)
-        tell(battle, Event.TRACKS, slot, flight.target, ship.design.mounts[flight.mount].model)
-        then(battle, Step.SHOT, slot)
-    reset(flight)
-
-
-@rule
-def _reacquires(battle: Battle, slot: int, mount: int, target: Ship) -> bool:
-    post = Post.MOUNT_0 + mount
-    gunner = holder(battle.ships[slot], post)
-    if gunner == NOBODY:
-        return False
-    man_station(battle, slot, gunner, post, Skill.GUNNERY, AVERAGE, System.MOUNT_0 + mount)
-    battle.pool.bane += ecm_dice(target)
-    use_relay(battle, battle.ships[slot])
-    return throw(battle, Roll.REACQUIRE, slot)
 
 
 @rule
@@ -377,24 +332,3 @@ def reload(battle: Battle, slot: int, mount: int) -> None:
     else:
         state.reloading = max(state.reloading - 1, 0)
     confide(battle, Event.RELOADS, slot, battle.ships[slot].design.mounts[mount].model)
-
-
-@rule
-def offer_reactions(battle: Battle, slot: int, runner: int) -> None:
-    """One enemy of a ship that Disengages may fire one manned weapon at it."""
-    ship = battle.ships[slot]
-    if battle.check.bought[Spend.REACTION_SHOT] and battle.check.roll == Roll.DISENGAGE:
-        offer(battle, Order.PASS)
-        for mount in range(ship.design.mount_count):
-            if can_react(battle, slot, mount, runner):
-                offer(battle, Order.SYSTEM + System.MOUNT_0 + mount)
-
-
-@rule
-def react(battle: Battle, slot: int, mount: int, runner: int) -> None:
-    ship = battle.ships[slot]
-    post = reacting_post(ship, mount)
-    person, linked = holder(ship, post), powered_rating(ship, mount, linked_rating(ship, mount))
-    ship.crew[person].this_round.fired = True
-    _discharge(battle, slot, person, post, mount, runner, full_salvo(ship, mount), linked)
-    then(battle, Step.SHOT, slot)

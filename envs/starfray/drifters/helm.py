@@ -3,7 +3,7 @@
 from starfray.core.agenda import ask
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
-from starfray.core.orders import offer
+from starfray.core.outcomes import blame
 from starfray.core.sides import all_slots, enemy_slots
 from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision
@@ -26,9 +26,9 @@ from starfray.drifters.space import (
     band,
     band_from,
     bring_to,
-    is_contact,
     nearest_enemy,
     relocate,
+    reveal,
     rotate,
     share_the_sky,
     toward,
@@ -42,6 +42,7 @@ from starfray.drifters.systems import (
     handling,
     heat_tier,
     is_flying,
+    is_under_way,
     overburn_speed,
     speed,
     tell,
@@ -66,19 +67,28 @@ HANDLING_GAP, SPEED_GAP = 2, 3  # from which a difference tells, or tells double
 
 
 @rule
-def may(ship: Ship, move: int) -> bool:
-    """Whether nothing bars this move to a pilot."""
+def may(ship: Ship, move: int, casting_off: bool = False) -> bool:
+    """Whether nothing bars this move to a pilot. One `casting_off` counts on getting free."""
     if ship.forbidden[move] or (ship.drifting and move <= Move.OVERBURN):
         return False
-    if move in (Move.ADVANCE, Move.BREAK, Move.DISENGAGE):
+    if move in (Move.ADVANCE, Move.BREAK):
         return ship.held_by == NOBODY and not ship.entangled
-    if move == Move.CHASE:
-        return ship.chase.against != NOBODY and not ship.drifting
+    if move in (Move.REGAIN_CONTROL, Move.FIRE, Move.PULL_FREE):
+        return True
     if move == Move.OVERBURN:
-        if ship.chase.against != NOBODY and ship.forbidden[Move.CHASE]:
+        if ship.chase.against != NOBODY and (ship.forbidden[Move.CHASE] or ship.held_by != NOBODY):
             return False  # one check covers both
         return works(ship, System.ENGINE) and heat_tier(ship) < SEARING
-    return True
+    if move == Move.CHASE and ship.chase.against == NOBODY:
+        return False
+    tearing_away = casting_off or move == Move.DISENGAGE
+    if ship.entangled or (ship.docked_with != NOBODY and not tearing_away):
+        return False
+    if move in (Move.CHANGE_FACING, Move.HARD_TURN):
+        return True
+    if move == Move.EVADE:
+        return speed(ship) > 0
+    return ship.held_by == NOBODY and is_under_way(ship)
 
 
 @rule
@@ -102,34 +112,15 @@ def move(battle: Battle, slot: int, other: int, bands: int, advancing: bool) -> 
     if bands == 0 or not may(ship, Move.ADVANCE if advancing else Move.BREAK):
         return False
     if tears_free(battle, slot) and ship.in_play:
-        relocate(battle, slot, destination(battle, slot, ship.pose, other, bands, advancing))
+        place = destination(battle, slot, ship.pose, other, bands, advancing)
+        if battle.ships[other].side != ship.side:
+            battle.turn.bands_closed += abs(place - ship.pose.place) * (1 if advancing else -1)
+        relocate(battle, slot, place)
         if not advancing:
             bring_to(battle, ship.pose, other, Facing.AFT)
         ship.last_move = battle.round
         tell(battle, Event.MOVES, slot, other, band(battle, slot, other))
     return True
-
-
-@rule
-def offer_extra_move(battle: Battle, slot: int) -> None:
-    """It is made against the ship of the turn's last move, or else the nearest enemy."""
-    ship, other = battle.ships[slot], reference(battle, slot)
-    offer(battle, Order.PASS)
-    if other == NOBODY or not ship.in_play or not works(ship, System.HELM):
-        return
-    for bands in range(1, bands_at(speed(ship)) + 1):
-        if may(ship, Move.ADVANCE) and bands <= room_to_move(ship.pose, battle.ships[other], True):
-            offer(battle, Order.ADVANCE + bands - 1)
-        if may(ship, Move.BREAK) and bands <= room_to_move(ship.pose, battle.ships[other], False):
-            offer(battle, Order.BREAK + bands - 1)
-
-
-@rule
-def reference(battle: Battle, slot: int) -> int:
-    named = battle.turn.moved_against
-    if named != NOBODY and is_contact(battle, slot, named):
-        return named
-    return nearest_enemy(battle, slot)
 
 
 @rule
@@ -336,9 +327,12 @@ def drift(battle: Battle, slot: int) -> None:
 @rule
 def _collide(battle: Battle, slot: int, other: int) -> None:
     ship = battle.ships[slot]
+    if battle.ships[other].side != ship.side:
+        reveal(battle, other)
     if pilot_passes(battle, Roll.AVOID_COLLISION, slot, HARD - 1):  # drifting adds the last step
         return
     tell(battle, Event.COLLIDES, slot, other)
+    blame(battle, slot)
     force = ship.design.scale + speed(ship)
     for struck in (other, slot):
         harm_hull(battle, struck, force - collision_armor(battle.ships[struck]), Ending.COLLISION)

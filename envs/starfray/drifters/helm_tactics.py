@@ -5,12 +5,12 @@ from starfray.core.names import NOBODY, Side
 from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import must_escape
-from starfray.drifters.crew import is_boarded, is_up
+from starfray.drifters.crew import can_stand_in, is_boarded, is_up
 from starfray.drifters.estimates import ANY_FACING, BANDS, firepower, ram_damage
 from starfray.drifters.space import FACINGS, band_from, denies, nearest_to, shown_facing
 from starfray.drifters.state import Battle, Ship
 from starfray.drifters.systems import out_of_control
-from starfray.drifters.vocabulary import Band, Facing, Goal, Skill, Tactic
+from starfray.drifters.vocabulary import Band, Facing, Goal, Post, Skill, Tactic
 
 HARD_TURN_ODDS = 0.6  # that a gun out of arc can still be brought to bear in this turn
 # By Tactic: the weight of the enemy's fire against one's own, of slipping its arcs, and of a ram.
@@ -153,7 +153,7 @@ def _action_appeal(
     if order == Order.EVADE:
         return 0.2 * (threat - own) + (0.5 if which == Tactic.SKIRMISHER else -0.05)
     if order == Order.FIRE_FIXED:
-        return 0.5 * own + 0.1
+        return 0.5 * own + 0.1 if _has_a_spare_hand(battle, slot) else own + 0.1
     if order == Order.RAM:
         prize = battle.terms.goal == Goal.CAPTURE and ship.side == Side.RED
         spared = prize or which == Tactic.SKIRMISHER or is_boarded(battle, other)
@@ -161,6 +161,16 @@ def _action_appeal(
     if order == Order.DOCK:
         return 9.0 if wants_to_board(battle, which, slot, other) else -1.0
     return -1.0
+
+
+@rule
+def _has_a_spare_hand(battle: Battle, slot: int) -> bool:
+    """Whether someone with no station could fire the pilot's gun instead."""
+    ship = battle.ships[slot]
+    for person in range(ship.design.crew_count):
+        if ship.crew[person].post == NOBODY and can_stand_in(ship, slot, person, Post.MOUNT_0):
+            return True
+    return False
 
 
 @rule

@@ -14,6 +14,7 @@ from starfray.drifters.damage import gain_heat
 from starfray.drifters.declaring import offer_ship, survey, take_roll_call
 from starfray.drifters.designs import SLOTS
 from starfray.drifters.dice import gather, throw
+from starfray.drifters.endings import note_pressure
 from starfray.drifters.engineering import repair_automatically
 from starfray.drifters.events import Event
 from starfray.drifters.locks import is_jammed
@@ -152,6 +153,7 @@ def begin_turn(battle: Battle, slot: int) -> None:
     ship.waiting = False
     tell(battle, Event.TURN, slot)
     reset(ship.stance)
+    ship.ai_reserved_for = NOBODY
     gain_heat(battle, slot, RUNAWAY_HEAT * ship.criticals[Critical.RUNAWAY_CORE])
     if ship.design.fittings[Fitting.AUTOMATIC_REPAIR] and ship.system_damage > 0:
         repair_automatically(battle, slot)
@@ -182,6 +184,7 @@ def end_turn(battle: Battle, slot: int) -> None:
     else:
         if is_jammed(ship, Function.COMMS):
             ship.last_comms_jam = battle.round
+        note_pressure(battle, slot)
         ship.under_fire = False
         fill(ship.jammed_by, NOBODY)
         fill(ship.forbidden, 0)

@@ -1,23 +1,23 @@
 """Large battles: the lines of ships that fight around those that act for themselves."""
 
-from starfray.core.agenda import ask, then
+from starfray.core.agenda import ask
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import offer
 from starfray.core.outcomes import finish
-from starfray.core.sides import flagship, opposing
+from starfray.core.sides import enemy_slots, flagship, number_in_side, opposing
 from starfray.drifters.actions import MAX_LINE, Order
-from starfray.drifters.agenda import Decision, Step
+from starfray.drifters.agenda import Decision
 from starfray.drifters.crew import commander
 from starfray.drifters.damage import harm_hull, inflict_critical, past_defenses, weaken_line
 from starfray.drifters.dice import bare_pool, gather, throw
 from starfray.drifters.events import Event
 from starfray.drifters.locks import is_jammed
 from starfray.drifters.rolls import Roll
-from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle
-from starfray.drifters.systems import out_of_control
+from starfray.drifters.state import AVERAGE, EASY, HARD, MAX_COUNT, SEVERE, Battle, LineShip, Ship
+from starfray.drifters.systems import is_flying, out_of_control
 from starfray.drifters.vocabulary import Ending, Function, Skill, Station
 
 LOSS_PER_SUCCESS, LOSS_ON_A_TIE = 3, 2
@@ -62,7 +62,8 @@ def clash(battle: Battle) -> None:
             weaken_line(battle, side, LOSS_PER_SUCCESS * behind or LOSS_ON_A_TIE)
         ask(battle, Decision.KNOCK_OUT, chooser, Station.COMMAND, NOBODY, side)
     if margin != 0:
-        then(battle, Step.STRAY_FIRE, flagship(battle, Side.BLUE if margin > 0 else Side.RED))
+        winner = flagship(battle, Side.RED if margin > 0 else Side.BLUE)
+        ask(battle, Decision.STRAY_FIRE, winner, Station.COMMAND)
 
 
 @rule
@@ -85,14 +86,34 @@ def knock_out(battle: Battle, chooser: int, side: int, index: int) -> None:
 
 
 @rule
+def offer_stray_fire(battle: Battle, slot: int) -> None:
+    """At any enemy that is in the open and in no chase, if the line has a gun left."""
+    armed = False
+    for index in range(MAX_LINE):
+        armed = armed or battle.lines[battle.ships[slot].side].ships[index].damage > 0
+    for other in enemy_slots(battle, slot):
+        ship = battle.ships[other]
+        if armed and is_flying(ship) and not ship.hidden and ship.chase.against == NOBODY:
+            offer(battle, Order.AGAINST + number_in_side(battle, other))
+
+
+@rule
+def _bite(gun: LineShip, ship: Ship) -> int:
+    """A gun's damage, less all that the ship's screens and Armor can stop."""
+    through = past_defenses(ship, gun.type, gun.damage + MAX_COUNT, gun.pierce, gun.armor_bypass)
+    return through if gun.damage > 0 else 0
+
+
+@rule
 def take_stray_fire(battle: Battle, slot: int) -> None:
+    """From the gun in the enemy line that would hurt it most."""
     ship = battle.ships[slot]
     line = battle.lines[opposing(ship.side)]
     gun = line.ships[0]
     for index in range(MAX_LINE):
-        if line.ships[index].damage > gun.damage:
+        if _bite(line.ships[index], ship) > _bite(gun, ship):
             gun = line.ships[index]
-    if gun.damage == 0 or ship.hidden or ship.chase.against != NOBODY:
+    if gun.damage == 0:
         return
     bare_pool(battle, 0, STRAY_DICE, AVERAGE)
     battle.pool.bane = ship.stance.evasion

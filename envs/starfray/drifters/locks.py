@@ -47,13 +47,13 @@ def _is_homing(flight: Flight, mount: int, target: int) -> bool:
 
 @rule
 def threatens(ship: Ship, mount: int, target: int) -> bool:
-    """Whether a guided weapon is locked on the target, or has ordnance tracking it."""
+    """Whether the target knows of a guided weapon's lock on it, or of ordnance tracking it."""
     if not is_guided(ship.design.mounts[mount]):
         return False
     for index in range(len(ship.flights)):
         if _is_homing(ship.flights[index], mount, target):
             return True
-    return ship.in_play and ship.mounts[mount].locked_on == target
+    return ship.in_play and not ship.hidden and ship.mounts[mount].locked_on == target
 
 
 @rule

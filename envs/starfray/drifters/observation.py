@@ -1,12 +1,12 @@
 """What a Void Drifters crew sees.
 
-An enemy's Heat, marks, ammunition and Critical Hits are absent until it has been scanned, as are a
-hidden ship's whereabouts and the facing that a Hard Turn has concealed.
+An enemy's Heat, marks, ammunition and Critical Hits are absent until it has been scanned, as are
+the facing that a Hard Turn has concealed and all of a hidden ship but its presence.
 """
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
-from starfray.core.outcomes import lead, rounds_left
+from starfray.core.outcomes import rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, number_in_side, opposing
 from starfray.drifters.actions import AIMED, DETAIL, MAX_LINE, Order
@@ -14,12 +14,23 @@ from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import chase_target
 from starfray.drifters.crew import census, in_zone, is_up
 from starfray.drifters.deck import ZONES
-from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
+from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, MAX_SALVO, UNITS
+from starfray.drifters.endings import strength, strength_seen, toward_forfeit
 from starfray.drifters.estimates import BANDS, hit_chance, is_spent, ram_damage, weight_of
+from starfray.drifters.interception import nth_heaviest, weight_of_hit
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import FACINGS, band_from, covers, is_exposed, nearest_to, shown_facing
 from starfray.drifters.state import ORBIT, Battle, Pose, Ship
-from starfray.drifters.systems import armor, damage_on, dissipation, handling, power_capacity, speed
+from starfray.drifters.systems import (
+    apparent_armor,
+    armor,
+    damage_on,
+    dissipation,
+    handling,
+    is_unseen,
+    power_capacity,
+    speed,
+)
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
@@ -45,8 +56,8 @@ class Vessel(Record):
     system_left: float = seen("The share of its System Points that is left.")
     scale: float = seen("Its Scale.", 4)
     speed: float = seen("Its Speed; an enemy's as designed.", 4)
-    handling: float = seen("Its Handling.", 2)
-    armor: float = seen("Its Armor.", 3)
+    handling: float = seen("Its Handling; an enemy's as designed, until scanned.", 2)
+    armor: float = seen("Its Armor; an enemy's as designed, until scanned.", 3)
     ram: float = seen("The Hull Damage that its ram would deal the other, at its full Speed.", 10)
     evasion: float = seen("Bane Dice on attacks against it, from evading and a ghost.")
     drifting: float = seen("1 in Uncontrolled Drift or Descent.")
@@ -92,7 +103,7 @@ class Nearest(Vessel):
 
 
 class Contact(Record):
-    """All 0 if the slot is empty or its ship is out of play."""
+    """All 0 if the slot is empty or its ship is out of play. A hidden enemy has only a status."""
 
     status: float = seen("1 if it is flying, -1 if stowed or out of this ship's sight.")
     band: float = seen("Its range band, if it can be seen.", 3)
@@ -103,7 +114,7 @@ class Contact(Record):
 
 class Enemy(Contact):
     system_left: float = seen("The share of its System Points that is left.")
-    armor: float = seen("Its Armor.", 3)
+    armor: float = seen("Its Armor; an enemy's as designed, until scanned.", 3)
     nearest: float = seen("1 if it is the nearest enemy.")
 
 
@@ -136,8 +147,15 @@ class View(Record):
     wild_symbols: float = seen("Its Breakthroughs that are left, less its Calamities.")
     spending_on_attack: float = seen("1 if that check is an attack.")
     incoming: float = seen("Hits that could still be intercepted.", 2)
+    hit_weight: list[float] = many(
+        seen("The damage of a hit to choose from, heaviest first.", 10), MAX_SALVO
+    )
+    hit_critical: list[float] = many(seen("1 if a Critical Hit was bought for it."), MAX_SALVO)
     rounds_left: float = seen("Rounds after this one, before the limit.", 30)
     lead: float = seen("This side's share of its starting strength, less the enemy's.")
+    hung_back: float = seen(
+        "From 1 up this side has hung back too long to win on points; from -1 down, the enemy."
+    )
     goal: list[float] = many(seen("1 if it is this side's task, -1 if the enemy's."), Goal)
     own: Own = part(Own)
     nearest: Nearest = part(Nearest)
@@ -173,18 +191,21 @@ def observe(battle: Battle, slot: int, view: View) -> None:
             continue
         if found.side == ship.side:
             _see_contact(battle, slot, pose, other, view.ally[ally_number(battle, slot, other)])
+        elif is_unseen(battle, other):
+            view.enemy[number_in_side(battle, other)].status = -1
         else:
             enemy = view.enemy[number_in_side(battle, other)]
             _see_contact(battle, slot, pose, other, enemy)
             enemy.system_left = 1 - found.system_damage / found.design.system_points
-            enemy.armor, enemy.nearest = armor(found), other == nearest
+            enemy.armor, enemy.nearest = apparent_armor(found), other == nearest
 
 
 @rule
 def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
     as_red = 1 if ship.side == Side.RED else -1
     view.rounds_left = rounds_left(battle)
-    view.lead = lead(battle, ship.side)
+    view.lead = strength(battle, ship.side) - strength_seen(battle, opposing(ship.side), ship.side)
+    view.hung_back = toward_forfeit(battle, ship.side)
     view.goal[battle.terms.goal] = 1 if battle.terms.goal == Goal.FIGHT else as_red
     view.own_line = battle.lines[ship.side].strength
     view.enemy_line = battle.lines[opposing(ship.side)].strength
@@ -197,7 +218,7 @@ def _see_decision(battle: Battle, view: View) -> None:
     if task.decision == NOBODY:
         return
     view.decision[task.decision] = view.station[task.station] = 1
-    if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR):
+    if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR, Decision.ASSIST):
         view.order_at_helm = order <= Order.CHASE
         view.order_advances = int(order == Order.ADVANCE) - int(order == Order.BREAK)
         view.order_attacks = order == Order.FIRE_FIXED or Order.FIRE <= order <= Order.SUPPRESS
@@ -211,11 +232,24 @@ def _see_decision(battle: Battle, view: View) -> None:
         view.spending_on_attack = battle.check.roll == Roll.ATTACK
     elif task.decision == Decision.INTERCEPT:
         view.incoming = battle.volley.hit_count
+    elif task.decision in (Decision.CHAFF_HIT, Decision.STOP_HIT):
+        _see_hits(battle, view)
     elif task.decision == Decision.NEXT_ACTOR:
         _see_crew(battle.ships[task.ship], view)
     elif task.decision == Decision.KNOCK_OUT:
         for index in range(MAX_LINE):
             view.line_guns[index] = battle.lines[task.amount].ships[index].damage
+
+
+@rule
+def _see_hits(battle: Battle, view: View) -> None:
+    volley = battle.volley
+    view.incoming = volley.hit_count
+    for rank in range(volley.hit_count):
+        index = nth_heaviest(volley, rank)
+        if index != NOBODY:
+            view.hit_weight[rank] = weight_of_hit(volley.hits[index])
+            view.hit_critical[rank] = volley.hits[index].critical
 
 
 @rule
@@ -260,13 +294,14 @@ def _see_vessel(battle: Battle, slot: int, known: bool, vessel: Vessel) -> None:
     vessel.hull_left = 1 - ship.hull_damage / design.hull_points
     vessel.system_left = 1 - ship.system_damage / design.system_points
     vessel.scale, vessel.speed = design.scale, design.speed
-    vessel.handling, vessel.armor = handling(ship), armor(ship)
+    vessel.handling, vessel.armor = design.handling, design.armor
     vessel.scanned = ship.scanned
     vessel.evasion, vessel.drifting = ship.stance.evasion + ship.ghost, ship.drifting
     vessel.held = ship.docked_with != NOBODY or ship.held_by != NOBODY
     if ship.chase.against != NOBODY:
         vessel.tally = ship.chase.tally / chase_target(battle, slot)
     if known:
+        vessel.handling, vessel.armor = handling(ship), armor(ship)
         vessel.heat, vessel.criticals = ship.heat / design.heat_threshold, ship.critical_count
 
 

@@ -15,7 +15,7 @@ from starfray.drifters import (
     sensors,
     support,
 )
-from starfray.drifters.actions import AIMED, DETAIL, Order
+from starfray.drifters.actions import AIMED, DETAIL, MOVE_OF, Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import is_up
 from starfray.drifters.damage import start_drifting, undock
@@ -26,9 +26,9 @@ from starfray.drifters.locks import take_lock
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, nearest_enemy
 from starfray.drifters.state import Battle
-from starfray.drifters.systems import SEARING, heat_tier, tell, works
+from starfray.drifters.systems import SEARING, heat_tier, power_capacity, standing_load, tell, works
 from starfray.drifters.targets import is_detail, is_target
-from starfray.drifters.vocabulary import Band, Door, Move, Post, Station, System, Zone
+from starfray.drifters.vocabulary import Band, Door, Post, Station, System, Zone
 
 
 @rule
@@ -62,7 +62,13 @@ def _is_still_legal(battle: Battle, slot: int) -> bool:
     ):
         return False
     if order <= Order.CHASE:
-        return works(ship, System.HELM)
+        return works(ship, System.HELM) and (
+            MOVE_OF[order] == NOBODY or helm.may(ship, MOVE_OF[order])
+        )
+    if order == Order.GHOST and standing_load(ship) + ship.this_round.gun_load >= power_capacity(
+        ship
+    ):
+        return False
     if Order.SCAN <= order <= Order.GHOST:
         return works(ship, System.SENSORS)
     return not (Order.BOOST_WEAPONS <= order <= Order.BOOST_SENSORS and heat_tier(ship) == SEARING)
@@ -95,7 +101,7 @@ def _steer(battle: Battle, slot: int) -> bool:
         return helm.move(battle, slot, other, choice, order == Order.ADVANCE)
     if order == Order.CHANGE_FACING:
         quarters = ship.pose.bearings[other] - choice
-        if quarters % 2 == 0 or not helm.may(ship, Move.CHANGE_FACING):
+        if quarters % 2 == 0:
             return False
         helm.turn_by(battle, slot, quarters)
     elif order in (Order.CLIMB, Order.DIVE):
@@ -105,8 +111,6 @@ def _steer(battle: Battle, slot: int) -> bool:
         ship.running_cold = True
     elif order == Order.RELEASE:
         undock(battle, slot)
-    elif order in (Order.HARD_TURN, Order.TAKE_POSITION) and ship.drifting:
-        return False
     elif order == Order.HARD_TURN:
         helm.check_and_spend(battle, Roll.HARD_TURN, slot)
     elif order == Order.EVADE:
@@ -134,6 +138,21 @@ def _steer(battle: Battle, slot: int) -> bool:
     elif order == Order.PULL_FREE:
         docking.pull_free(battle, slot)
     return True
+
+
+@rule
+def begin_extra_move(battle: Battle, slot: int, order: int, bands: int) -> None:
+    battle.order.order, battle.order.choice, battle.order.target = order, bands, NOBODY
+    ask(battle, Decision.TARGET, slot, Station.HELM)
+    then(battle, Step.EXTRA_MOVE, slot)
+
+
+@rule
+def make_extra_move(battle: Battle, slot: int) -> None:
+    order = battle.order
+    if order.target != NOBODY:
+        battle.ships[slot].this_round.maneuvered = True
+        helm.move(battle, slot, order.target, order.choice, order.order == Order.ADVANCE)
 
 
 @rule
@@ -254,6 +273,8 @@ def _act_in_person(battle: Battle, slot: int) -> None:
         support.lend_a_die(battle, Event.HELPS, declared.target, choice)
     elif order == Order.FORCE_DOOR:
         boarding.force_door(battle, slot, person, Zone.HATCH + choice)
+    elif order == Order.RELOAD:
+        gunnery.reload(battle, slot, gunnery.mount_of(declared))
     elif order == Order.SPACEWALK:
         boarding.spacewalk(battle, slot, person, declared.target)
     else:

@@ -1,4 +1,4 @@
-"""Setting a battle up, the sequence of a round, and how a battle ends."""
+"""Setting a battle up, and the sequence of a round."""
 
 from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
@@ -6,30 +6,25 @@ from starfray.core.dice import draw
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import (
-    NARROW_WIN,
-    WIN,
     begin_round,
-    finish,
-    finish_if_beaten,
-    finish_on_points,
     is_over,
     out_of_rounds,
 )
-from starfray.core.sides import all_slots, count_in_play, opposing, side_slots
+from starfray.core.sides import all_slots, opposing, side_slots
 from starfray.drifters import lines
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.boarding import end_round_inside
-from starfray.drifters.chases import begin_chase, call_for_pursuit
+from starfray.drifters.chases import begin_chase
 from starfray.drifters.crew import holder, seat
+from starfray.drifters.endings import count_hanging_back, judge_at_the_limit, judge_losses
 from starfray.drifters.engineering import dissipate, tick_hazards
 from starfray.drifters.helm import drift
 from starfray.drifters.initiative import fill_next_slot, muster
+from starfray.drifters.space import in_tie_order
 from starfray.drifters.state import Battle, Ship
 from starfray.drifters.support import emergency_exit
 from starfray.drifters.systems import UNUSABLE, is_flying
-from starfray.drifters.vocabulary import Arrival, Door, Ending, Goal, Post, Station, System, Zone
-
-POINTS_PER_STRENGTH = 8  # the Hull and System Points that 1 Battle Strength counts for
+from starfray.drifters.vocabulary import Arrival, Door, Post, Station, System, Zone
 
 
 @rule
@@ -81,10 +76,7 @@ def open_battle(battle: Battle) -> None:
 @rule
 def next_round(battle: Battle) -> None:
     if out_of_rounds(battle):
-        if battle.terms.goal == Goal.FIGHT:
-            finish_on_points(battle)
-        else:
-            finish(battle, Side.BLUE, Ending.ROUND_LIMIT, NARROW_WIN)
+        judge_at_the_limit(battle)
         return
     begin_round(battle)
     for slot in all_slots(battle):
@@ -100,6 +92,7 @@ def next_round(battle: Battle) -> None:
 
 @rule
 def end_round(battle: Battle) -> None:
+    count_hanging_back(battle)
     if lines.is_large(battle):
         lines.clash(battle)
     then(battle, Step.COOL)
@@ -109,7 +102,7 @@ def end_round(battle: Battle) -> None:
 def cool(battle: Battle) -> None:
     """Heat Dissipation, and then the ordnance that is still tracking."""
     for turn in all_slots(battle):
-        slot = _in_tie_order(battle, turn)
+        slot = in_tie_order(battle, battle.wins_ties, turn)
         ship = battle.ships[slot]
         if ship.in_play:
             dissipate(battle, slot)
@@ -120,16 +113,10 @@ def cool(battle: Battle) -> None:
 
 
 @rule
-def _in_tie_order(battle: Battle, turn: int) -> int:
-    """The slots, beginning with the side that wins ties, so that neither colour is favoured."""
-    return (turn + battle.first_slot[battle.wins_ties]) % battle.first_slot[Side.NEUTRAL]
-
-
-@rule
 def upkeep(battle: Battle) -> None:
     """Ongoing effects, drift, Slow-Firing, and the ships that leave."""
     for turn in all_slots(battle):
-        slot = _in_tie_order(battle, turn)
+        slot = in_tie_order(battle, battle.wins_ties, turn)
         ship = battle.ships[slot]
         tick_hazards(battle, slot)
         end_round_inside(battle, slot)
@@ -139,48 +126,7 @@ def upkeep(battle: Battle) -> None:
             state = ship.mounts[mount]
             state.reloading -= state.reloading > 0 and not state.fired
         if ship.this_round.leaving and is_flying(ship):
-            call_for_pursuit(battle, slot)
+            then(battle, Step.GET_AWAY, slot)
     judge_losses(battle)
     if lines.is_large(battle) and not is_over(battle):
         lines.see_who_holds(battle)
-
-
-@rule
-def strength(battle: Battle, side: int) -> float:
-    """The Hull and System Points left in the ships still in play, and any Battle Strength."""
-    left = POINTS_PER_STRENGTH * battle.lines[side].strength
-    at_first = POINTS_PER_STRENGTH * battle.lines[side].starting_strength
-    for slot in side_slots(battle, side):
-        ship = battle.ships[slot]
-        points = ship.design.hull_points + ship.design.system_points
-        at_first += points
-        if ship.in_play:
-            left += points - ship.hull_damage - ship.system_damage
-    return left / max(at_first, 1)
-
-
-@rule
-def judge_losses(battle: Battle) -> None:
-    """See whether the ships that have just left play settle the battle."""
-    ending, battle.last_loss = battle.last_loss, NOBODY
-    if ending == NOBODY:
-        return
-    goal, own = battle.terms.goal, battle.ships[0]
-    prize = battle.ships[battle.first_slot[Side.BLUE]]
-    red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
-    if own.fate in (Ending.ESCAPED, Ending.LANDED):
-        finish(battle, Side.RED, own.fate)
-    elif goal in (Goal.ESCAPE, Goal.LANDING) and not own.in_play and blue > 0:
-        finish(battle, Side.BLUE, own.fate, _reward_for(own.fate))
-    elif goal == Goal.CAPTURE and not prize.in_play:
-        if prize.fate in (Ending.CAPTURED, Ending.SURRENDERED, Ending.ABANDONED):
-            finish(battle, Side.RED, prize.fate)
-        else:
-            finish(battle, Side.BLUE, Ending.PRIZE_LOST)
-    else:
-        finish_if_beaten(battle, red, blue, ending, ending == Ending.WITHDREW)
-
-
-@rule
-def _reward_for(ending: int) -> float:
-    return NARROW_WIN if ending == Ending.WITHDREW else WIN

@@ -25,6 +25,12 @@ def band(battle: Battle, slot: int, other: int) -> int:
 
 
 @rule
+def in_tie_order(battle: Battle, first: int, turn: int) -> int:
+    """The slots, beginning with a side that the coin picked, so that neither colour is favoured."""
+    return (turn + battle.first_slot[first]) % battle.first_slot[Side.NEUTRAL]
+
+
+@rule
 def share_the_sky(battle: Battle, slot: int, other: int) -> bool:
     """A runner and its pursuer have left everyone else behind."""
     against = battle.ships[slot].chase.against

@@ -39,18 +39,18 @@ class Effect(Names):
 class Spend(Names):
     """Each with its check, its action and its cost, in the order that breaks ties of cost.
 
-    `on_pass` spends need the check to have passed. A spend that `cuts_both_ways` may be declined.
+    `on_pass` spends need the check to have passed.
     """
 
     def __init__(self, text: str, check: Roll, effect: Effect, cost: int, terms: str = "") -> None:
         self.check, self.effect, self.cost = check, effect, cost
-        self.on_pass, self.cuts_both_ways = "pass" in terms, "optional" in terms
+        self.on_pass = terms == "pass"
 
-    CONCEAL_FACING = "Hide the new facing", Roll.HARD_TURN, Effect.CONCEAL, 2, "pass optional"
+    CONCEAL_FACING = "Hide the new facing", Roll.HARD_TURN, Effect.CONCEAL, 2, "pass"
     TURN_HEAT = "It gains 1 Heat", Roll.HARD_TURN, Effect.HEAT, 2
 
-    TURN_PORT = "Turn to port as well", Roll.EVADE, Effect.TURN_PORT, 1, "optional"
-    TURN_STARBOARD = "Turn to starboard as well", Roll.EVADE, Effect.TURN_STARBOARD, 1, "optional"
+    TURN_PORT = "Turn to port as well", Roll.EVADE, Effect.TURN_PORT, 1
+    TURN_STARBOARD = "Turn to starboard as well", Roll.EVADE, Effect.TURN_STARBOARD, 1
     JINK = "Add 2 Bane Dice to attacks, not 1", Roll.EVADE, Effect.HINDER, 3
     SHED_LOCKS = "Shed every guided weapon's lock", Roll.EVADE, Effect.SHED_LOCKS, 3
     EVASION_HEAT = "It gains 2 Heat", Roll.EVADE, Effect.HEAT, 2
@@ -67,7 +67,7 @@ class Spend(Names):
 
     RAM_CRITICAL = "Inflict a Critical Hit", Roll.RAM, Effect.CRITICAL_HIT, 3, "pass"
     FULL_RECOIL = "It suffers all the damage that it deals", Roll.RAM, Effect.SCRAPE, 3, "pass"
-    ENTANGLE = "The ships lock together", Roll.RAM, Effect.LOSE_CONTROL, RARE, "pass optional"
+    ENTANGLE = "The ships lock together", Roll.RAM, Effect.LOSE_CONTROL, RARE, "pass"
 
     TERRAIN = "Add a Boon Die to the next chase check", Roll.CHASE, Effect.FOLLOW_UP, 1
     LEAD_THROUGH = "Add a Bane Die to the other ship's next check", Roll.CHASE, Effect.HINDER, 2
@@ -81,10 +81,10 @@ class Spend(Names):
     CRITICAL_HIT = "Inflict a Critical Hit", Roll.ATTACK, Effect.CRITICAL_HIT, CRIT, "pass"
     SET_UP = "Add a Boon Die to the next attack on it", Roll.ATTACK, Effect.FOLLOW_UP, 1
     PIERCE = "Ignore 1 more Armor", Roll.ATTACK, Effect.PIERCE, 2, "pass"
-    EXTRA_HIT = "Land an extra or a glancing hit", Roll.ATTACK, Effect.EXTRA_HIT, 2, "optional"
-    BLAST = "Trigger Blast", Roll.ATTACK, Effect.BLAST, 2, "pass optional"
+    EXTRA_HIT = "Land an extra or a glancing hit", Roll.ATTACK, Effect.EXTRA_HIT, 2
+    BLAST = "Trigger Blast", Roll.ATTACK, Effect.BLAST, 2, "pass"
     SCORCH = "Trigger Scorch", Roll.ATTACK, Effect.SCORCH, 2, "pass"
-    FORCED_DRIFT = "Set it drifting", Roll.ATTACK, Effect.FORCED_DRIFT, 2, "pass optional"
+    FORCED_DRIFT = "Set it drifting", Roll.ATTACK, Effect.FORCED_DRIFT, 2, "pass"
     QUICK_RELOAD = "Remove a round of Slow-Firing", Roll.ATTACK, Effect.RELOAD, 3
     SPOILED_AIM = "Its next attack adds a Bane Die", Roll.ATTACK, Effect.SETBACK, 2
     WEAPON_HEAT = "It gains 1 Heat", Roll.ATTACK, Effect.HEAT, 2
@@ -107,7 +107,7 @@ class Spend(Names):
 
     LOCATE_JAMMER = "Locate the jamming ship", Roll.COUNTER_JAM, Effect.FOLLOW_UP, 2
 
-    FLYING_START = "Begin one band out", Roll.LAUNCH, Effect.GAIN_GROUND, 2, "pass optional"
+    FLYING_START = "Begin one band out", Roll.LAUNCH, Effect.GAIN_GROUND, 2, "pass"
     SECOND_CRAFT = "Launch a second craft", Roll.LAUNCH, Effect.FOLLOW_UP, RARE, "pass"
     FOULED_BAY = "The bay launches nothing next round", Roll.LAUNCH, Effect.JAM, 2
     BAD_RELEASE = "The craft scrapes the bay, or sticks", Roll.LAUNCH, Effect.SCRAPE, RARE, "pass"
@@ -123,6 +123,5 @@ class Spend(Names):
 EFFECT_OF = np.array([spend.effect for spend in Spend], np.int64)
 COST = np.array([spend.cost for spend in Spend], np.int64)
 ON_PASS = np.array([spend.on_pass for spend in Spend], np.int64)
-CUTS_BOTH_WAYS = np.array([spend.cuts_both_ways for spend in Spend], np.int64)
 SPEND_COUNT = np.array([sum(spend.check == roll for spend in Spend) for roll in Roll], np.int64)
 FIRST_SPEND = np.array([min((s for s in Spend if s.check == r), default=0) for r in Roll], np.int64)

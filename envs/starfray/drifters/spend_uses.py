@@ -5,14 +5,22 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, enemy_slots, side_slots
 from starfray.drifters.actions import Order
 from starfray.drifters.crew import holder
-from starfray.drifters.hits import damage_dealt, is_precise, rolled_damage
+from starfray.drifters.hits import damage_foreseen, is_precise, rolled_damage
 from starfray.drifters.locks import has_lock, is_locked_on
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, bears_on, is_contact
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.state import Battle, Ship
-from starfray.drifters.systems import is_fixed, is_flying, is_guided, is_loaded, powered_rating
-from starfray.drifters.vocabulary import Band, Hazard, Post, Spread, Tag
+from starfray.drifters.systems import (
+    is_fixed,
+    is_flying,
+    is_guided,
+    is_loaded,
+    is_under_way,
+    powered_rating,
+    weapon_fired,
+)
+from starfray.drifters.vocabulary import Band, Hazard, Move, Post, Spread, Tag
 
 AUTO_FIRE_HITS = 2
 HAZARDS = len(Hazard)
@@ -26,7 +34,7 @@ def is_of_use(battle: Battle, spend: int) -> bool:
         return _helps_an_attack(battle, spend)
     if spend in (Spend.TURN_PORT, Spend.TURN_STARBOARD):
         turned = check.bought[Spend.TURN_PORT] or check.bought[Spend.TURN_STARBOARD]
-        return not (turned or ship.drifting)
+        return not (turned or ship.drifting or ship.forbidden[Move.CHANGE_FACING])
     if spend == Spend.JINK:
         return not check.bought[Spend.SHED_LOCKS]
     if spend == Spend.SHED_LOCKS:
@@ -41,6 +49,9 @@ def is_of_use(battle: Battle, spend: int) -> bool:
         return not check.bought[Spend.LOST_LINE]
     if spend == Spend.LOST_LINE:
         return not check.bought[Spend.DEBRIS] and ship.chase.tally > 0
+    if spend == Spend.SHORT_CUT:
+        rival = battle.ships[check.target]
+        return is_under_way(rival) and rival.held_by == NOBODY
     if spend == Spend.BURNT_ENGINE:
         return battle.order.order == Order.OVERBURN
     if spend == Spend.SECOND_HAZARD:
@@ -116,24 +127,49 @@ def _has_company(battle: Battle, target: int) -> bool:
 
 
 @rule
+def _should_tell(battle: Battle, spend: int) -> bool:
+    """Whether a Critical Hit, a pierce or a glancing hit gets past the defenses that are known."""
+    if spend == Spend.EXTRA_HIT:
+        return damage_foreseen(battle, weapon_fired(battle).damage // 2, 0) > 0
+    damage = rolled_damage(battle)
+    if spend == Spend.PIERCE:
+        return damage_foreseen(battle, damage, 1) > damage_foreseen(battle, damage, 0)
+    marks_a_system = battle.volley.aimed_at != NOBODY or is_precise(battle)
+    return marks_a_system or damage_foreseen(battle, damage, battle.check.bought[Spend.PIERCE]) > 0
+
+
+@rule
+def _could_tell(battle: Battle, spend: int) -> bool:
+    """A damaged ship that has not been scanned may be weaker than it looks."""
+    target = battle.ships[battle.volley.target]
+    in_doubt = not target.scanned and target.hull_damage + target.system_damage > 0
+    return _should_tell(battle, spend) or (in_doubt and not weapon_fired(battle).tags[Tag.TRACTOR])
+
+
+@rule
+def is_a_gamble(battle: Battle, spend: int) -> bool:
+    """Whether a spend does nothing unless the target is weaker than it looks."""
+    glancing = spend == Spend.EXTRA_HIT and battle.check.result.successes < 1
+    needs_damage = glancing or spend in (Spend.CRITICAL_HIT, Spend.PIERCE)
+    return needs_damage and not _should_tell(battle, spend)
+
+
+@rule
 def _helps_an_attack(battle: Battle, spend: int) -> bool:
     check, volley = battle.check, battle.volley
     ship, target = battle.ships[volley.ship], battle.ships[volley.target]
     weapon = ship.design.mounts[volley.mount]
-    pierce = check.bought[Spend.PIERCE]
     if spend == Spend.CRITICAL_HIT:
-        marks_a_system = volley.aimed_at != NOBODY or is_precise(battle)
-        harms = marks_a_system or damage_dealt(battle, rolled_damage(battle), pierce) > 0
-        return weapon.crit > 0 and harms
+        return weapon.crit > 0 and _could_tell(battle, spend)
     if spend == Spend.SET_UP:
         return _attack_follows(battle)
     if spend == Spend.PIERCE:
-        damage = rolled_damage(battle)
-        return damage_dealt(battle, damage, 1) > damage_dealt(battle, damage, 0)
+        plated = target.design.armor > weapon.pierce and not weapon.tags[Tag.ARMOR_BYPASS]
+        return _should_tell(battle, spend) or (plated and _could_tell(battle, spend))
     if spend == Spend.EXTRA_HIT:
         if check.result.successes < 1:
             scatters = weapon.tags[Tag.SCATTER] != 0 and check.extra_hits == 0
-            return scatters and damage_dealt(battle, weapon.damage // 2, 0) > 0
+            return scatters and _could_tell(battle, spend)
         return check.extra_hits < volley.linked + AUTO_FIRE_HITS * volley.auto_fire
     if spend == Spend.BLAST:
         return weapon.blast > 0 and _has_company(battle, volley.target)

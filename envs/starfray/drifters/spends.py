@@ -17,7 +17,6 @@ from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import (
     COST,
     CRIT,
-    CUTS_BOTH_WAYS,
     EFFECT_OF,
     FIRST_SPEND,
     ON_PASS,
@@ -25,9 +24,9 @@ from starfray.drifters.spend_table import (
     Effect,
     Spend,
 )
-from starfray.drifters.spend_uses import is_of_use
+from starfray.drifters.spend_uses import is_a_gamble, is_of_use
 from starfray.drifters.state import Battle
-from starfray.drifters.systems import tell, weapon_fired
+from starfray.drifters.systems import confide, tell, weapon_fired
 from starfray.drifters.vocabulary import Spending, Station
 
 
@@ -46,8 +45,9 @@ def open_spends(battle: Battle, roll: int, slot: int, target: int = NOBODY) -> N
 
 @rule
 def _call_for(battle: Battle, banes: bool) -> None:
+    """Nobody is asked about the Banes of a ship that they cannot see."""
     check = battle.check
-    if battle.rules.spends == Spending.AUTOMATIC:
+    if battle.rules.spends == Spending.AUTOMATIC or (banes and battle.ships[check.ship].hidden):
         then(battle, Step.SPEND, check.ship, NOBODY, banes)
     elif banes:
         ask(battle, Decision.BANES, foe_of(battle, check.ship, check.target), Station.COMMAND)
@@ -105,14 +105,10 @@ def _is_on_offer(battle: Battle, spend: int, banes: bool) -> bool:
 
 @rule
 def offer_spends(battle: Battle, banes: bool) -> None:
-    """Symbols may be left over only once all that is on offer cuts both ways."""
-    may_decline = True
+    offer(battle, Order.PASS)
     for spend in spends_of(battle.check.roll):
         if _is_on_offer(battle, spend, banes):
             offer(battle, Order.SPEND + EFFECT_OF[spend])
-            may_decline = may_decline and CUTS_BOTH_WAYS[spend] != 0
-    if may_decline:
-        offer(battle, Order.PASS)
 
 
 @rule
@@ -128,7 +124,10 @@ def _buy(battle: Battle, spend: int, banes: bool) -> None:
         result.breakthroughs -= by_wild
         result.boons -= 0 if by_wild else cost
     check.bought[spend] = True
-    tell(battle, Event.SPENDS, check.ship, NOBODY, spend)
+    if spend == Spend.SECOND_HAZARD:
+        confide(battle, Event.SPENDS, check.ship, spend)
+    else:
+        tell(battle, Event.SPENDS, check.ship, NOBODY, spend)
     check.extra_hits += spend == Spend.EXTRA_HIT
 
 
@@ -144,11 +143,11 @@ def spend_on(battle: Battle, effect: int) -> None:
 
 @rule
 def default_spend(battle: Battle, banes: bool) -> int:
-    """A Critical Hit, or else the dearest spend. Turning is never a default."""
+    """A Critical Hit, or else the dearest spend. Neither a turn nor a gamble is a default."""
     best, dearest = NOBODY, 0
     for spend in spends_of(battle.check.roll):
         turns = spend in (Spend.TURN_PORT, Spend.TURN_STARBOARD)
-        if not turns and _is_on_offer(battle, spend, banes):
+        if not turns and _is_on_offer(battle, spend, banes) and not is_a_gamble(battle, spend):
             if EFFECT_OF[spend] == Effect.CRITICAL_HIT:
                 return spend
             if COST[spend] > dearest:

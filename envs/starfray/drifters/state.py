@@ -30,6 +30,7 @@ MAX_HEAT = 99
 MAX_STRAIN = 10
 MAX_COUNT = 99  # of dice, symbols, tallies and Critical Hits
 MAX_FLIGHTS = 3  # salvos that one ship can have tracking at once
+MAX_STRAGGLERS = 8  # in the whole battle
 MAX_ORDERS = 40  # in one turn
 MAX_TURNS = 64  # Initiative slots
 ORBIT = 3  # the altitude of a ship that has not begun an approach
@@ -70,6 +71,8 @@ class Modifiers(Record):
     relief: int = count()  # Bane Dice to remove
     opposed: bool = flag()
     at_station: bool = flag()
+    person: int = one_of(MAX_CREW)
+    assisted: bool = flag()  # the crew has asked the AI for it
 
 
 class Result(Record):
@@ -142,6 +145,15 @@ class Flight(Record):
     target: int = slot()
     lost_lock: bool = flag()
     due: int = a_round()
+    pool: Pool = part(Pool)  # of its first missile
+
+
+class Straggler(Record):
+    """A later missile of a flight, whose pool is not that of the one before it."""
+
+    ship: int = slot()
+    flight: int = number(0, MAX_FLIGHTS - 1)
+    missile: int = number(0, MAX_SALVO - 1)
     pool: Pool = part(Pool)
 
 
@@ -289,7 +301,12 @@ class Turn(Record):
     auto_fire: bool = flag()
     overcharge: bool = flag()
     held_back: int = number(0, MAX_SALVO - 1)
+    guns_held: int = number(0, 3)  # steps of Linked
+    relieved: bool = flag()  # the side has named who stands in at this post
     override: bool = flag()
+    overridden: int = one_of(MAX_CREW)  # whose check it is for
+    assisted: list[bool] = many(flag(), Post)  # by the AI
+    bands_closed: int = number(-MAX_COUNT, MAX_COUNT)
     # Where the declared orders will leave the ship if their checks pass.
     pose: Pose = part(Pose)
     pilot: int = one_of(MAX_CREW)
@@ -301,6 +318,7 @@ class Turn(Record):
     on_alert: bool = flag()  # there is a reason to leave a station
     idle_hand: bool = flag()  # someone aboard has no post
     casualty: bool = flag()
+    stoppage: bool = flag()  # a weapon is jammed or reloading
     holders: list[int] = many(one_of(MAX_CREW), Post)
     heat: int = count()
     gun_load: int = count()
@@ -340,10 +358,12 @@ class Volley(Record):
     overcharged: bool = flag()
     cooled: bool = flag()
     in_flight: bool = flag()
+    flight: int = number(0, MAX_FLIGHTS - 1)
     shots: int = number(0, MAX_SALVO)
     rolled: int = number(0, MAX_SALVO)
     hit_count: int = number(0, MAX_SALVO)
     past_chaff: bool = flag()  # one hit has been through it
+    chaffed: int = number(0, MAX_SALVO - 1)  # that hit
     past_point_defense: bool = flag()
     pool: Pool = part(Pool)
     hits: list[Hit] = many(part(Hit), MAX_SALVO)
@@ -404,6 +424,8 @@ class Battle(BattleState):
     terms: Terms = part(Terms)
     wins_ties: int = named(Side, optional=True)  # in Initiative
     boarding_begun: bool = flag()
+    pressed: list[bool] = many(flag(), 2)  # by side: it has not hung back in this round
+    hung_back: list[int] = many(number(0, MAX_ROUNDS), 2)  # rounds, by side
     slot_count: int = number(0, MAX_TURNS)
     next_slot: int = number(0, MAX_TURNS)
     pool: Pool = unsaved(part(Pool))
@@ -416,5 +438,6 @@ class Battle(BattleState):
     check: Check = part(Check)
     volley: Volley = part(Volley)
     slots: list[Slot] = many(part(Slot), MAX_TURNS)
+    stragglers: list[Straggler] = many(part(Straggler), MAX_STRAGGLERS)
     lines: list[Line] = many(part(Line), 2)
     ships: list[Ship] = many(part(Ship), SLOTS)

@@ -7,11 +7,11 @@ from starfray.drifters.crew import holder, push
 from starfray.drifters.damage import start_drifting
 from starfray.drifters.dice import as_ordered, man_station, throw
 from starfray.drifters.events import Event
-from starfray.drifters.helm import slide
+from starfray.drifters.helm import may, slide
 from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, EASY, HARD, MAX_COUNT, Battle
 from starfray.drifters.systems import tell
-from starfray.drifters.vocabulary import GRID, Post, Skill
+from starfray.drifters.vocabulary import GRID, Move, Post, Skill
 
 TREATMENT = 2  # Wounds healed, on top of the net Successes
 
@@ -24,7 +24,7 @@ def plot_course(battle: Battle, slot: int) -> None:
     if throw(battle, Roll.PLOT, slot):
         ship.course_plotted, ship.course_lost = True, False
         tell(battle, Event.PLOTS, slot)
-        if ship.chase.running:
+        if ship.chase.running and may(ship, Move.CHASE):
             gain_ground(battle, slot, 0)  # the tally may already meet the lower target
 
 
@@ -60,6 +60,7 @@ def lend_a_die(battle: Battle, event: int, slot: int, person: int) -> None:
 @rule
 def override(battle: Battle, slot: int) -> None:
     battle.ships[slot].override_used = battle.turn.override = True
+    battle.turn.overridden = battle.order.choice
     push(battle, slot, battle.order.person)
 
 

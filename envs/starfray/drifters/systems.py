@@ -31,19 +31,34 @@ def tell(
 ) -> None:
     """Report what a ship does, to whoever can see it."""
     if battle.table:
-        emit(battle, event, slot, other, a, b, c, audience_of(battle, slot))
+        audience = audience_of(battle, slot)
+        if other != NOBODY and audience == EVERYONE:
+            audience = audience_of(battle, other)
+        emit(battle, event, slot, other, a, b, c, audience)
 
 
 @rule
 def confide(battle: Battle, event: int, slot: int, a: int = 0) -> None:
     """Report what the enemy learns only by an Active Scan."""
+    if battle.table:
+        emit(battle, event, slot, NOBODY, a, 0, 0, confidants_of(battle, slot))
+
+
+@rule
+def is_unseen(battle: Battle, slot: int) -> bool:
+    """Hidden, or stowed aboard a ship that is."""
     ship = battle.ships[slot]
-    emit(battle, event, slot, NOBODY, a, 0, 0, EVERYONE if ship.scanned else ship.side)
+    return ship.hidden or (ship.stowed and battle.ships[ship.carrier].hidden)
 
 
 @rule
 def audience_of(battle: Battle, slot: int) -> int:
-    return battle.ships[slot].side if battle.ships[slot].hidden else EVERYONE
+    return battle.ships[slot].side if is_unseen(battle, slot) else EVERYONE
+
+
+@rule
+def confidants_of(battle: Battle, slot: int) -> int:
+    return audience_of(battle, slot) if battle.ships[slot].scanned else battle.ships[slot].side
 
 
 @rule
@@ -126,11 +141,23 @@ def armor(ship: Ship) -> int:
 
 
 @rule
+def apparent_armor(ship: Ship) -> int:
+    """As far as its enemy can tell."""
+    return armor(ship) if ship.scanned else ship.design.armor
+
+
+@rule
 def speed(ship: Ship) -> int:
     marks = impairment(ship, System.ENGINE)
     if marks >= UNUSABLE:
         return 0
     return max(ship.design.speed + ship.stance.overburn - marks - (heat_tier(ship) >= HOT), 0)
+
+
+@rule
+def is_under_way(ship: Ship) -> bool:
+    """Whether it has thrust, and answers the helm."""
+    return not ship.drifting and works(ship, System.HELM) and speed(ship) > 0
 
 
 @rule
@@ -159,6 +186,15 @@ def damage_reduction(ship: Ship, kind: int) -> int:
     if grade == Grade.NONE:
         return 0
     return grade + ship.stance.boosted_screens - impairment(ship, System.KINETIC_SCREEN + kind)
+
+
+@rule
+def apparent_reduction(ship: Ship, kind: int) -> int:
+    """Until it is scanned, a screen that is switched on seems to be whole."""
+    grade = ship.design.screens[kind]
+    if ship.scanned or grade == Grade.NONE or ship.stance.screens_off[kind] or out_of_control(ship):
+        return damage_reduction(ship, kind)
+    return grade + ship.stance.boosted_screens
 
 
 @rule
@@ -260,3 +296,10 @@ def is_loaded(ship: Ship, mount: int) -> bool:
     if state.jammed or state.reloading > 0:
         return False
     return is_serviceable(ship, mount) and heat_tier(ship) < SEARING
+
+
+@rule
+def needs_work(ship: Ship, mount: int) -> int:
+    """The Reload Actions that a weapon could use."""
+    work = ship.mounts[mount].jammed + ship.mounts[mount].reloading
+    return work if work > 0 and is_serviceable(ship, mount) else 0

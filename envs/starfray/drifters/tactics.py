@@ -2,28 +2,35 @@
 
 from starfray.core.compiler import rule
 from starfray.core.dice import advanced, below
-from starfray.core.names import NOBODY
+from starfray.core.names import NOBODY, Side
 from starfray.core.orders import count_legal, nth_legal
 from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.agenda import Decision
+from starfray.drifters.ai import free_channels
 from starfray.drifters.chases import must_escape
 from starfray.drifters.crew import census, in_zone, is_boarded
+from starfray.drifters.designs import MAX_SALVO
+from starfray.drifters.engineering import critical_named
 from starfray.drifters.estimates import weight_of
 from starfray.drifters.flow import ship_named
+from starfray.drifters.gunnery import fires_a_weapon
 from starfray.drifters.helm_tactics import helm_appeal, wants_to_board
+from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band_from, nearest_to
 from starfray.drifters.spend_table import EFFECT_OF, Effect
 from starfray.drifters.spends import default_spend
-from starfray.drifters.state import Battle
+from starfray.drifters.state import Battle, Ship
 from starfray.drifters.systems import dissipation, out_of_control, works
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
+    Critical,
     Donor,
     Door,
     Function,
     Goal,
     Hazard,
+    Package,
     Post,
     System,
     Tactic,
@@ -51,12 +58,20 @@ def _appeal(battle: Battle, which: int, action: int) -> float:
         return 0.0
     if order == Order.SPEND:
         return _spend_appeal(battle, which, action - order)
+    if order >= Order.UNASSISTED:
+        return _option_appeal(battle, slot, order, action - order)
+    if decision == Decision.RESTORE:
+        return 2.0 if critical_named(order) == Critical.PEELED_BELT else 1.0
+    if decision == Decision.REACTION_MODE:
+        return 1.0 if order == Order.OVERCHARGE else -1.0
     steering = order <= Order.CHASE or Order.BRING <= order <= Order.DENY
     if steering or Order.CLOSER <= order <= Order.SLEW_STARBOARD:
         return helm_appeal(battle, which, action)
     if Order.AGAINST <= order <= Order.THIS_SHIP:
         return _ship_appeal(battle, slot, ship_named(battle, slot, action))
-    if order <= Order.RELOAD:
+    if order == Order.RELOAD:
+        return _reload_appeal(battle, battle.ships[slot])
+    if order < Order.RELOAD:
         return _gunnery_appeal(battle, which, slot, order)
     if order <= Order.SECURITY:
         return _engineering_appeal(battle, which, slot, order)
@@ -64,9 +79,47 @@ def _appeal(battle: Battle, which: int, action: int) -> float:
         return _crew_appeal(battle, which, slot, order)
     if order <= Order.RETURN:
         return _personal_appeal(battle, which, slot, order, action - order)
-    if decision in (Decision.DETAIL, Decision.PINPOINT, Decision.DONOR, Decision.KNOCK_OUT):
+    if decision in (
+        Decision.DETAIL,
+        Decision.PINPOINT,
+        Decision.DONOR,
+        Decision.KNOCK_OUT,
+        Decision.MEND,
+    ):
         return _detail_appeal(battle, slot, order, action - order)
     return 1.0
+
+
+@rule
+def _option_appeal(battle: Battle, slot: int, order: int, choice: int) -> float:
+    """The AI serves the guns first. The heaviest hit is stopped."""
+    if order == Order.ASSISTED:
+        ship, firing = battle.ships[slot], fires_a_weapon(battle.order.order)
+        wanted = battle.turn.can_fire and free_channels(ship, Package.FIRE_CONTROL) > 0
+        return 1.0 if firing or not wanted else -1.0
+    if order == Order.STOP_HIT:
+        return float(MAX_SALVO - choice)
+    return 0.0 if order == Order.UNASSISTED else -1.0
+
+
+@rule
+def _reload_appeal(battle: Battle, ship: Ship) -> float:
+    """Better than idling. The last round of Slow-Firing passes of itself."""
+    for mount in range(ship.design.mount_count):
+        if ship.mounts[mount].jammed or ship.mounts[mount].reloading > 1:
+            return 1.5 if battle.turn.post != Post.HELM else 0.3
+    return -1.0
+
+
+@rule
+def _endangers_the_prize(battle: Battle, effect: int) -> bool:
+    """Whether red would spend to hurt the hull of the ship that it must take."""
+    check, prize = battle.check, battle.first_slot[Side.BLUE]
+    if battle.terms.goal != Goal.CAPTURE or battle.ships[battle.task.ship].side != Side.RED:
+        return False
+    if check.roll == Roll.ATTACK and check.target == prize:
+        return effect in (Effect.CRITICAL_HIT, Effect.PIERCE, Effect.EXTRA_HIT)
+    return check.ship == prize and effect == Effect.SCRAPE
 
 
 @rule
@@ -74,7 +127,7 @@ def _spend_appeal(battle: Battle, which: int, effect: int) -> float:
     if effect in (Effect.TURN_PORT, Effect.TURN_STARBOARD):
         slew = Order.SLEW_PORT if effect == Effect.TURN_PORT else Order.SLEW_STARBOARD
         return helm_appeal(battle, which, slew)
-    if effect == Effect.BLAST:
+    if effect == Effect.BLAST or _endangers_the_prize(battle, effect):
         return -1.0
     if effect == Effect.EXTRA_HIT:
         return 3.0
@@ -86,6 +139,8 @@ def _spend_appeal(battle: Battle, which: int, effect: int) -> float:
 def _ship_appeal(battle: Battle, slot: int, other: int) -> float:
     """Craft and allies by size; an enemy to move against by nearness, and to shoot by frailty."""
     target, order = battle.ships[other], battle.order.order
+    if battle.task.decision == Decision.STRAY_FIRE:
+        return 1.0 + target.hull_damage / target.design.hull_points
     if target.side == battle.ships[slot].side:
         return -9.0 if order == Order.ADVANCE else 1.0 + target.design.scale
     if target.hidden:
@@ -104,8 +159,8 @@ def _ship_appeal(battle: Battle, slot: int, other: int) -> float:
 @rule
 def _gunnery_appeal(battle: Battle, which: int, slot: int, order: int) -> float:
     ship, turn = battle.ships[slot], battle.turn
-    if order in (Order.RELOAD, Order.LOCK_ON):
-        return 1.0 if order == Order.RELOAD else 2.0
+    if order == Order.LOCK_ON:
+        return 2.0
     if order == Order.HOLD_MISSILE:
         return -1.0
     if order in (Order.AUTO_FIRE, Order.OVERCHARGE):
@@ -181,7 +236,8 @@ def _crew_appeal(battle: Battle, which: int, slot: int, order: int) -> float:
         return 2.0
     if order == Order.GHOST:
         return -1.0 if turn.can_fire else 4.5 if which == Tactic.DUELIST else 2.5
-    return -1.0 if order in (Order.RECOVER, Order.REDIRECT_AI, Order.SILENCE) else 1.0
+    unwanted = order in (Order.RECOVER, Order.REDIRECT_AI, Order.SILENCE, Order.STAND_IN)
+    return -1.0 if unwanted else 1.0
 
 
 @rule

@@ -10,7 +10,7 @@ from starfray.core.sides import all_slots
 from starfray.drifters.actions import ACTION, DETAIL, DETAIL_COUNT, FIRST_DETAIL, PRICE, Order
 from starfray.drifters.boarding import is_at_door
 from starfray.drifters.craft import can_launch, can_recover
-from starfray.drifters.crew import can_act, can_maneuver, is_boarded, is_up
+from starfray.drifters.crew import can_act, can_maneuver, can_stand_in, is_boarded, is_up
 from starfray.drifters.deck import distance_between
 from starfray.drifters.designs import MAX_MOUNTS
 from starfray.drifters.engineering import critical_of
@@ -30,18 +30,19 @@ from starfray.drifters.state import Battle, Declared, Ship
 from starfray.drifters.systems import (
     OVERLOAD_POWER,
     damage_on,
-    ecm_load,
     has_system,
     is_fixed,
     is_guided,
     is_loaded,
     linked_rating,
+    needs_work,
     power_capacity,
 )
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
     Door,
+    Ecm,
     Function,
     Goal,
     Move,
@@ -128,7 +129,7 @@ def _suits(battle: Battle, slot: int, order: int, post: int, other: int) -> bool
     if order == Order.JAM:
         return gap <= jamming_reach(ship)
     if order == Order.LOCK_ON:
-        return ecm_load(target) > 0 and ship.mounts[post - Post.MOUNT_0].locked_on != other
+        return target.design.ecm != Ecm.NONE and ship.mounts[post - Post.MOUNT_0].locked_on != other
     if order == Order.TARGET_LOCK:
         for mount in range(ship.design.mount_count):
             if battle.turn.bears[mount] and can_hit(battle, slot, mount, other):
@@ -185,7 +186,7 @@ def is_detail(battle: Battle, slot: int, order: int, other: int, choice: int) ->
     if first == Order.SEVERITY:
         return critical_of(ship, choice) != NOBODY
     if first == Order.PACKAGE:
-        return ship.design.ai_packages[choice] != 0 and choice != ship.ai_reserved_for
+        return ship.design.ai_packages[choice] != 0
     zone = Zone.HATCH + choice
     if order == Order.FORCE_DOOR:
         return is_at_door(battle, ship.crew[battle.turn.person], zone)
@@ -209,6 +210,8 @@ def _could_be_tried(battle: Battle, slot: int, move: int) -> bool:
 @rule
 def _is_system(battle: Battle, slot: int, order: int, other: int, system: int) -> bool:
     ship, turn = battle.ships[slot], battle.turn
+    if order == Order.RELOAD and turn.resolving:
+        return True
     if order == Order.REPAIR:
         return damage_on(ship, system) > 0
     if system == GRID:
@@ -220,11 +223,23 @@ def _is_system(battle: Battle, slot: int, order: int, other: int, system: int) -
     mount = system - System.MOUNT_0
     if not 0 <= mount < MAX_MOUNTS:
         return False
+    if order == Order.RELOAD:
+        return mount < ship.design.mount_count and _work_left(battle, ship, mount) > 0
     if order == Order.BREAK_LOCK:
         return threatens(battle.ships[other], mount, slot)
     if order == Order.FIRE_FIXED:
         return is_pilots_gun(battle, ship, mount) and _can_fire_at(battle, slot, mount, other)
     return turn.bears[mount] != 0
+
+
+@rule
+def _work_left(battle: Battle, ship: Ship, mount: int) -> int:
+    """The Reloads that a weapon could use, beyond those that have been declared."""
+    work = needs_work(ship, mount)
+    for index in range(battle.turn.order_count if work > 0 else 0):
+        declared = battle.orders[index]
+        work -= declared.order == Order.RELOAD and declared.choice == System.MOUNT_0 + mount
+    return work
 
 
 @rule
@@ -263,12 +278,17 @@ def makes_a_check(declared: Declared) -> bool:
 
 
 @rule
-def will_roll(battle: Battle, slot: int, person: int) -> bool:
-    """Whether someone has a check to make this round: one declared, or in a turn of their own."""
+def _has_a_check_declared(battle: Battle, person: int) -> bool:
     for index in range(battle.turn.order_count):
         if battle.orders[index].person == person and makes_a_check(battle.orders[index]):
             return True
-    return battle.ships[slot].crew[person].waiting
+    return False
+
+
+@rule
+def will_roll(battle: Battle, slot: int, person: int) -> bool:
+    """Whether someone has a check to make this round: one declared, or in a turn of their own."""
+    return _has_a_check_declared(battle, person) or battle.ships[slot].crew[person].waiting
 
 
 @rule
@@ -284,6 +304,10 @@ def _is_person(battle: Battle, slot: int, order: int, owner: int, person: int) -
     if order == Order.HELP:
         near = distance_between(battle, slot, actor, owner, person) <= Band.SHORT
         return near and (member.waiting or (member.post != NOBODY and ship.waiting))
+    if order == Order.STAND_IN:
+        return person != actor and can_stand_in(ship, slot, person, battle.turn.post)
+    if order == Order.OVERRIDE:
+        return battle.turn.resolving or _has_a_check_declared(battle, person)
     if order in (Order.DIRECT_FOCUS, Order.COORDINATE):
         return battle.turn.resolving or will_roll(battle, slot, person)
     if member.aboard != slot:

@@ -7,17 +7,19 @@ from itertools import groupby
 
 from starfray.core.agenda import then
 from starfray.core.names import NOBODY, Side
-from starfray.core.sides import all_slots, enemy_slots, opposing, side_size
+from starfray.core.sides import all_slots, enemy_slots, flagship, opposing, side_size
 from starfray.drifters.actions import FREE, MANEUVER, ORDER_OF, PRICE, Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.chases import chase_target
 from starfray.drifters.crew import census, holder, in_zone
 from starfray.drifters.dice import NUMBERED
+from starfray.drifters.engineering import critical_named
 from starfray.drifters.initiative import begin_turn
+from starfray.drifters.interception import nth_heaviest, weight_of_hit
 from starfray.drifters.space import band_from, covers, shown_facing, toward
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.state import ORBIT, Battle, Pose, Ship
-from starfray.drifters.systems import armor, is_flying, is_loaded, out_of_control, speed
+from starfray.drifters.systems import armor, is_flying, is_loaded, is_unseen, out_of_control, speed
 from starfray.drifters.vocabulary import (
     Arc,
     Band,
@@ -64,6 +66,7 @@ PASSING = {
     Decision.INTERCEPT: "Let it through",
     Decision.EXTRA_MOVE: "Stay put",
     Decision.REACTION: "Hold fire",
+    Decision.REACTION_MODE: "Fire as it is set",
     Decision.PURSUIT: "Let it go",
     Decision.OFFSET: "Come out where planned",
     Decision.KNOCK_OUT: "Save the loss for a larger ship",
@@ -92,9 +95,13 @@ def describe(battle: Battle, action: int) -> str | None:
         return _move(order, choice + 1)
     if order == Order.SPEND:
         return next(s.text for s in Spend if (s.check, s.effect) == (battle.check.roll, choice))
-    if order in (Order.FIRE, Order.RELOAD):
-        verb = "Fire" if order == Order.FIRE else "Work on"
-        return f"{verb} the {_weapon(ship, battle.turn.post - Post.MOUNT_0)}"
+    if order == Order.FIRE:
+        return f"Fire the {_weapon(ship, battle.turn.post - Post.MOUNT_0)}"
+    if task.decision == Decision.RESTORE:
+        return f"Repair {Critical.at(critical_named(order)).text}"
+    if order == Order.STOP_HIT:
+        hit = battle.volley.hits[nth_heaviest(battle.volley, choice)]
+        return f"Choose the hit for {weight_of_hit(hit)}{', with a Critical Hit' * hit.critical}"
     named = task.other if task.decision == Decision.PINPOINT else battle.order.target
     aimed = task.decision == Decision.PINPOINT or (
         task.decision == Decision.DETAIL and battle.order.order != Order.FIRE_FIXED
@@ -148,16 +155,22 @@ class DriftersGuide(Guide, battle=Battle):
     def sheet(self, battle: Battle, slot: int, viewer: int) -> Sheet:
         ship, design = battle.ships[slot], battle.ships[slot].design
         known, own = _is_open(ship, viewer), viewer in (NOBODY, ship.side)
+        seen = own or not is_unseen(battle, slot)
+        hull = max(design.hull_points - ship.hull_damage, 0)
+        systems = design.system_points - ship.system_damage
         gauges = [
-            Gauge("Hull", max(design.hull_points - ship.hull_damage, 0), design.hull_points),
-            Gauge("Systems", design.system_points - ship.system_damage, design.system_points),
+            Gauge("Hull", hull if seen else None, design.hull_points),
+            Gauge("Systems", systems if seen else None, design.system_points),
             Gauge("Heat", ship.heat if known else None, design.heat_threshold, rises=True),
         ]
         if not ship.in_play:
             return Sheet(gauges, ["out of the fight"])
         if not _in_sight(ship, viewer):
-            return Sheet(gauges, ["stowed" if ship.stowed else "hidden"])
-        figures = {"Speed": str(speed(ship) if own else design.speed), "Armor": str(armor(ship))}
+            return Sheet(gauges, ["stowed" if ship.stowed and seen else "hidden"])
+        figures = {
+            "Speed": str(speed(ship) if own else design.speed),
+            "Armor": str(armor(ship) if known else design.armor),
+        }
         if (nearest := _nearest(battle, slot, viewer)) != NOBODY:
             figures["Range"] = Band.at(band_from(ship.pose, battle.ships[nearest])).text
             figures["Arc to enemy"] = Facing.at(_facing(ship, nearest, viewer)).text
@@ -182,11 +195,13 @@ class DriftersGuide(Guide, battle=Battle):
             return f"Banes left: {result.banes}. Calamities: {result.calamities}."
         if task.decision == Decision.INTERCEPT:
             return f"Hits incoming: {battle.volley.hit_count}."
-        if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR):
+        if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR, Decision.ASSIST):
             order, choice = Order.at(battle.order.order), battle.order.choice
             return (
                 f"{_move(order, choice) if order in (Order.ADVANCE, Order.BREAK) else order.text}."
             )
+        if task.decision == Decision.MEND:
+            return f"System Damage still to be repaired: {task.amount}."
         if task.decision == Decision.ORDER:
             count = battle.turn.order_count
             return f"Orders declared: {count}. They resolve together, after the last station's."
@@ -269,7 +284,9 @@ def draw(battle: Battle, canvas: Canvas) -> None:
     ships, turn, volley = battle.ships, battle.turn, battle.volley
     seen = [slot for slot in all_slots(battle) if _in_sight(ships[slot], canvas.viewer)]
     declaring = canvas.commanding and turn.ship == canvas.focus and not turn.resolving
-    here = turn.pose if declaring else ships[canvas.focus].pose
+    own = canvas.viewer in (NOBODY, ships[canvas.focus].side)
+    centre = canvas.focus if own or canvas.focus in seen else flagship(battle, canvas.viewer)
+    here = turn.pose if declaring and own else ships[centre].pose
     bands = Bands(battle, canvas, [here.place, *(ships[slot].pose.place for slot in seen)])
     bands.draw(here.place, Band, Band.LONG)
     spots = {slot: bands.spot(slot, ships[slot].pose.place) for slot in seen}
@@ -279,7 +296,7 @@ def draw(battle: Battle, canvas: Canvas) -> None:
                 canvas.line([at, spots[other]], colour, 3)
     if volley.ship in spots and volley.target in spots:
         canvas.line([spots[volley.ship], spots[volley.target]], faded(GOLD, 150))
-    if declaring and canvas.focus in spots:
+    if declaring and own and canvas.focus in spots:
         _draw_plan(battle, bands, here)
     for slot in seen:
         _draw_ship(battle, bands, slot)
