@@ -31,6 +31,7 @@ export class Ship {
   auxiliary = 0;
   turnsFar = 0;
   turnsShy = 0;
+  fled = false; // and has not been in range since
   /** @type {Set<string>} */
   attempted = new Set();
 
@@ -176,7 +177,8 @@ export class Duel {
       this.roll = null;
     }
     const far = this.distance > TORPEDO;
-    const excused = pursued || ship.attempted.has("attack") || !ship.ratings.maneuver_drive;
+    const willing = !ship.fled && (pursued || !ship.ratings.maneuver_drive);
+    const excused = willing || ship.attempted.has("attack");
     ship.turnsFar = far ? Math.min(ship.turnsFar + 1, TURNS_TO_ESCAPE) : 0;
     if (far && !excused && !ship.keptAway) ship.turnsShy++;
   }
@@ -194,7 +196,10 @@ export class Duel {
     const moves = this.dice(roll.dice) > this.dice(roll.against);
     if (moves) ship.place += this.ahead(ship) * (order === "pursue" ? 1 : -1);
     this.tell(`  ${ship.name} ${moves ? `${order}s` : `fails to ${order}`}.`);
-    if (this.distance <= TORPEDO) for (const caught of this.ships) caught.turnsFar = 0;
+    ship.fled ||= moves && order === "flee";
+    if (this.distance <= TORPEDO) {
+      for (const caught of this.ships) [caught.turnsFar, caught.fled] = [0, false];
+    }
     return moves;
   }
 

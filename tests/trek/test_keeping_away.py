@@ -146,7 +146,7 @@ def test_a_failed_pursuit_counts_only_with_all_the_power(boost, dice, shy):
 
 @pytest.mark.parametrize(
     ("gap", "orders", "shy"),
-    [(2, [], 1), (3, ["pursue"], 0), (1, ["pursue"], 1), (0, ["pursue"], 1), (2, ["uncloak"], 0)],
+    [(2, [], 1), (3, ["pursue"], 1), (0, ["pursue"], 1), (5, ["pursue"], 0), (2, ["uncloak"], 0)],
 )
 def test_lurking_under_a_cloak_is_keeping_away(gap, orders, shy):
     battle = position(at(4, ship("bird_of_prey"), cloaked=True), at(4 + gap))
@@ -182,3 +182,44 @@ def test_cloaking_after_an_attack_is_not_keeping_away():
 )
 def test_level_on_points_the_side_that_kept_away_loses(red, blue, reward):
     assert result(at(4, kept_away=red), at(6, kept_away=blue)) == reward
+
+
+def test_a_ship_that_fled_has_no_excuse_until_it_is_back_in_range():
+    battle = position(at(7), at(10, ratings=ADRIFT))
+    turns = [("flee", MOVES), ("pursue", STICKS), ("pursue", MOVES)]
+    for (order, dice), expected in zip(turns, [(True, 1), (True, 2), (False, 2)], strict=True):
+        play(battle, order, *dice)
+        while battle.ship != "blue_0":
+            play(battle, "pass")
+        state = sheet(battle, "red_0")
+        assert (state["fled"], state["turns_shy"]) == expected
+        play(battle, "pass")
+
+
+def test_towing_a_hulk_out_of_range_does_not_shelter_it():
+    battle = position([at(6, towing="red_1"), at(6, towed_by="red_0", ratings=ADRIFT)], at(9))
+    play(battle, "flee", *MOVES)
+    for order in ("release", "pass", "pass"):
+        play(battle, order)
+    assert sheet(battle, "red_1")["turns_shy"] == 1
+
+
+def test_no_alternation_guards_a_lead_from_out_of_range():
+    """Red leads, fires, and runs from a ship that cannot follow. Three turns are left to it."""
+    turns = [(None, ()), *itertools.product(("flee", "pursue"), (MOVES, STICKS))]
+    stayed_out = 0
+    for plan in itertools.product(turns, repeat=3):
+        battle, gaps = position(at(7), at(10, ratings=ADRIFT), round=27), []
+        play(battle, "attack_enemy_0")
+        play(battle, "general_hit", *[1] * 9)
+        for order, dice in (("flee", MOVES), *plan):
+            if order:
+                play(battle, order, *dice)
+            gaps.append(10 - battle.state.ships[0].place)
+            now = battle.round
+            while not battle.done and battle.round == now:
+                play(battle, "pass")
+        if min(gaps) > 3:
+            stayed_out += 1
+            assert battle.reward("red") == 0, plan
+    assert stayed_out > 50

@@ -9,9 +9,9 @@ from starfray.core.outcomes import NARROW_WIN, blame, finish, finish_if_beaten, 
 from starfray.core.sides import count_in_play, opposing, side_slots
 from starfray.trek.actions import Order
 from starfray.trek.damage import take_out, total
-from starfray.trek.ranges import distance, drive, nearest_enemy, out_of_reach, wreck
+from starfray.trek.ranges import drive, out_of_reach, wreck
 from starfray.trek.state import SHY_TURNS, TURNS_TO_ESCAPE, Battle, Ship
-from starfray.trek.vocabulary import Ability, Act, Decision, Ending, Event, Goal, Range, Station
+from starfray.trek.vocabulary import Ability, Act, Decision, Ending, Event, Goal, Station
 
 
 @rule
@@ -89,17 +89,15 @@ def end_turn(battle: Battle, slot: int) -> None:
 
 @rule
 def _avoided_the_fight(battle: Battle, slot: int, far: bool) -> bool:
-    """Whether it ends the turn out of range or cloaked, having neither attacked nor given chase."""
+    """Whether it ends the turn out of range or cloaked, with no attack and no excuse."""
     ship = battle.ships[slot]
     if ship.attempted[Act.ATTACK] or ship.attempted[Act.BOARD] or ship.attempted[Act.RAM]:
         return False
-    if far:
-        adrift = drive(battle, slot) == 0 and ship.towed_by == NOBODY
-        return not (ship.pursued or adrift)
-    if not ship.cloaked:
-        return False
-    # Inside Phaser range there is nothing to chase, and a ship could cross to and fro for ever.
-    return not ship.pursued or distance(battle, slot, nearest_enemy(battle, slot)) < Range.PHASER
+    if not far:
+        return ship.cloaked
+    # One that fled could otherwise go to and fro out of range, or give chase on a hopeless drive.
+    adrift = drive(battle, slot) == 0 and ship.towed_by == NOBODY
+    return ship.fled or not (ship.pursued or adrift)
 
 
 @rule

@@ -3,7 +3,7 @@
 from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.events import emit
-from starfray.core.names import NOBODY
+from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots
 from starfray.trek.power import beats_difficulty, commit, declare
 from starfray.trek.ranges import (
@@ -43,12 +43,19 @@ def resolve_move(battle: Battle, slot: int) -> None:
         emit(battle, Event.STUCK, slot)
         return
     _catch_those_in_reach(battle)  # a position may be set up with a count that is already broken
-    ship.place += direction
+    _shift(battle, slot, direction)
     if ship.towing != NOBODY and on_the_line(battle, battle.ships[ship.towing].place + direction):
-        battle.ships[ship.towing].place += direction
+        _shift(battle, ship.towing, direction)
     nearest = nearest_enemy(battle, slot)
     emit(battle, Event.MOVES, slot, nearest, range_between(battle, slot, nearest))
     _catch_those_in_reach(battle)
+
+
+@rule
+def _shift(battle: Battle, slot: int, direction: int) -> None:
+    ship = battle.ships[slot]
+    ship.fled |= ship.side != Side.NEUTRAL and direction != forward(battle, slot)
+    ship.place += direction
 
 
 @rule
@@ -56,8 +63,8 @@ def _catch_those_in_reach(battle: Battle) -> None:
     """Coming into range breaks a count toward escape, whichever ship moved or was towed."""
     for slot in all_slots(battle):
         ship = battle.ships[slot]
-        if ship.turns_far > 0 and ship.in_play and not out_of_reach(battle, slot):
-            ship.turns_far = 0
+        if (ship.turns_far > 0 or ship.fled) and ship.in_play and not out_of_reach(battle, slot):
+            ship.turns_far, ship.fled = 0, False
 
 
 @rule

@@ -60,9 +60,8 @@ class Ship(Unit):
     turns_far: int = number(0, TURNS_TO_ESCAPE)  # ended since an enemy last had it in range
     turns_shy: int = number(0, SHY_TURNS)  # spent avoiding the fight
     kept_away: bool = flag()
-    was_shielded: bool = (
-        flag()
-    )  # it has taken damage, with shields up, in the turn now being played
+    fled: bool = flag()  # it has moved away, and no enemy has had it in range since
+    was_shielded: bool = flag()  # it took damage with shields up, in the turn being played
     # The rest lasts until the ship's next turn begins.
     auxiliary: int = number(0, MAX_OFFICERS)
     attempted: list[bool] = many(flag(), Act)
