@@ -189,7 +189,7 @@ def obey(battle: Battle, action: int) -> None:
     elif decision == Decision.DONOR:
         battle.order.donor = choice
     elif decision == Decision.ASSIST:
-        battle.turn.assisted[battle.order.post] = int(order == Order.ASSISTED)
+        battle.turn.assisted[battle.order.post] = bool(order == Order.ASSISTED)
     elif decision == Decision.SHUT_DOWN:
         declaring.shut_down(battle, slot, choice)
     elif decision == Decision.NEXT_SHIP:
