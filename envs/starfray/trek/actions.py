@@ -2,12 +2,13 @@
 
 from starfray.core.orders import Orders, ship_slots
 from starfray.core.state import MAX_SHIPS
-from starfray.trek.state import MAX_OFFICERS, MAX_RATING
+from starfray.trek.state import MAX_OFFICERS
 from starfray.trek.vocabulary import Ability, Range
 
 ENEMIES = ship_slots("enemy", MAX_SHIPS)
 ALLIES = ship_slots("ally", MAX_SHIPS - 1)
 WRECK = ship_slots("neutral", 1)
+SHARE_STEP = 20  # the most Firepower that one action gives, which keeps the table short
 
 
 class Order(Orders):
@@ -46,7 +47,7 @@ class Order(Orders):
     FIREPOWER = (
         "Put {} Firepower into this attack",
         "That much is left, and another target could take the rest.",
-        range(1, MAX_RATING + 1),
+        range(1, SHARE_STEP + 1),
     )
     TOW = (
         "Take {} in tow",
@@ -89,6 +90,10 @@ class Order(Orders):
         " drive above 0, and not in tow.",
     )
     SELF_DESTRUCT = "Self-destruct", "Uncloaked, on the ship's own turn."
+    MORE_FIREPOWER = (
+        f"Put {SHARE_STEP} Firepower into this attack, and then choose how much more",
+        f"More than {SHARE_STEP} is left.",
+    )
 
 
 ORDER_OF = Order.by_action()

@@ -8,7 +8,7 @@ from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import enemy_slots, number_in_side
-from starfray.trek.actions import Order
+from starfray.trek.actions import SHARE_STEP, Order
 from starfray.trek.damage import suffer
 from starfray.trek.defenses import defenses_against
 from starfray.trek.power import commit, declare, power_within_reach
@@ -71,14 +71,20 @@ def choose_target(battle: Battle, ship: int, target: int) -> None:
 
 
 @rule
-def offer_shares(battle: Battle, ship: int, target: int) -> None:
-    left = battle.volley.firepower_left
-    offer(battle, Order.FIREPOWER + left - 1)
-    for share in range(1, left):
-        if not _has_next_target(battle, ship, left - share):
+def offer_shares(battle: Battle, ship: int, target: int, given: int) -> None:
+    """A large share is counted out in steps, and `given` is what they have come to."""
+    left = battle.volley.firepower_left - given
+    offer(battle, Order.MORE_FIREPOWER if left > SHARE_STEP else Order.FIREPOWER + left - 1)
+    for more in range(1, min(left, SHARE_STEP + 1)):
+        if not _has_next_target(battle, ship, left - more):
             break
-        if attack_dice(battle, ship, target, share) > 0:
-            offer(battle, Order.FIREPOWER + share - 1)
+        if attack_dice(battle, ship, target, given + more) > 0:
+            offer(battle, Order.FIREPOWER + more - 1)
+
+
+@rule
+def raise_share(battle: Battle, ship: int, target: int, given: int) -> None:
+    ask(battle, Decision.SHARE, ship, Station.TACTICAL, target, given + SHARE_STEP)
 
 
 @rule

@@ -28,6 +28,9 @@ def check(battle: Battle) -> None:
         if task.decision == Decision.DIVIDE:
             left = total(battle.ships[task.ship].ratings)
             require(0 < task.amount < left, "damage to divide must be less than the ship has left")
+        if task.decision == Decision.SHARE:
+            left = battle.volley.firepower_left
+            require(0 <= task.amount < left, "a share must be less than the Firepower that is left")
 
 
 def _check_ship(battle: Battle, slot: int) -> None:

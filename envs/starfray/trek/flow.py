@@ -47,7 +47,7 @@ def offer_orders(battle: Battle) -> None:
     elif decision == Decision.DIVIDE:
         damage.offer_division(battle, ship, battle.task.amount)
     elif decision == Decision.SHARE:
-        attacks.offer_shares(battle, ship, other)
+        attacks.offer_shares(battle, ship, other, battle.task.amount)
     elif decision == Decision.AIM:
         attacks.offer_aims(battle, ship, other)
     elif decision == Decision.NEXT_TARGET:
@@ -76,7 +76,9 @@ def obey(battle: Battle, action: int) -> None:
     elif order == Order.LOSE_MOST:
         damage.take_damage_on(battle, ship, choice, battle.task.amount)
     elif order == Order.FIREPOWER:
-        attacks.choose_share(battle, ship, other, choice + 1)
+        attacks.choose_share(battle, ship, other, battle.task.amount + choice + 1)
+    elif order == Order.MORE_FIREPOWER:
+        attacks.raise_share(battle, ship, other, battle.task.amount)
     elif order in (Order.GENERAL_HIT, Order.AIM_AT):
         attacks.fire(battle, ship, other, choice if order == Order.AIM_AT else NOBODY)
     elif order == Order.ATTACK:

@@ -9,21 +9,38 @@ from starfray.core.state import MAX_SHIPS
 from starfray.trek.defenses import defenses_against, shields
 from starfray.trek.power import best_combat, jamming_against
 from starfray.trek.ranges import distance, forward, nearest_enemy, range_between, wreck
-from starfray.trek.state import ABILITIES, Battle, Ship
+from starfray.trek.state import (
+    ABILITIES,
+    MAX_HIT_POINTS,
+    MAX_OFFICER_RATING,
+    MAX_OFFICERS,
+    MAX_PLACE,
+    MAX_POOL,
+    MAX_RATING,
+    MAX_SIZE_CLASS,
+    Battle,
+    Ship,
+)
 from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Goal, Range
 
 ACTS, FEATURES = len(Act), len(Feature)
 TURNS_FAR = "Its turns ended since an enemy was last within Torpedo range, up to 3."
+MOST_DEFENSES = 2 * MAX_RATING  # under a cloak
+MOST_POWER = MAX_SHIPS * MAX_OFFICERS  # the auxiliary dice of a whole fleet
 
 
 class Vessel(Record):
-    ratings: list[float] = many(seen("The current rating.", 5), Ability)
-    defenses: float = seen("Defenses dice now: halved by gaps, plus a cloak that holds.", 5)
-    auxiliary: float = seen("Auxiliary dice in hand.", 3)
-    officers: float = seen("The sum of the ratings of the officers who are up.", 12)
+    ratings: list[float] = many(seen("The current rating.", 5, MAX_RATING), Ability)
+    defenses: float = seen(
+        "Defenses dice now: halved by gaps, plus a cloak that holds.", 5, MOST_DEFENSES
+    )
+    auxiliary: float = seen("Auxiliary dice in hand.", 3, MAX_OFFICERS)
+    officers: float = seen(
+        "The sum of the ratings of the officers who are up.", 12, MAX_OFFICERS * MAX_OFFICER_RATING
+    )
     cloaked: float = seen("1 if cloaked.")
     can_cloak: float = seen("1 if it has a cloaking device.")
-    size_class: float = seen("Its size class.", 2)
+    size_class: float = seen("Its size class.", 2, MAX_SIZE_CLASS)
     towed: float = seen("1 if it is in tow.")
 
 
@@ -31,7 +48,7 @@ class Contact(Vessel):
     """All 0 if the slot is empty or its ship is out of the fight."""
 
     present: float = seen("1 if the ship is in play.")
-    distance: float = seen("Places between it and this ship.", 3)
+    distance: float = seen("Places between it and this ship.", 3, MAX_PLACE)
     ahead: float = seen("1 if pursuing moves toward it, -1 if fleeing does, 0 if alongside.")
     involved: float = seen("1 if it makes, or is the target of, the roll being made ready.")
     turns_far: float = seen(TURNS_FAR, 3)
@@ -41,32 +58,40 @@ class Contact(Vessel):
 class Own(Vessel):
     features: list[float] = many(seen("1 if fitted."), Feature)
     attempted: list[float] = many(seen("1 if attempted in its latest turn."), Act)
-    hit_points: float = seen("The fewest Hit Points of any officer who is up.", 12)
-    combat: float = seen("The best Combat of any officer who is up.", 3)
+    hit_points: float = seen("The fewest Hit Points of any officer who is up.", 12, MAX_HIT_POINTS)
+    combat: float = seen("The best Combat of any officer who is up.", 3, MAX_OFFICER_RATING)
     coordinated: float = seen("1 if it may share its auxiliary dice.")
-    jamming_to_beat: float = seen("The enemy's jamming total, or 0 if it has broken through.", 20)
+    jamming_to_beat: float = seen(
+        "The enemy's jamming total, or 0 if it has broken through.",
+        20,
+        6 * (MAX_RATING + MOST_POWER),
+    )
     towing: float = seen("1 if it has a vessel in tow.")
-    room_behind: float = seen("Places that it could still flee.", 4)
+    room_behind: float = seen("Places that it could still flee.", 4, MAX_PLACE)
     turns_far: float = seen(TURNS_FAR, 3)
     kept_away: float = seen("1 if it has kept away, and so cannot win on points.")
 
 
 class Wreck(Record):
     survivors: float = seen("People still on the wreck.", 40)
-    distance: float = seen("Places between it and this ship.", 3)
+    distance: float = seen("Places between it and this ship.", 3, MAX_PLACE)
     ahead: float = seen("1 if pursuing moves toward it, -1 if fleeing does, 0 if alongside.")
-    haven_ahead: float = seen("Places that it must still be towed; negative if by fleeing.", 3)
+    haven_ahead: float = seen(
+        "Places that it must still be towed; negative if by fleeing.", 3, MAX_PLACE
+    )
     towed: float = seen("1 if this ship's side tows it, -1 if the enemy does.")
 
 
 class View(Record):
     decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
     rolling: list[float] = many(seen("1 for the act whose roll is being made ready."), Act)
-    dice: float = seen("The dice of that roll so far.", 5)
-    dice_against: float = seen("The dice that oppose it so far.", 5)
+    dice: float = seen("The dice of that roll so far.", 5, MAX_POOL)
+    dice_against: float = seen("The dice that oppose it so far.", 5, MOST_DEFENSES + MOST_POWER)
     aimed: float = seen("1 if it is an aimed attack.")
-    damage_to_divide: float = seen("Damage that is still to be divided.", 5)
-    firepower_left: float = seen("Firepower not yet given to a target in this attack.", 5)
+    damage_to_divide: float = seen("Damage that is still to be divided.", 5, ABILITIES * MAX_RATING)
+    firepower_left: float = seen(
+        "Firepower not yet given to a target in this attack.", 5, MAX_RATING
+    )
     range: list[float] = many(seen("1 for the range of the nearest enemy."), Range)
     rounds_left: float = seen("Rounds after this one, before the limit.", 30)
     lead: float = seen("This side's share of its starting strength, less the enemy's.")
@@ -106,7 +131,8 @@ def _see_situation(battle: Battle, ship: int, view: View) -> None:
         view.rolling[attempt.act] = 1
         view.dice, view.dice_against = attempt.dice, attempt.against
         view.aimed = attempt.aim != NOBODY
-    view.firepower_left = battle.volley.firepower_left
+    given = task.amount if task.decision == Decision.SHARE else 0
+    view.firepower_left = battle.volley.firepower_left - given
     nearest = nearest_enemy(battle, ship)
     if nearest != NOBODY:
         view.range[range_between(battle, ship, nearest)] = 1

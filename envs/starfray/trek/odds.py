@@ -4,7 +4,7 @@ import numpy as np
 
 from starfray.core.compiler import rule
 
-LARGEST_POOL = 32  # larger pools are judged as this size
+LARGEST_POOL = 128  # larger pools are judged as this size
 
 
 def _tables() -> tuple[np.ndarray, np.ndarray]:
@@ -12,8 +12,8 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
     totals[0, 0] = 1
     for dice in range(LARGEST_POOL):
         totals[dice + 1] = np.convolve(totals[dice], [0, *[1 / 6] * 6])[: totals.shape[1]]
-    margin = np.subtract.outer(np.arange(totals.shape[1]), np.arange(totals.shape[1]))
-    wins, damage = totals @ (margin > 0) @ totals.T, totals @ np.maximum(margin, 0) @ totals.T
+    beaten = totals.cumsum(axis=1) - totals  # the chance that a pool falls short of each total
+    wins, damage = totals @ beaten.T, totals @ beaten.cumsum(axis=1).T
     return wins.round(9), damage.round(9)  # rounded, so that every machine's tactics agree
 
 

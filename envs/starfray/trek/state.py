@@ -1,7 +1,7 @@
 """The record of a Trek battle."""
 
 from starfray.core.names import Side
-from starfray.core.records import Record, flag, many, named, number, part, slot, unsaved
+from starfray.core.records import Record, flag, labels, many, named, number, part, slot, unsaved
 from starfray.core.state import MAX_SHIPS, BattleState, Design, Unit
 from starfray.trek.vocabulary import (
     Ability,
@@ -16,7 +16,7 @@ from starfray.trek.vocabulary import (
 
 SLOTS = 2 * MAX_SHIPS + 1  # the odd one is for a wreck
 ABILITIES = len(Ability)
-MAX_RATING = 20
+MAX_RATING = 100
 MAX_OFFICERS = 8
 MAX_OFFICER_RATING = 10
 MAX_HIT_POINTS = 100
@@ -47,6 +47,7 @@ class ShipDesign(Design):
     size_class: int = number(0, MAX_SIZE_CLASS)
     officer_count: int = number(0, MAX_OFFICERS)
     officers: list[Officer] = many(part(Officer), MAX_OFFICERS)
+    names: bytes = labels()  # of its officers
 
 
 class Ship(Unit):

@@ -4,7 +4,7 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import is_legal, safe_action
 from starfray.core.sides import count_in_play, enemy_slots, number_in_side, side_slots
-from starfray.trek.actions import TOW_WRECK, Order
+from starfray.trek.actions import SHARE_STEP, TOW_WRECK, Order
 from starfray.trek.attacks import AIMING_HINDRANCE, attack_dice
 from starfray.trek.damage import total
 from starfray.trek.defenses import defenses_against, shields
@@ -45,7 +45,8 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
     if decision == Decision.STARTING_RANGE:
         return Order.START_AT + _favourite_range(battle, style, ship) - Range.TRANSPORTER
     if decision == Decision.SHARE:
-        return Order.FIREPOWER + battle.volley.firepower_left - 1
+        left = battle.volley.firepower_left - battle.task.amount
+        return Order.MORE_FIREPOWER if left > SHARE_STEP else Order.FIREPOWER + left - 1
     if decision == Decision.AIM:
         return _aim(battle, style, ship, battle.task.other)
     if decision in (Decision.BOOST, Decision.DEFEND):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from starfray.core.agenda import ask, then
+from starfray.core.labels import called
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots
 from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render.bands import Bands
 from starfray.render.canvas import BEAM, CAPITAL, GOLD, SIDE_COLOURS, Canvas, faded
 from starfray.render.narration import ship_names
-from starfray.trek.actions import ORDER_OF, Order
+from starfray.trek.actions import ORDER_OF, SHARE_STEP, Order
 from starfray.trek.ranges import forward, nearest_enemy, range_between
 from starfray.trek.state import SHY_TURNS, TURNS_TO_ESCAPE, Battle
 from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Goal, Range, Station, Step
@@ -39,6 +40,10 @@ def describe(battle: Battle, action: int) -> str | None:
     if ORDER_OF[action] == Order.AUXILIARY and task.other != task.ship:
         dice = action - Order.AUXILIARY + 1
         return f"Send {dice}d6 of auxiliary power to {ship_names(battle)[task.other]}"
+    if ORDER_OF[action] == Order.FIREPOWER:
+        return f"Put {task.amount + action - Order.FIREPOWER + 1} Firepower into this attack"
+    if action == Order.MORE_FIREPOWER:
+        return f"Put more than {task.amount + SHARE_STEP} Firepower into this attack"
     if ORDER_OF[action] == Order.LOSE_MOST:
         ability = Ability.at(action - Order.LOSE_MOST)
         points = min(task.amount, battle.ships[task.ship].ratings[ability])
@@ -72,7 +77,12 @@ class TrekGuide(Guide, battle=Battle):
         if nearest != NOBODY:
             figures["Range"] = Range.at(range_between(battle, slot, nearest)).text
         fitted = ", ".join(feature.text for feature in Feature if design.features[feature])
-        return Sheet(gauges, notes, figures, holding((fitted, fitted.capitalize())))
+        officers = [
+            f"{name}: {f'{left} Hit Points' if left else 'down'}"
+            for number, left in enumerate(ship.hit_points)
+            if (name := called(design, "officers", number, ""))
+        ]
+        return Sheet(gauges, notes, figures, [*holding((fitted, fitted.capitalize())), *officers])
 
     def station(self, battle: Battle, action: int) -> str | None:
         if ORDER_OF[action] == Order.LOSE_ONE:

@@ -1,6 +1,9 @@
 """The words of the Trek rules."""
 
-from starfray.core.events import Events
+from typing import Any
+
+from starfray.core.events import Aboard, Events
+from starfray.core.labels import called
 from starfray.core.names import Names
 
 
@@ -118,6 +121,11 @@ class Roll(Names):
     WOUND = "for an officer's wounds"
 
 
+def officer_name(design: Any, number: int) -> str:
+    """Officers are numbered from 1."""
+    return called(design, "officers", number - 1, f"Officer {number}")
+
+
 class Event(Events):
     INITIATIVE = "{ship} acts in place {place}."
     RANGE = "The battle opens at {range} range.", {"range": Range.at}
@@ -144,8 +152,11 @@ class Event(Events):
     HIT = "{other} is hit for {damage} damage."
     MISS = "{other} is unharmed."
     LOSES = "{ship} loses {points} {ability}, and has {left} left.", {"ability": Ability.at}
-    WOUNDED = "Officer {officer} of {ship} is wounded for {wounds}; Hit Points left: {left}."
-    DOWN = "Officer {officer} of {ship} is down."
+    WOUNDED = (
+        "{officer} of {ship} is wounded for {wounds}; Hit Points left: {left}.",
+        {"officer": Aboard(officer_name)},
+    )
+    DOWN = "{officer} of {ship} is down.", {"officer": Aboard(officer_name)}
     DISABLED = "{ship} is disabled."
     DESTROYED = "{ship} is destroyed."
     TOWS = "{ship} takes {other} in tow."
