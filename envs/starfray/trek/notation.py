@@ -10,6 +10,7 @@ from starfray.files.notes import assume, ignore
 from starfray.trek.vocabulary import Feature
 
 NOTHING = ("none", "n/a", "-")
+MOST_LISTED = 40
 OTHER_SPELLINGS = {
     "data_banks": ("databanks", "data_bank"),
     "defenses": ("defense", "defence", "defences"),
@@ -78,7 +79,7 @@ def skill(given: object) -> object:
 
 def items_of(words: str) -> list[str]:
     """The items of a list in prose. A comma in brackets parts nothing."""
-    parts = re.split(r"(?i)(?:[,;&]|\band\b)(?![^()]*\))", tidy(words))
+    parts = re.split(r"(?i)(?:[,;&]|\band\b)(?![^()]{0,200}\))", tidy(words))
     return [item for part in parts if (item := part.strip(" ."))]
 
 
@@ -130,6 +131,8 @@ def features(given: object) -> object:
     listed = items_of(given) if isinstance(given, str) else given
     if not isinstance(listed, list | tuple):
         return given
+    if len(listed) > MOST_LISTED:
+        raise ValueError(f"A list of features has at most {MOST_LISTED} items")
     fitted: list[object] = []
     for item in listed:
         feature = feature_in(tidy(item)) if isinstance(item, str) else None
