@@ -121,3 +121,12 @@ def test_rams_and_mines_count_as_attacks():
 def test_the_default_pairings_end(key):
     tally = duel("d20", battles=20, red=[key], blue=[key], seed=0)
     assert tally.draws == 0 and tally.endings["round_limit"] <= 1
+
+
+def test_between_sides_that_are_level_at_the_limit_the_less_battered_wins():
+    battle = position(at(5), at(9, 10, hull(damage_control="improved")), round_limit=1)
+    assert do(battle.copy(), "pass", "pass").reward("red") == 0
+    play(battle, "fire_0", 15)
+    play(do(battle, "pass"), "damage_control", 20, 10, 10, 10)
+    assert seen(battle, "lead") == 0
+    assert result(do(battle, "pass")) == ("round_limit", 0.5)

@@ -92,7 +92,7 @@ def test_a_full_round_action_can_span_two_turns():
     battle = position(at(5), at(5, 25))
     assert "begin_surge" not in legal(battle)
     do(battle, "total_defense", "begin_surge", "pass")
-    dropped = do(battle.copy(), "total_defense")
+    dropped = do(battle.copy(), "pass", "pass", "total_defense")
     assert "surge" not in legal(dropped)
     do(battle, "surge", "run_ahead")
     assert square(battle, "red_0") == (29, 10)
@@ -215,3 +215,9 @@ def test_an_unaware_ship_takes_no_opportunity():
     close = AMBUSH | {"starting_range": 2}
     battle = opening([1, 10], blue=[hull(defenses=PD)], scenario=close)
     assert "collides" in kinds(play(battle, "ram", 20, *[1] * 12, 5))
+
+
+def test_a_full_round_action_that_is_started_comes_before_any_other():
+    battle = do(position(at(5), at(35)), "close", "begin_surge", "pass")
+    assert legal(battle) == {"surge", "pass"}
+    assert "fire_0" in legal(do(battle, "pass", "pass"))

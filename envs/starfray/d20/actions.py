@@ -65,7 +65,8 @@ class Order(Orders):
     JUMP = "Jump to cruising speed", "Full-round action; free to move. It gives up the fight."
     BEGIN = (
         "Start {}, to finish next turn",
-        "Move action, which ends the turn, when a whole round is no longer to be had.",
+        "Move action, which ends the turn, when a whole round is no longer to be had. The next"
+        " turn must open with the rest, or be passed.",
         FullRound,
     )
     FIGHT_DEFENSIVELY = "Fight defensively", "To open an attack action; piloted, with a shot."

@@ -84,6 +84,7 @@ def hurt(battle: Battle, slot: int, member: int, damage: int, cause: int) -> Non
     threshold = DESTROYED_AT[ship.design.type]
     left = max(ship.hit_points[member] - max(damage, 0), threshold)
     emit(battle, Event.DAMAGED, slot, NOBODY, max(damage, 0), left)
+    battle.damage_taken[ship.side] += ship.hit_points[member] - left
     ship.hit_points[member] = left
     if left > 0 or damage <= 0:
         return

@@ -8,8 +8,8 @@ from starfray.core.outcomes import (
     blame,
     finish,
     finish_if_beaten,
-    finish_on_points,
     is_over,
+    leader,
 )
 from starfray.core.sides import fill, side_slots
 from starfray.d20.crew import in_fight
@@ -83,8 +83,16 @@ def breaks_off(battle: Battle) -> bool:
 
 
 @rule
+def _less_battered(battle: Battle) -> int:
+    """Repairs often leave both sides whole. Then the share of damage that each took decides."""
+    red = battle.damage_taken[Side.RED] / max(battle.starting_strength[Side.RED], 1)
+    blue = battle.damage_taken[Side.BLUE] / max(battle.starting_strength[Side.BLUE], 1)
+    return NOBODY if red == blue else Side.RED if red < blue else Side.BLUE
+
+
+@rule
 def run_out_of_time(battle: Battle) -> None:
-    if battle.goal == Goal.CONVOY:
-        finish(battle, Side.BLUE, Ending.ROUND_LIMIT, NARROW_WIN)
-    else:
-        finish_on_points(battle)
+    winner = Side.BLUE if battle.goal == Goal.CONVOY else leader(battle)
+    if winner == NOBODY:
+        winner = _less_battered(battle)
+    finish(battle, winner, Ending.ROUND_LIMIT, NARROW_WIN)

@@ -37,6 +37,8 @@ def offer_actions(battle: Battle, slot: int) -> None:
     turn, manned = ship.turn, ship.crew > 0
     mobile = speed(battle, slot) > 0 and not turn.shifted
     offer(battle, Order.PASS)
+    if mobile and turn.fresh and _offer_to_finish(battle, ship):
+        return
     wanted = shots_ready(ship) if turn.firing or turn.attack_left else 0
     if turn.attack_left and has_gunners(ship):
         wanted |= holds_ready(battle, slot) | (AIDS if has_ally(battle, slot) else 0)
@@ -69,6 +71,29 @@ def offer_actions(battle: Battle, slot: int) -> None:
 
 
 @rule
+def _offer_to_finish(battle: Battle, ship: Ship) -> bool:
+    """A ship that has started a full-round action, and can finish it, does nothing else first."""
+    if ship.begun == NOBODY or not _is_able(ship, ship.begun):
+        return False
+    _offer_full_round(battle, ship.begun, Order.SURGE)
+    return True
+
+
+@rule
+def _is_able(ship: Ship, kind: int) -> bool:
+    entangled = kind == FullRound.SURGE and ship.conditions[Condition.ENTANGLED] > 0
+    return ship.hit_points[0] > 0 and not entangled
+
+
+@rule
+def _offer_full_round(battle: Battle, kind: int, first: int) -> None:
+    if kind == FullRound.JUMP:
+        offer_giving_up(battle, first + kind)
+    else:
+        offer(battle, first + kind)
+
+
+@rule
 def _offer_movement(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     turn = ship.turn
@@ -82,25 +107,18 @@ def _offer_movement(battle: Battle, slot: int) -> None:
         if can_shift(battle, slot, direction):
             offer(battle, Order.SHIFT)
             break
-    if turn.moves_left > 0 and ship.hit_points[0] > 0:
+    if turn.moves_left > 0:
         _offer_full_round_actions(battle, slot)
 
 
 @rule
 def _offer_full_round_actions(battle: Battle, slot: int) -> None:
-    """Each can be taken whole, finished from last turn or, late in a turn, started."""
+    """Each can be taken whole or, late in a turn, started."""
     ship = battle.ships[slot]
     for kind in range(FULL_ROUNDS):
-        if kind == FullRound.SURGE and ship.conditions[Condition.ENTANGLED]:
-            continue
-        if kind == FullRound.WITHDRAW and ship.begun != kind and not is_threatened(battle, slot):
-            continue
-        at_once = ship.turn.fresh and (ship.begun == kind or not ship.turn.one_action)
-        action = Order.SURGE + kind if at_once else Order.BEGIN + kind
-        if kind == FullRound.JUMP:
-            offer_giving_up(battle, action)
-        else:
-            offer(battle, action)
+        if _is_able(ship, kind) and (kind != FullRound.WITHDRAW or is_threatened(battle, slot)):
+            at_once = ship.turn.fresh and not ship.turn.one_action
+            _offer_full_round(battle, kind, Order.SURGE if at_once else Order.BEGIN)
 
 
 @rule

@@ -255,6 +255,7 @@ class Battle(BattleState):
     attacked: list[bool] = many(flag(), 2)  # by each side, in this round
     pressure: int = number(-BREAKING_OFF, BREAKING_OFF)  # red's rounds of attack, less blue's
     starting_strength: list[int] = many(number(0, 1 << 30), 2)
+    damage_taken: list[int] = many(number(0, 1 << 30), 2)  # by each side, repaired or not
     order: list[int] = many(slot(), SLOTS + 1)  # of initiative, up to the first NOBODY
     flight: Flight = part(Flight)
     hazard_count: int = number(0, MAX_HAZARDS)
