@@ -130,3 +130,9 @@ def test_between_sides_that_are_level_at_the_limit_the_less_battered_wins():
     play(do(battle, "pass"), "damage_control", 20, 10, 10, 10)
     assert seen(battle, "lead") == 0
     assert result(do(battle, "pass")) == ("round_limit", 0.5)
+
+
+@pytest.mark.parametrize(("limit", "near", "beyond"), [(10, 9, 0), (300, 29, 270)])
+def test_the_last_rounds_are_seen_apart_from_the_rest(limit, near, beyond):
+    battle = position(at(5), at(9), round_limit=limit)
+    assert (seen(battle, "rounds_left"), seen(battle, "long_run")) == (near, beyond)

@@ -33,6 +33,8 @@ from starfray.d20.weapons import (
 )
 from starfray.d20.wings import is_convoy
 
+HORIZON = 29  # the last rounds matter most, so they have an input of their own
+
 
 class Spot(Record):
     """All 0 if there is nothing in the slot, or a cloak hides its square."""
@@ -135,7 +137,8 @@ class View(Record):
     ended: float = seen("1 if the battle is over.")
     lead: float = seen("This side's share of its starting strength, less the enemy's.", 0.25)
     leading: float = seen("1 if that is above 0, and -1 if it is below.")
-    rounds_left: float = seen("Rounds after this one, before the limit.", 100)
+    rounds_left: float = seen(f"Rounds after this one before the limit, up to {HORIZON}.", 30)
+    long_run: float = seen("The rounds that are left beyond those.", 300)
     pressure: float = seen("The rounds in which this side has attacked, less the enemy's.", 10)
     squares_left: float = seen("Of the move under way.", 6)
     surging: float = seen("1 if that move is a surge.")
@@ -187,7 +190,8 @@ def _see_situation(battle: Battle, slot: int, view: View) -> None:
         view.ended = 1
     ahead = lead(battle, battle.ships[slot].side)
     view.lead, view.leading = ahead, 1 if ahead > 0 else -1 if ahead < 0 else 0
-    view.rounds_left = rounds_left(battle)
+    left = rounds_left(battle)
+    view.rounds_left, view.long_run = min(left, HORIZON), max(left - HORIZON, 0)
     view.pressure = battle.pressure if red else -battle.pressure
     flight = battle.flight
     if not (flight.ship in enemy_slots(battle, slot) and is_hidden(battle, flight.ship)):
