@@ -124,6 +124,7 @@ LAYOUTS = {
     "class on the title's line": lambda text: text.replace("\n(", " (", 1),
     "no brackets": lambda text: text.replace("\n(", "\n", 1).replace(")\n", "\n", 1),
     "wrapped": lambda text: "\n".join(textwrap.fill(line, 40) for line in text.splitlines()),
+    "a wrapped class": lambda text: text.replace("-ton Heavy ", "-\nton Heavy\n"),
     "British": lambda text: text.replace("Defenses", "Defences").replace("Maneuver", "Manoeuvre"),
     "features first": lambda text: re.sub(r"(?s)(Crew 3.*)\n(Features.*)", r"\2\n\1", text),
 }

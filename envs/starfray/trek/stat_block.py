@@ -131,7 +131,8 @@ def _read_heading(heading: list[Phrase], table: dict[str, Any]) -> None:
     lines: list[Phrase] = []
     for phrase in heading:
         if not phrase.label:
-            lines.append(phrase.saying(phrase.replace(HIDDEN_COLON, ":")))
+            line = phrase.saying(phrase.replace(HIDDEN_COLON, ":"))
+            lines.append(join(lines.pop(), line) if lines and _is_open(lines[-1]) else line)
         elif not lines and phrase.printed.isupper() and phrase.isupper():  # a title with a colon
             lines.append(Phrase(f"{phrase.printed}: {phrase}", phrase.line))
         else:
@@ -238,15 +239,16 @@ def _lines_of_list(lines: list[Phrase]) -> list[Phrase]:
         ended = not line.label and (ended or (line.apart and bool(whole)))
         if ended:
             line.ignore()
-        elif whole and not line.label and _is_cut_short(whole[-1], line):
+        elif whole and not line.label and (_is_open(whole[-1]) or line.startswith("(")):
             whole[-1] = join(whole[-1], line)
         else:
             whole.append(line)
     return whole
 
 
-def _is_cut_short(line: str, below: str) -> bool:
-    return line.count("(") > line.count(")") or below.startswith("(")
+def _is_open(line: str) -> bool:
+    """Whether it was wrapped inside brackets, or at a hyphen."""
+    return line.count("(") > line.count(")") or re.search(r"\w-$", line) is not None
 
 
 def write(ship: Ship, usual_officers: tuple[Officer, ...]) -> str:
