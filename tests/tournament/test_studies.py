@@ -258,7 +258,7 @@ def sweep(**changes):
         ({"house_rules": {"x": {}}, "ships": "anvil"}, "two or more ships"),
         (sweep(figure="hul"), "Did you mean 'hull'"),
         (sweep(figure="officers.9.rating"), "Unknown figure '9'"),
-        (sweep(values=[1, 99]), "anvil with hull = 99: hull"),
+        (sweep(values=[1, 101]), "anvil with hull = 101: hull"),
         ({"workers": 0}, "number of workers"),
         (
             {
