@@ -3,6 +3,7 @@
 from starfray.d20 import checks, cloaks, endings, flow, observation, rounds, tactics, view
 from starfray.d20 import vocabulary as words
 from starfray.d20.actions import Order
+from starfray.d20.armament import Bay, Minelayer, Mount
 from starfray.d20.downtime import (
     crew_quality,
     evacuation_rounds,
@@ -13,7 +14,7 @@ from starfray.d20.downtime import (
     scan_report,
 )
 from starfray.d20.scenarios import Hazard, HouseRules, Scenario
-from starfray.d20.ships import Bay, Minelayer, Mount, Ship
+from starfray.d20.ships import Ship
 from starfray.d20.state import Battle
 from starfray.definition import Ruleset
 
@@ -61,6 +62,7 @@ RULESET = Ruleset(
     scenario_spec=Scenario,
     house_rules=HouseRules,
     check=checks.check,
+    upgrade=checks.upgrade,
     draw=view.draw,
     describe=view.describe,
 )

@@ -28,11 +28,9 @@ from starfray.d20.defense import (
 )
 from starfray.d20.endings import press_attack
 from starfray.d20.equipment import (
-    DAMAGE,
     OBJECT_DEFENSE,
-    SHOT,
-    SIDES,
     SIZE_MODIFIER,
+    Arrangement,
     Shot,
     System,
     Weapon,
@@ -49,7 +47,7 @@ from starfray.d20.grid import (
     nearest_square,
 )
 from starfray.d20.hazards import MINE_DEFENSE, damage_hazard, damage_mine
-from starfray.d20.state import Battle, Hazard, Mine, Ship
+from starfray.d20.state import Battle, Hazard, Mine, Mount, Ship
 from starfray.d20.vocabulary import Condition, Decision, Direction, Ending, Event, Roll, Station
 from starfray.d20.weapons import (
     attack_roll,
@@ -61,6 +59,7 @@ from starfray.d20.weapons import (
     lowest_threat,
     shots_reaching,
     weapon_bonus,
+    weapon_number,
 )
 from starfray.d20.wings import aid_attack
 
@@ -71,8 +70,13 @@ MISSED = -1
 
 
 @rule
+def mount_of(ship: Ship, action: int) -> Mount:
+    return ship.design.mounts[action - ORDER_OF[action]]
+
+
+@rule
 def weapon_of(ship: Ship, action: int) -> int:
-    return ship.design.mounts[action - ORDER_OF[action]].weapon
+    return weapon_number(ship, action - ORDER_OF[action])
 
 
 @rule
@@ -86,11 +90,12 @@ def _discharge(battle: Battle, slot: int, action: int, apart: int) -> tuple[int,
         bonus += turn.wing_bonus
     turn.shots += 1
     whole = ORDER_OF[action] in (Order.FIRE, Order.AUTOFIRE)
+    whole &= ship.design.mounts[index].arrangement != Arrangement.UNLINKED
     turn.fired[index] += ship.mounts[index].working if whole else guns
     give_away(battle, slot)
     ship.stance.opened_fire, ship.feinted = True, NOBODY
     exert(ship)
-    if SHOT[weapon_of(ship, action)] == Shot.MISSILE:
+    if ship.design.mounts[index].shot == Shot.MISSILE:
         ship.mounts[index].missiles -= guns
     return bonus, damage_dice(ship, index, guns), lowest_threat(ship, index, guns)
 
@@ -135,12 +140,12 @@ def _is_critical(battle: Battle, slot: int, other: int, bonus: int, defense: int
 @rule
 def fire_at_ship(battle: Battle, slot: int, action: int, other: int, member: int) -> None:
     ship, target = battle.ships[slot], battle.ships[other]
-    weapon, apart = weapon_of(ship, action), distance(ship, target)
+    mount, apart = mount_of(ship, action), distance(ship, target)
     defense = guarded_defense(battle, other, slot, member, cover(battle, ship, target))
-    emit(battle, Event.FIRES, slot, other, weapon, apart, defense)
+    emit(battle, Event.FIRES, slot, other, weapon_of(ship, action), apart, defense)
     bonus, dice, threat = _discharge(battle, slot, action, apart)
-    bonus += edge(battle, slot, other) + field_penalty(weapon, target.working)
-    missile, percent = SHOT[weapon] == Shot.MISSILE, concealment(battle, slot, other)
+    bonus += edge(battle, slot, other) + field_penalty(mount, target.working)
+    missile, percent = mount.shot == Shot.MISSILE, concealment(battle, slot, other)
     if missile:
         percent = max(percent, countermeasures(battle, ship, target))
     natural = lands(battle, slot, bonus, defense, percent)
@@ -153,9 +158,9 @@ def fire_at_ship(battle: Battle, slot: int, action: int, other: int, member: int
     if natural >= threat and _is_critical(battle, slot, other, bonus, defense):
         result = roll_result(battle, slot, other)
         multiplier = MULTIPLIER[result]
-    damage = multiplier * roll_damage(battle, slot, dice, SIDES[weapon])
-    hurt(battle, other, member, damage - hardness(target, DAMAGE[weapon]), Ending.SHOT_DOWN)
-    feel_weapon(battle, other, weapon)
+    damage = multiplier * roll_damage(battle, slot, dice, mount)
+    hurt(battle, other, member, damage - hardness(target, mount.damage), Ending.SHOT_DOWN)
+    feel_weapon(battle, other, mount.weapon)
     apply_result(battle, slot, other, result)
 
 
@@ -171,13 +176,13 @@ def _shoot_object(
 ) -> int:
     """The damage of a shot at something that ignores critical hits, or MISSED."""
     ship = battle.ships[slot]
-    weapon = weapon_of(ship, action)
+    mount = mount_of(ship, action)
     bonus, dice, _ = _discharge(battle, slot, action, distance(ship, body))
     percent = max(percent, haze(battle, ship, body))
-    if SHOT[weapon] == Shot.MISSILE and chaff_between(battle, ship, body):
+    if mount.shot == Shot.MISSILE and chaff_between(battle, ship, body):
         percent = max(percent, CHAFF)
     if lands(battle, slot, bonus + penalty, defense + cover(battle, ship, body), percent):
-        return roll_damage(battle, slot, dice, SIDES[weapon])
+        return roll_damage(battle, slot, dice, mount)
     return MISSED
 
 
@@ -228,7 +233,7 @@ def fire_at_mine(battle: Battle, slot: int, action: int, mine: Mine) -> None:
     emit(battle, Event.FIRES_AT_OBJECT, slot, NOBODY, weapon, mine.x, mine.y)
     systems, fix = battle.ships[mine.layer].design.mine_defenses, best_fix(battle, slot, NOBODY)
     percent = screening(systems) if fix < CANCELS_SCREENS else 0
-    penalty = field_penalty(weapon, systems)
+    penalty = field_penalty(mount_of(battle.ships[slot], action), systems)
     damage = _shoot_object(battle, slot, action, mine, MINE_DEFENSE, penalty, percent)
     if damage != MISSED:
         damage_mine(battle, slot, mine, damage)
@@ -259,10 +264,10 @@ def offer_areas(battle: Battle, slot: int, other: int) -> None:
 @rule
 def autofire(battle: Battle, slot: int, action: int, other: int, direction: int) -> None:
     ship = battle.ships[slot]
-    weapon = weapon_of(ship, action)
+    mount = mount_of(ship, action)
     x, y = nearest_square(battle.ships[other], middle(ship))
     x, y = x + min(DX[direction] * forward(ship), 0), y + min(DY[direction] * forward(ship), 0)
-    emit(battle, Event.SPRAYS, slot, other, weapon)
+    emit(battle, Event.SPRAYS, slot, other, weapon_of(ship, action))
     bonus, dice, _ = _discharge(battle, slot, action, distance(ship, battle.ships[other]))
     percent = haze(battle, ship, battle.ships[other])
     if not lands(battle, slot, bonus, AREA_DEFENSE, percent):
@@ -275,9 +280,9 @@ def autofire(battle: Battle, slot: int, action: int, other: int, direction: int)
         if check(battle, index, Roll.PILOT, AUTOFIRE_DC, SIZE_MODIFIER[caught.design.size]):
             emit(battle, Event.AVOIDS, index)
         else:
-            damage = roll_damage(battle, slot, dice, SIDES[weapon])
-            hurt_all(battle, index, damage - hardness(caught, DAMAGE[weapon]), Ending.SHOT_DOWN)
-            feel_weapon(battle, index, weapon)
+            damage = roll_damage(battle, slot, dice, mount)
+            hurt_all(battle, index, damage - hardness(caught, mount.damage), Ending.SHOT_DOWN)
+            feel_weapon(battle, index, mount.weapon)
 
 
 @rule

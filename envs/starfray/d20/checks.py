@@ -4,10 +4,11 @@ from starfray.core.agenda import waiting_tasks
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, ship_id, side_size
 from starfray.d20.actions import Order
+from starfray.d20.armament import Mount
 from starfray.d20.crew import full_hit_points
-from starfray.d20.equipment import DESTROYED_AT, Size, System, Type
+from starfray.d20.equipment import DESTROYED_AT, Arrangement, Size, System, Type, Weapon
 from starfray.d20.grid import distance, on_board
-from starfray.d20.state import BREAKING_OFF, MAX_WING, MINES_A_SIDE, Battle, Ship
+from starfray.d20.state import BREAKING_OFF, MAX_HIT_POINTS, MAX_WING, MINES_A_SIDE, Battle, Ship
 from starfray.d20.vocabulary import Decision, Step
 from starfray.errors import require
 
@@ -20,11 +21,24 @@ ABOUT_AN_ENEMY = (
 )
 
 
+def upgrade(battle: Battle, revision: int) -> None:
+    """The first revision saved a weapon's kind, and took its figures from the table."""
+    for slot in all_slots(battle):
+        design = battle.ships[slot].design
+        for mount in design.mounts[: design.mount_count]:
+            if mount.dice == 0 and mount.weapon != NOBODY:
+                weapon, arrangement = Weapon.at(mount.weapon), Arrangement.at(mount.arrangement)
+                fitted = Mount.model_construct(
+                    weapon=weapon, count=mount.count, arrangement=arrangement
+                )
+                fitted.write_figures(mount)
+
+
 def check(battle: Battle) -> None:
     require(side_size(battle, Side.NEUTRAL) == 0, "there are no neutral ships")
     for slot in all_slots(battle):
         _check_ship(battle, slot)
-        _check_equipment(battle.ships[slot], ship_id(battle, slot))
+        _check_equipment(battle, battle.ships[slot], ship_id(battle, slot))
     _check_order(battle)
     _check_objects(battle)
     if battle.ending == NOBODY:
@@ -61,13 +75,16 @@ def _check_ship(battle: Battle, slot: int) -> None:
         require(sound, f"{name} cannot have {left} hit points in place {member}")
 
 
-def _check_equipment(ship: Ship, name: str) -> None:
+def _check_equipment(battle: Battle, ship: Ship, name: str) -> None:
     design = ship.design
     for store in ("crew", "passengers", "chaff", "decoys", "mines", "craft"):
         require(getattr(ship, store) <= getattr(design, store), f"{name} has too many {store}")
     for system in System:
         states = ship.working[system] + ship.damaged[system]
         require(states <= design.systems[system], f"{name} has one {system.text} too many")
+    for fitted in design.mounts[: design.mount_count]:
+        require(fitted.dice and fitted.sides, f"each weapon of {name} needs its dice and sides")
+    require(full_hit_points(battle, ship) <= MAX_HIT_POINTS, f"{name} has too many hit points")
     for mount, fitted in zip(ship.mounts, design.mounts, strict=True):
         require(mount.working + mount.damaged <= fitted.count, f"{name} has too many weapons")
         require(mount.missiles <= fitted.missiles, f"{name} has too many missiles")

@@ -6,7 +6,7 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots, side_slots
 from starfray.d20.cloaks import known_range
 from starfray.d20.equipment import DEXTERITY, SKILL, Quality, System
-from starfray.d20.state import Battle, Ship
+from starfray.d20.state import HIT_POINTS_PER_DIE, Battle, Ship
 from starfray.d20.vocabulary import Condition, Hold
 
 FAR = 1000
@@ -14,7 +14,15 @@ FAR = 1000
 
 @rule
 def full_hit_points(battle: Battle, ship: Ship) -> int:
-    return ship.design.hit_dice * battle.rules.hit_points_per_die
+    per_die, design = battle.rules.hit_points_per_die, ship.design
+    return max(
+        design.hit_dice * per_die + design.extra_hit_points * per_die // HIT_POINTS_PER_DIE, 1
+    )
+
+
+@rule
+def dexterity(ship: Ship) -> int:
+    return DEXTERITY[ship.design.crew_quality] + ship.design.extra_dexterity
 
 
 @rule
@@ -114,7 +122,8 @@ def handicap(ship: Ship) -> int:
 
 @rule
 def skill(ship: Ship) -> int:
-    return (SKILL[ship.design.crew_quality] if ship.crew > 0 else 0) + handicap(ship)
+    trained = SKILL[ship.design.crew_quality] + ship.design.extra_skill
+    return (trained if ship.crew > 0 else 0) + handicap(ship)
 
 
 @rule
@@ -138,10 +147,7 @@ def beats(
 
     A tie goes to the abler crew, and between equals both roll again.
     """
-    abler = (
-        DEXTERITY[battle.ships[slot].design.crew_quality]
-        - DEXTERITY[battle.ships[other].design.crew_quality]
-    )
+    abler = dexterity(battle.ships[slot]) - dexterity(battle.ships[other])
     while True:
         margin = total - roll(battle, other_purpose, other, 1, 20, other_modifier)
         if margin != 0 or abler != 0:

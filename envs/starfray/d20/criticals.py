@@ -12,6 +12,7 @@ from starfray.d20.damage import drop_broken_holds
 from starfray.d20.equipment import DEFENSE_SYSTEMS, SYSTEMS, System, column
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Condition, Decision, Ending, Event, Roll, Station
+from starfray.d20.weapons import weapon_number
 
 (
     NORMAL,
@@ -157,7 +158,7 @@ def strike_weapon(battle: Battle, slot: int, index: int, result: int) -> None:
     else:
         mount.damaged -= 1
     event = Event.WEAPON_DESTROYED if destroyed else Event.WEAPON_DAMAGED
-    emit(battle, event, slot, NOBODY, ship.design.mounts[index].weapon)
+    emit(battle, event, slot, NOBODY, weapon_number(ship, index))
 
 
 @rule
@@ -182,7 +183,7 @@ def jury_rig(battle: Battle, slot: int, order: int, choice: int) -> None:
     elif order == Order.WEAPON:
         ship.mounts[choice].damaged -= 1
         ship.mounts[choice].working += 1
-        emit(battle, Event.JURY_RIGS_WEAPON, slot, NOBODY, ship.design.mounts[choice].weapon)
+        emit(battle, Event.JURY_RIGS_WEAPON, slot, NOBODY, weapon_number(ship, choice))
     else:
         if choice == System.ENGINES:
             ship.speed_lost = max(ship.speed_lost - ENGINE_HIT, 0)

@@ -11,17 +11,17 @@ from starfray.d20.crew import check, full_hit_points, in_fight
 from starfray.d20.equipment import DESTROYED_AT, Damage
 from starfray.d20.grid import distance
 from starfray.d20.initiative import leave_order
-from starfray.d20.state import Battle, Ship
+from starfray.d20.state import Battle, Mount, Ship
 from starfray.d20.vocabulary import Event, Roll
 
 DAMAGE_CONTROL_DC = 15
 
 
 @rule
-def roll_damage(battle: Battle, slot: int, dice: int, sides: int) -> int:
+def roll_damage(battle: Battle, slot: int, dice: int, mount: Mount) -> int:
     if battle.rules.average_damage:
-        return dice * (sides + 1) // 2
-    return roll(battle, Roll.DAMAGE, slot, dice, sides)
+        return max(mount.multiple * dice * (mount.sides + 1) // 2 + mount.added, 0)
+    return max(mount.multiple * roll(battle, Roll.DAMAGE, slot, dice, mount.sides) + mount.added, 0)
 
 
 @rule
@@ -34,8 +34,10 @@ def roll_tenfold(battle: Battle, slot: int, dice: int, sides: int) -> int:
 
 @rule
 def hardness(ship: Ship, damage_type: int) -> int:
-    """Mixed damage meets the ballistic hardness, which is never the higher."""
+    """Mixed damage meets the lower of the two."""
     design = ship.design
+    if damage_type == Damage.MIXED:
+        return min(design.hardness, design.ballistic_hardness)
     return design.hardness if damage_type == Damage.ENERGY else design.ballistic_hardness
 
 

@@ -6,9 +6,8 @@ from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.sides import all_slots, enemy_slots, number_in_side, side_slots
 from starfray.d20.cloaks import is_cloaked, is_hidden
-from starfray.d20.crew import is_blinded, is_immobilized, is_piloted, is_pinned
+from starfray.d20.crew import dexterity, is_blinded, is_immobilized, is_piloted, is_pinned
 from starfray.d20.equipment import (
-    DEXTERITY,
     SIZE_MODIFIER,
     Obstacle,
     System,
@@ -42,16 +41,16 @@ def adds_dexterity(battle: Battle, slot: int) -> bool:
 @rule
 def defense(battle: Battle, slot: int, caught_out: bool = False) -> int:
     ship = battle.ships[slot]
-    size, quality = SIZE_MODIFIER[ship.design.size], ship.design.crew_quality
+    size = SIZE_MODIFIER[ship.design.size]
     if ship.hit_points[0] <= 0:
         return 5 + size
     total = 10 + size
     if is_piloted(ship):
-        total += ship.design.class_bonus
+        total += ship.design.class_bonus + ship.design.extra_defense
     elif ship.working[System.AUTOPILOT]:
         total += ship.design.autopilot_bonus
     if adds_dexterity(battle, slot) and not caught_out:
-        total += DEXTERITY[quality] + ship.stance.dodge
+        total += dexterity(ship) + ship.stance.dodge
     if ship.conditions[Condition.ENTANGLED]:
         total -= 2
     return total - 4 if is_pinned(battle, slot) and is_immobilized(battle, slot) else total
@@ -157,6 +156,11 @@ def screening(systems: Any) -> int:
 
 
 @rule
+def miss_chance(ship: Ship) -> int:
+    return max(screening(ship.working), ship.design.miss_chance)
+
+
+@rule
 def chaff_between(battle: Battle, ship: Ship, target: Body) -> int:
     """2 if the target lies in chaff, 1 if the line to it crosses some, and otherwise 0."""
     worst = 0
@@ -189,7 +193,7 @@ def haze(battle: Battle, ship: Ship, target: Body) -> int:
 @rule
 def concealment(battle: Battle, slot: int, other: int) -> int:
     """The miss chance of any attack on a ship. Only the largest source counts."""
-    screens = screening(battle.ships[other].working)
+    screens = miss_chance(battle.ships[other])
     if screens and best_fix(battle, slot, number_in_side(battle, other)) >= CANCELS_SCREENS:
         screens = 0
     return max(screens, haze(battle, battle.ships[slot], battle.ships[other]))

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from starfray.d20.equipment import (
     DEFENSE_SYSTEMS,
     PURCHASE_MODIFIER,
-    SKILL,
+    Armor,
     Quality,
     System,
     Type,
     Warhead,
+    Weapon,
 )
 from starfray.d20.ships import Ship
 from starfray.errors import StarfrayError, within
@@ -46,7 +47,7 @@ def purchase_dc(ship: Ship, crew_quality: str) -> int:
 def repair_system(ship: Ship, seed: int | None = None, dice: Iterable[int] | None = None) -> bool:
     """Whether ten hours' work mends a damaged system or weapon for good."""
     (face,) = Cup(seed, dice).roll(1, 20, "the crew makes repairs")
-    return bool(face + SKILL[ship.crew_quality] >= REPAIR_DC)
+    return bool(face + ship.figure("skill") >= REPAIR_DC)
 
 
 def evacuation_rounds(
@@ -80,16 +81,18 @@ def scan_report(scanner: Ship, target: Ship) -> dict[str, object]:
     report: dict[str, object] = {"type": target.type.key}
     if grade == 0:
         return report
-    weapons = [mount for mount in target.weapons if mount.weapon.progress_level <= level]
+    weapons = [mount for mount in target.weapons if _is_known(mount.weapon, level)]
     visible = {System.MAGNETIC_FIELD, System.POINT_DEFENSE}
     visible |= {System.PARTICLE_FIELD} if grade >= 2 else set()
     report |= {
         "subtype": target.subtype or target.name.lower(),
         "weapons": [
-            str(mount) if grade >= 2 or mount.arrangement.key == "battery" else mount.weapon.text
+            str(mount) if grade >= 2 or mount.arrangement.key == "battery" else mount.kind
             for mount in weapons
         ],
-        "armor": target.armor.key if target.armor.progress_level <= level else None,
+        "armor": target.armor.key
+        if target.armor is not None and _is_known(target.armor, level)
+        else None,
         "grapplers": target.grapplers,
         "defenses": [system.key for system in target.defenses if system in visible],
     }
@@ -119,6 +122,11 @@ def _rest_of_design(target: Ship, level: int) -> dict[str, object]:
         else None,
         "craft": target.bay.capacity if target.bay else 0,
     }
+
+
+def _is_known(part: Weapon | Armor | None, level: int) -> bool:
+    """A part of a ship's own has no progress level, and takes the best sensors to make out."""
+    return (HIGHEST_LEVEL if part is None else part.progress_level) <= level
 
 
 def _level_of(sensor_class: int) -> int:

@@ -161,11 +161,7 @@ class Weapon(Names):
         self.increment, self.rates = increment, rates
 
 
-SHOT = column(weapon.shot for weapon in Weapon)
-DICE = column(weapon.dice for weapon in Weapon)
-SIDES = column(weapon.sides for weapon in Weapon)
-DAMAGE = column(weapon.damage for weapon in Weapon)
-INCREMENT = column(weapon.increment for weapon in Weapon)
+MAX_MOUNTS = 6  # weapons, links and batteries on one ship
 
 
 class Arrangement(Names):
@@ -173,6 +169,12 @@ class Arrangement(Names):
     FIRE_LINKED = "fire-linked"
     VARIABLE_LINK = "variably linked"
     BATTERY = "in a battery"
+    UNLINKED = "unlinked"
+
+
+LINKS = (Arrangement.FIRE_LINKED, Arrangement.VARIABLE_LINK)
+# A link's damage in halves of one gun's, by its number of guns: each doubling adds a half.
+LINKED_HALVES = column(guns.bit_length() + 1 for guns in range(17))
 
 
 class Warhead(Names):

@@ -116,13 +116,18 @@ def _remove(battle: Battle, mine: Mine) -> None:
 
 
 @rule
+def mine_dice(layer: Ship) -> int:
+    return MINE_DICE[layer.design.warhead] + layer.design.extra_mine_dice
+
+
+@rule
 def _explode(battle: Battle, mine: Mine) -> None:
     """The blast fills three squares by three, and spares neither side."""
     layer, x, y = mine.layer, mine.x, mine.y
     warhead = battle.ships[layer].design.warhead
     _remove(battle, mine)
     emit(battle, Event.MINE_EXPLODES, NOBODY, NOBODY, x, y)
-    damage = roll_tenfold(battle, layer, MINE_DICE[warhead], 10)
+    damage = roll_tenfold(battle, layer, mine_dice(battle.ships[layer]), 10)
     for slot in all_slots(battle):
         ship = battle.ships[slot]
         if ship.in_play and distance_from(x, y, 1, ship) <= 1:

@@ -106,7 +106,7 @@ def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> No
 @rule
 def grapple_modifier(ship: Ship) -> int:
     design = ship.design
-    return skill(ship) + GRAPPLE_MODIFIER[design.size] + design.class_bonus
+    return skill(ship) + GRAPPLE_MODIFIER[design.size] + design.extra_grapple + design.class_bonus
 
 
 @rule

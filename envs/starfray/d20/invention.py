@@ -9,10 +9,13 @@ import numpy as np
 
 from starfray.d20 import state
 from starfray.d20.equipment import (
+    MAX_MOUNTS,
     Armor,
     Arrangement,
+    Damage,
     Engine,
     Quality,
+    Shot,
     Size,
     System,
     Type,
@@ -57,16 +60,54 @@ class Shipyard:
             fitting = [weapon for weapon in fitting if weapon.rates]
         weapon = self.pick([one for one in fitting if self.wild or one.progress_level <= 7])
         count = self.figure(1, 4, 1, state.MAX_GUNS)
-        ways = [Arrangement.FIRE_LINKED, Arrangement.VARIABLE_LINK]
+        ways = [Arrangement.FIRE_LINKED, Arrangement.VARIABLE_LINK, Arrangement.UNLINKED]
         ways += [Arrangement.BATTERY] * (self.type >= Type.MEDIUMWEIGHT and count <= 5)
         refits = weapon.rates == "*" and self.maybe(0.1)
-        return {
+        mount = {
             "weapon": weapon,
             "count": count,
             "arrangement": self.pick(ways) if count > 1 else Arrangement.SINGLE,
-            "missiles": self.figure(8, 24, 0, state.MAX_STORES),
             "refit": self.pick(["semiautomatic", "automatic"]) if refits else "none",
         }
+        if self.wild and self.maybe(0):
+            mount |= self.own_weapon()
+        if mount.get("shot", weapon.shot) == Shot.MISSILE:
+            mount["missiles"] = self.figure(8, 24, 0, state.MAX_STORES)
+        return mount
+
+    def own_weapon(self) -> dict[str, Any]:
+        most = f"{state.MAX_DICE}d{2 * state.MAX_DAMAGE // state.MAX_DICE - 1}"
+        return {
+            "weapon": None,
+            "name": f"type {self.generator.integers(100)} gun",
+            "shot": self.pick(list(Shot)),
+            "damage_type": self.pick(list(Damage)),
+            "damage": self.pick(["1d2", "3d6x10", "8d8+5", "6d100-20", most]),
+            "threat": self.figure(0, 0, 2, 20),
+            "range_increment": self.figure(0, 0, 1, state.MAX_INCREMENT),
+            "attack": self.figure(0, 0, state.LEAST_TOTAL, state.MAX_TOTAL),
+        }
+
+    def stated_figures(self, parts: dict[str, Any]) -> dict[str, Any]:
+        """Some figures in place of those that the parts give."""
+        crew = ("skill", "pilot_class_bonus", "pilot_dex", "gunner_attack")
+        totals = ("initiative", "defense", "flat_footed_defense", "autopilot_defense", "grapple")
+        limits = {
+            **dict.fromkeys(crew, (state.LEAST_BONUS, state.MAX_BONUS)),
+            **dict.fromkeys(
+                (*totals, "point_defense_attack"), (state.LEAST_TOTAL, state.MAX_TOTAL)
+            ),
+            **dict.fromkeys(("hardness", "ballistic_hardness"), (0, state.MAX_HARDNESS)),
+            "hit_points": (1, state.MAX_HIT_POINTS),
+            "point_defense_damage": (1, state.MAX_TENS),
+            "miss_chance": (0, 50),
+        }
+        if parts["targeting"] != "none":
+            limits["targeting_bonus"] = 0, state.MAX_BONUS
+        if parts["damage_control"] != "none":
+            limits["repair_dice"] = 1, state.MAX_TENS
+        stated = {key: self.figure(0, 0, *ends) for key, ends in limits.items() if self.maybe(0)}
+        return stated | {"second_shot": self.maybe(0)}
 
     def defenses(self) -> dict[str, Any]:
         grade = self.pick(["none", "standard", "improved", "advanced"])
@@ -113,7 +154,7 @@ class Shipyard:
 def invent_ship(generator: np.random.Generator, wild: bool) -> dict[str, Any]:
     yard = Shipyard(generator, wild)
     targeting = yard.pick(["standard", "improved", "none"][: 2 + wild])
-    return {
+    parts = {
         "name": f"Design {generator.integers(10_000)}",
         "type": yard.type,
         "size": yard.size,
@@ -130,7 +171,8 @@ def invent_ship(generator: np.random.Generator, wild: bool) -> dict[str, Any]:
         "achilles": targeting != "none" and yard.maybe(0.1),
         "grapplers": yard.maybe(0.6),
         "tractor_beam": yard.size > Size.HUGE and yard.maybe(0.3),
-        "weapons": [yard.mount() for _ in range(yard.figure(1, 3, 0, state.MAX_MOUNTS))],
+        "weapons": [yard.mount() for _ in range(yard.figure(1, 3, 0, MAX_MOUNTS))],
         **yard.defenses(),
         **yard.extras(),
     }
+    return parts | yard.stated_figures(parts) if wild and yard.maybe(0) else parts

@@ -5,9 +5,9 @@ from math import sqrt
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import lead, rounds_left
-from starfray.core.records import Record, many, part, seen
+from starfray.core.records import ROOMY, Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side, side_slots
-from starfray.d20 import odds
+from starfray.d20 import odds, state
 from starfray.d20.actions import Order
 from starfray.d20.cloaks import is_hidden, is_unseen, known_range
 from starfray.d20.crew import (
@@ -19,10 +19,17 @@ from starfray.d20.crew import (
     skill,
     speed,
 )
-from starfray.d20.defense import GUESS_DIE, concealment, cover, defense, guarded_defense, screening
-from starfray.d20.equipment import INCREMENT, System
+from starfray.d20.defense import (
+    GUESS_DIE,
+    concealment,
+    cover,
+    defense,
+    guarded_defense,
+    miss_chance,
+)
+from starfray.d20.equipment import MAX_MOUNTS, System
 from starfray.d20.grid import Body, forward, gap, squares
-from starfray.d20.state import MAX_HAZARDS, MAX_MOUNTS, MAX_WING, MINES_A_SIDE, UNITS, Battle, Ship
+from starfray.d20.state import MAX_HAZARDS, MAX_WING, MINES_A_SIDE, UNITS, Battle, Ship
 from starfray.d20.vocabulary import Decision, Goal, Manner
 from starfray.d20.weapons import (
     chance_to_hit,
@@ -35,12 +42,18 @@ from starfray.d20.wings import is_convoy
 
 HORIZON = 29  # the last rounds matter most, so they have an input of their own
 
+# The most that each kind of input can be, for any ship and board within the limits.
+ACROSS = state.MAX_BOARD
+APART = state.MAX_BOARD * 3 // 2
+BULK = sqrt(MAX_WING * state.MAX_HIT_POINTS)
+DEFENSE = state.MAX_TOTAL + 4  # in total defense
+
 
 class Spot(Record):
     """All 0 if there is nothing in the slot, or a cloak hides its square."""
 
-    ahead: float = seen("Squares toward the enemy's edge, between the nearest squares.", 12)
-    right: float = seen("Squares to the right, between the nearest squares.", 12)
+    ahead: float = seen("Squares toward the enemy's edge, between the nearest squares.", 12, ACROSS)
+    right: float = seen("Squares to the right, between the nearest squares.", 12, ACROSS)
 
 
 class Thing(Spot):
@@ -49,15 +62,15 @@ class Thing(Spot):
 
 class Ally(Spot):
     health: float = seen("The share of its hit points that it has; of a wing, its commander's.")
-    bulk: float = seen("The square root of the hit points of all its craft.", 50)
+    bulk: float = seen("The square root of the hit points of all its craft.", 50, BULK)
     space: float = seen("The side of its fighting space.", 3)
     involved: float = seen("1 if the decision is about it; -1 if it is the convoy.")
 
 
 class Enemy(Ally):
-    distance: float = seen("Squares to it.", 12)
-    defense: float = seen("Its Defense.", 10)
-    hardness: float = seen("Its hardness against energy.", 30)
+    distance: float = seen("Squares to it.", 12, APART)
+    defense: float = seen("Its Defense.", 10, DEFENSE)
+    hardness: float = seen("Its hardness against energy.", 30, state.MAX_HARDNESS)
     point_defense: float = seen("1 if it has point defense that it has not used this round.")
     miss_chance: float = seen("The miss chance of its screens, in percent.", 50)
     hidden: float = seen("1 if a cloak hides its square, and so its distance.")
@@ -72,25 +85,31 @@ class Gun(Record):
     chance: float = seen(
         "The chance to hit with its next shot, concealment and guess included.", 0.5
     )
-    damage: float = seen("Its average damage, less the target's hardness.", 50)
-    increments: float = seen("Range increments to the target; -1 for a missile.", 2)
+    damage: float = seen("Its average damage, less the target's hardness.", 50, state.MAX_DAMAGE)
+    increments: float = seen("Range increments to the target; -1 for a missile.", 2, APART)
 
 
 class Focus(Spot):
     """The ship that the decision is about, or else the enemy that is quickest to finish."""
 
-    distance: float = seen("Squares to it.", 12)
+    distance: float = seen("Squares to it.", 12, APART)
     adjacent: float = seen("1 if it is adjacent, or shares a square.")
     in_increment: float = seen("1 if no gun has a range penalty against it.")
     within_its_move: float = seen("1 if it could ram this ship with one move.")
     health: float = seen("The share of its hit points that it has.")
     members: list[float] = many(seen("The share for each wingman."), MAX_WING - 1)
-    speed: float = seen("Its speed.", 6)
-    gunnery: float = seen("Its attack bonus, less this ship's Defense.", 10)
+    speed: float = seen("Its speed.", 6, state.MAX_SPEED)
+    gunnery: float = seen(
+        "Its attack bonus, less this ship's Defense.", 10, DEFENSE + 2 * state.MAX_BONUS
+    )
     ram_chance: float = seen("This ship's chance to ram it.")
-    ram_harm: float = seen("An average collision's share of the hit points that it has left.")
+    ram_harm: float = seen(
+        f"An average collision's share of the hit points that it has left, up to {ROOMY}."
+    )
     ram_cost: float = seen("The same share, for this ship.")
-    point_defense_risk: float = seen("This ship's expected loss, as a share, if it provokes.", 0.2)
+    point_defense_risk: float = seen(
+        "This ship's expected loss, as a share, if it provokes.", 0.2, 1
+    )
     readied: float = seen("1 if it has readied an action.")
     decoy: float = seen("1 if it has a decoy flying.")
     mines: float = seen("1 if it has mines aboard.")
@@ -102,18 +121,18 @@ class Focus(Spot):
 class Own(Record):
     health: float = seen("The share of its hit points that it has; of a wing, its commander's.")
     members: list[float] = many(seen("The share for each wingman."), MAX_WING - 1)
-    bulk: float = seen("The square root of the hit points of all its craft.", 50)
+    bulk: float = seen("The square root of the hit points of all its craft.", 50, BULK)
     moves_left: float = seen("Move actions left in this turn.")
     attack_left: float = seen("1 if its attack action is unspent.")
     firing: float = seen("1 if its attack action is under way.")
     one_action: float = seen("1 if it has a move or an attack, but not both.")
     reaction: float = seen("1 if it is taking a readied action.")
-    speed: float = seen("Its speed.", 6)
+    speed: float = seen("Its speed.", 6, state.MAX_SPEED)
     space: float = seen("The side of its fighting space.", 3)
-    defense: float = seen("Its Defense.", 10)
-    hardness: float = seen("Its hardness against energy.", 30)
-    skill: float = seen("Its crew's modifier on checks.", 8)
-    repair: float = seen("An average repair's share of its full hit points.", 0.05)
+    defense: float = seen("Its Defense.", 10, DEFENSE)
+    hardness: float = seen("Its hardness against energy.", 30, state.MAX_HARDNESS)
+    skill: float = seen("Its crew's modifier on checks.", 8, state.MAX_BONUS)
+    repair: float = seen("An average repair's share of its full hit points.", 0.05, 1)
     point_defense: float = seen("1 if it has point defense that it has not used this round.")
     miss_chance: float = seen("The miss chance of its screens, in percent.", 50)
     impaired: float = seen("Its penalty for casualties and conditions, and 4 if blinded.", 4)
@@ -124,27 +143,29 @@ class Own(Record):
     holding: float = seen("1 if it holds a ship.")
     begun: float = seen("1 if it has started a full-round action.")
     decoy: float = seen("1 if it has a decoy flying.")
-    mines: float = seen("Mines aboard.", 30)
-    craft: float = seen("Craft aboard.", 24)
-    room_ahead: float = seen("Squares to the enemy's edge.", 24)
-    room_behind: float = seen("Squares to its own edge.", 24)
-    room_right: float = seen("Squares to the edge on its right.", 24)
-    room_left: float = seen("Squares to the edge on its left.", 24)
+    mines: float = seen("Mines aboard.", 30, state.MAX_STORES)
+    craft: float = seen("Craft aboard.", 24, state.MAX_STORES)
+    room_ahead: float = seen("Squares to the enemy's edge.", 24, ACROSS)
+    room_behind: float = seen("Squares to its own edge.", 24, ACROSS)
+    room_right: float = seen("Squares to the edge on its right.", 24, ACROSS)
+    room_left: float = seen("Squares to the edge on its left.", 24, ACROSS)
 
 
 class View(Record):
     decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
     ended: float = seen("1 if the battle is over.")
-    lead: float = seen("This side's share of its starting strength, less the enemy's.", 0.25)
+    lead: float = seen("This side's share of its starting strength, less the enemy's.", 0.25, 1)
     leading: float = seen("1 if that is above 0, and -1 if it is below.")
     rounds_left: float = seen(f"Rounds after this one before the limit, up to {HORIZON}.", 30)
     long_run: float = seen("The rounds that are left beyond those.", 300)
     pressure: float = seen("The rounds in which this side has attacked, less the enemy's.", 10)
-    squares_left: float = seen("Of the move under way.", 6)
+    squares_left: float = seen("Of the move under way.", 6, 4 * state.MAX_SPEED)
     surging: float = seen("1 if that move is a surge.")
     aiming: float = seen("The number of the weapon that needs a target, counted from 1.", 3)
     closing: float = seen("1 if a target is wanted to close with, and -1 to ram.")
-    damage_to_divide: float = seen("Point-defense damage that is past all hardness.", 100)
+    damage_to_divide: float = seen(
+        "Point-defense damage that is past all hardness.", 100, 120 * state.MAX_TENS
+    )
     convoy: float = seen("1 if this ship is the convoy, 0.5 if it escorts it, -1 if it hunts it.")
     critical_table: float = seen("1 under the house rule critical_table.")
     focus: Focus = part(Focus)
@@ -219,7 +240,7 @@ def _see_spot(ship: Ship, body: Body, spot: Spot) -> int:
 
 @rule
 def _health(battle: Battle, ship: Ship, member: int) -> float:
-    return ship.hit_points[member] / full_hit_points(battle, ship)
+    return max(ship.hit_points[member] / full_hit_points(battle, ship), -ROOMY)
 
 
 @rule
@@ -252,7 +273,7 @@ def _see_enemy(battle: Battle, ship: Ship, slot: int, contact: Enemy) -> None:
     else:
         contact.distance = _see_spot(ship, other, contact)
     contact.defense, contact.hardness = defense(battle, slot), other.design.hardness
-    contact.point_defense, contact.miss_chance = _on_guard(other), screening(other.working)
+    contact.point_defense, contact.miss_chance = _on_guard(other), miss_chance(other)
 
 
 @rule
@@ -266,8 +287,8 @@ def _see_own(battle: Battle, slot: int, own: Own) -> None:
     own.one_action, own.reaction = turn.one_action, turn.reaction
     own.speed, own.space, own.skill = speed(battle, slot), ship.space, skill(ship)
     own.defense, own.hardness = defense(battle, slot), ship.design.hardness
-    own.repair = 5.5 * ship.design.repair_dice / full_hit_points(battle, ship)
-    own.point_defense, own.miss_chance = _on_guard(ship), screening(ship.working)
+    own.repair = min(5.5 * ship.design.repair_dice / full_hit_points(battle, ship), 1.0)
+    own.point_defense, own.miss_chance = _on_guard(ship), miss_chance(ship)
     own.impaired = (4 if is_blinded(ship) else 0) - handicap(ship)
     own.hidden, own.aid_withheld = is_hidden(battle, slot), turn.aid_withheld
     own.on_autopilot, own.begun = ship.on_autopilot, ship.begun != NOBODY
@@ -310,11 +331,11 @@ def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
     focus.gunnery = gunnery(target) - own_defense
     left, own_left = max(target.hit_points[0], 1), max(ship.hit_points[0], 1)
     focus.ram_chance = odds.chance_to_ram(ship, int(contact.defense))
-    focus.ram_harm = odds.mean_collision(target, ship) / left
-    focus.ram_cost = odds.mean_collision(ship, target) / own_left
+    focus.ram_harm = min(odds.mean_collision(target, ship) / left, ROOMY)
+    focus.ram_cost = min(odds.mean_collision(ship, target) / own_left, ROOMY)
     if not target.took_opportunity:
         toll = odds.point_defense_toll(target, ship, int(own_defense))
-        focus.point_defense_risk = toll / own_left
+        focus.point_defense_risk = min(toll / own_left, 1.0)
     focus.readied, focus.helpless = target.stance.readied != NOBODY, not can_act(target)
     focus.decoy, focus.mines = target.decoy > 0, target.mines > 0
     _see_weapons(battle, slot, other, apart, view)
@@ -326,7 +347,7 @@ def _see_weapons(battle: Battle, slot: int, other: int, apart: int, view: View) 
     against, bonus = int(view.enemy[number_in_side(battle, other)].defense), gunnery(ship)
     alone = len(all_slots(battle)) == 2 and battle.hazard_count == 0 and target.members == 1
     if view.focus.hidden:  # what lies between them is not known
-        clear = (1 - screening(target.working) * 0.01) / GUESS_DIE
+        clear = (1 - miss_chance(target) * 0.01) / GUESS_DIE
     else:
         clear = 1 - concealment(battle, slot, other) * 0.01
         if not alone or ship.feinted == other or target.decoy:  # or else none of this can count
@@ -335,7 +356,7 @@ def _see_weapons(battle: Battle, slot: int, other: int, apart: int, view: View) 
     for index in range(ship.design.mount_count):
         guns = loaded_guns(ship, index)
         if guns > 0:
-            gun, increment = view.weapon[index], INCREMENT[ship.design.mounts[index].weapon]
+            gun, increment = view.weapon[index], ship.design.mounts[index].increment
             total = bonus + odds.shot_bonus(ship, index, guns, target, apart)
             gun.chance = clear * chance_to_hit(total, against)
             gun.damage = odds.mean_past_hardness(ship, index, guns, target)

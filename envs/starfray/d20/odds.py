@@ -8,9 +8,9 @@ from starfray.d20.cloaks import known_range
 from starfray.d20.crew import in_fight, skill
 from starfray.d20.damage import hardness
 from starfray.d20.defense import defense
-from starfray.d20.equipment import DAMAGE, SIDES, System
+from starfray.d20.equipment import System
 from starfray.d20.movement import RAM_DC, collision_dice
-from starfray.d20.opportunity import point_defense_bonus
+from starfray.d20.opportunity import point_defense_bonus, point_defense_dice
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision
 from starfray.d20.weapons import (
@@ -27,16 +27,16 @@ from starfray.d20.wings import is_convoy
 @rule
 def shot_bonus(ship: Ship, index: int, guns: int, target: Ship, apart: int) -> int:
     """A shot's bonus beyond `gunnery`, leaving out what other ships add."""
-    weapon = ship.design.mounts[index].weapon
-    return weapon_bonus(ship, index, guns, apart) + field_penalty(weapon, target.working)
+    mount = ship.design.mounts[index]
+    return weapon_bonus(ship, index, guns, apart) + field_penalty(mount, target.working)
 
 
 @rule
 def mean_past_hardness(ship: Ship, index: int, guns: int, target: Ship) -> float:
     """The average roll less hardness: at least 1, since high rolls get through."""
-    weapon = ship.design.mounts[index].weapon
-    dice = damage_dice(ship, index, guns)
-    return max(dice * (SIDES[weapon] + 1) * 0.5 - hardness(target, DAMAGE[weapon]), 1.0)
+    mount = ship.design.mounts[index]
+    rolled = damage_dice(ship, index, guns) * (mount.sides + 1) * 0.5
+    return max(rolled * mount.multiple + mount.added - hardness(target, mount.damage), 1.0)
 
 
 @rule
@@ -95,5 +95,5 @@ def point_defense_toll(ship: Ship, target: Ship, against: int) -> float:
     """What the ship's point defense can expect to do to a target whose Defense is `against`."""
     if not ship.working[System.POINT_DEFENSE]:
         return 0.0
-    damage = 65 * (ship.design.type + 1) - target.design.ballistic_hardness
+    damage = max(65 * point_defense_dice(ship) - target.design.ballistic_hardness, 0)
     return chance_to_hit(point_defense_bonus(ship, target), against) * damage

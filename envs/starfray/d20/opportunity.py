@@ -71,8 +71,13 @@ def offer_opportunity(battle: Battle, slot: int, other: int) -> None:
 @rule
 def point_defense_bonus(ship: Ship, target: Ship) -> int:
     """Neither the gunner nor the ship's size counts."""
-    bonus = 0 if target.decoy else targeting(ship)
+    bonus = ship.design.extra_point_defense + (0 if target.decoy else targeting(ship))
     return bonus + FIELD if target.working[System.MAGNETIC_FIELD] else bonus
+
+
+@rule
+def point_defense_dice(ship: Ship) -> int:
+    return ship.design.type + 1 + ship.design.extra_point_defense_dice
 
 
 @rule
@@ -86,7 +91,7 @@ def fire_point_defense(battle: Battle, slot: int, other: int) -> None:
     if not lands(battle, slot, bonus, defense, concealment(battle, slot, other)):
         return
     # Each craft of a wing takes what its hardness stops, which leaves the least to divide.
-    damage = roll_tenfold(battle, slot, ship.design.type + 1, 12)
+    damage = roll_tenfold(battle, slot, point_defense_dice(ship), 12)
     damage -= target.members * target.design.ballistic_hardness
     feel_weapon(battle, other, NOBODY)
     if target.members > 1 and damage > 0:

@@ -1,11 +1,16 @@
 """The record of a d20 battle. Anything on the grid has `x` and `y`, its top left, and `space`."""
 
-from starfray.core.records import Record, flag, many, named, number, part, slot
+from typing import Any
+
+from starfray.core.records import Record, flag, labels, many, named, number, part, slot
 from starfray.core.state import MAX_ROUNDS, BattleState, Design, Unit
 from starfray.d20.equipment import (
+    MAX_MOUNTS,
     Arrangement,
+    Damage,
     Obstacle,
     Quality,
+    Shot,
     Size,
     System,
     Type,
@@ -28,14 +33,20 @@ UNITS = 8  # a side
 SLOTS = 2 * UNITS
 MAX_BOARD = 120
 MAX_SPACE = 6
-MAX_SPEED = 15
-MAX_HIT_DICE = 2000
+MAX_SPEED = 30
+MAX_HIT_DICE = 5000
 HIT_POINTS_PER_DIE = 20
 MAX_HIT_POINTS = MAX_HIT_DICE * HIT_POINTS_PER_DIE
-MAX_PEOPLE = 30_000
-MAX_MOUNTS = 6
-MAX_GUNS = 8  # in one mount
-MAX_STORES = 120  # missiles for one launcher, mines, chaff bundles, drones or craft
+MAX_PEOPLE = 1_000_000
+MAX_GUNS = 16  # in one mount
+MAX_STORES = 500  # missiles for one launcher, mines, chaff bundles, drones or craft
+MAX_HARDNESS = 200
+MAX_DICE, MAX_SIDES, MAX_MULTIPLE, MAX_ADDED = 100, 100, 10, 100  # of damage such as 3d6x10+5
+MAX_DAMAGE = 2000  # of one shot, on average
+MAX_TENS = 30  # dice of point defense, of a mine or of damage control
+MAX_INCREMENT = 100
+LEAST_BONUS, MAX_BONUS = -10, 30  # of a crew's figures, and of targeting
+LEAST_TOTAL, MAX_TOTAL = -30, 80  # of Defense, initiative, grappling and an attack
 MAX_WING = 4
 MAX_HAZARDS = 6
 MINES_A_SIDE = 6  # on the board at once
@@ -44,15 +55,29 @@ MAX_DURATION = 100
 BREAKING_OFF = 20  # rounds of attack that a side may fall behind its enemy
 
 
+def extra() -> Any:
+    """What a ship's stated figure adds to the one that its parts give."""
+    return number(-250, 250)
+
+
 class Mount(Record):
     """One weapon, link or battery."""
 
-    weapon: int = named(Weapon)
+    weapon: int = named(Weapon, optional=True)  # NOBODY: it is not in the table
     count: int = number(0, MAX_GUNS)
     arrangement: int = named(Arrangement)
     semiautomatic: bool = flag()
     automatic: bool = flag()
     missiles: int = number(0, MAX_STORES * MAX_GUNS)
+    shot: int = named(Shot)
+    damage: int = named(Damage)
+    dice: int = number(0, MAX_DICE)  # of a link, with all its guns
+    sides: int = number(0, MAX_SIDES)
+    multiple: int = number(1, MAX_MULTIPLE, default=1)
+    added: int = number(-MAX_ADDED, MAX_ADDED)
+    increment: int = number(0, MAX_INCREMENT)  # 0 for a missile
+    threat: int = number(2, 22, default=20)  # before a battery or Achilles widens it
+    extra_attack: int = extra()
 
 
 class ShipDesign(Design):
@@ -61,15 +86,15 @@ class ShipDesign(Design):
     space: int = number(1, MAX_SPACE, default=1)
     speed: int = number(0, MAX_SPEED)
     crew_quality: int = named(Quality)
-    gunner_bonus: int = number(-4, 8)
-    class_bonus: int = number(0, 7)  # the pilot's, to Defense
-    hardness: int = number(0, 50)
-    ballistic_hardness: int = number(0, 50)
-    initiative: int = number(0, 12)
-    autopilot_bonus: int = number(0, 5)
-    targeting_bonus: int = number(0, 5)
+    gunner_bonus: int = number(LEAST_BONUS, MAX_BONUS)
+    class_bonus: int = number(LEAST_BONUS, MAX_BONUS)  # the pilot's, to Defense
+    hardness: int = number(0, MAX_HARDNESS)
+    ballistic_hardness: int = number(0, MAX_HARDNESS)
+    initiative: int = number(LEAST_TOTAL, MAX_TOTAL)
+    autopilot_bonus: int = number(LEAST_TOTAL - 10, MAX_TOTAL)
+    targeting_bonus: int = number(0, MAX_BONUS)
     sensor_class: int = number(1, 9, default=1)
-    repair_dice: int = number(0, 7)
+    repair_dice: int = number(0, MAX_TENS)
     fortification: int = number(0, 100)  # percent
     achilles: bool = flag()
     sails_only: bool = flag()
@@ -91,6 +116,17 @@ class ShipDesign(Design):
     craft: int = number(0, MAX_STORES)
     craft_hit_dice: int = number(0, MAX_HIT_DICE)
     launch_rate: int = number(0, 2 * MAX_WING)
+    miss_chance: int = number(0, 50)  # percent, of a screen that is not in the table
+    extra_hit_points: int = number(-MAX_HIT_POINTS, MAX_HIT_POINTS)
+    extra_skill: int = extra()
+    extra_dexterity: int = extra()
+    extra_defense: int = extra()  # while it is piloted
+    extra_grapple: int = extra()
+    extra_shots: int = number(-1, 1)  # for each gunner, where only an ace has a second
+    extra_point_defense: int = extra()
+    extra_point_defense_dice: int = extra()
+    extra_mine_dice: int = extra()
+    names: bytes = labels()  # of its weapons
 
 
 class MountState(Record):
@@ -164,7 +200,7 @@ class Ship(Unit):
     hit_points: list[int] = many(number(-100, MAX_HIT_POINTS), MAX_WING)
     crew: int = number(0, MAX_PEOPLE)
     passengers: int = number(0, MAX_PEOPLE)
-    initiative: int = number(0, 32)
+    initiative: int = number(LEAST_TOTAL, MAX_TOTAL + 20)
     acted: bool = flag()  # this round, as are the next three
     delayed: bool = flag()
     took_opportunity: bool = flag()

@@ -66,13 +66,13 @@ def feint(battle: Battle, slot: int, other: int) -> None:
 
 
 @rule
-def worth_scanning(ship: Ship, systems: Any) -> bool:
+def worth_scanning(ship: Ship, systems: Any, own_screen: int = 0) -> bool:
     """Every ship's figures lie open, so a scan matters only against a screen."""
     sensors = ship.design.sensor_class
     if sensors < LOCATES_CLOAKS or is_blinded(ship):
         return False
     return systems[System.CLOAKING_SCREEN] > 0 or (
-        sensors >= CANCELS_SCREENS and screening(systems) > 0
+        sensors >= CANCELS_SCREENS and screening(systems) + own_screen > 0
     )
 
 

@@ -9,14 +9,14 @@ from starfray.d20.actions import Order
 from starfray.d20.cloaks import is_cloaked, is_hidden, known_range
 from starfray.d20.crew import full_hit_points, in_fight, speed
 from starfray.d20.defense import defense, in_sight
-from starfray.d20.equipment import MINE_DICE, SHOT, SYSTEMS, Shot, System
+from starfray.d20.equipment import MAX_MOUNTS, SYSTEMS, Shot, System
 from starfray.d20.grid import DX, DY
-from starfray.d20.hazards import is_dangerous
+from starfray.d20.hazards import is_dangerous, mine_dice
 from starfray.d20.holds import are_latched
 from starfray.d20.movement import SURGE_SPEED
 from starfray.d20.opportunity import is_threatened
 from starfray.d20.options import repairs_for_free
-from starfray.d20.state import MAX_MOUNTS, MINES_A_SIDE, Battle, Ship
+from starfray.d20.state import MINES_A_SIDE, Battle, Ship
 from starfray.d20.vocabulary import Decision, Direction, Goal, Manner, Tactic
 from starfray.d20.weapons import loaded_guns
 from starfray.d20.wings import is_convoy
@@ -124,7 +124,7 @@ def _mining_pays(battle: Battle, slot: int, other: int) -> bool:
     if ship.mines == 0 or speed(battle, slot) == 0 or is_cloaked(target):
         return False
     toll = odds.point_defense_toll(target, ship, defense(battle, slot))
-    blast = 48 * MINE_DICE[ship.design.warhead] - target.design.hardness
+    blast = 48 * mine_dice(ship) - target.design.hardness
     return blast > toll + odds.volley_worth(battle, slot, other, 1)
 
 
@@ -140,7 +140,7 @@ def _on_own_mine(battle: Battle, slot: int) -> bool:
 def _faces_missiles(battle: Battle, other: int) -> bool:
     target = battle.ships[other]
     for index in range(target.design.mount_count):
-        if SHOT[target.design.mounts[index].weapon] == Shot.MISSILE and loaded_guns(target, index):
+        if target.design.mounts[index].shot == Shot.MISSILE and loaded_guns(target, index):
             return True
     return False
 

@@ -66,7 +66,7 @@ def _orders_against(battle: Battle, slot: int, other: int, wanted: int) -> int:
         fitting |= approaches(battle, slot, other, reach, flight.diagonals)
     if wanted & SIGNALS:
         unscanned = not ship.stance.scanned[number_in_side(battle, other)]
-        if unscanned and support.worth_scanning(ship, target.working):
+        if unscanned and support.worth_scanning(ship, target.working, target.design.miss_chance):
             fitting |= 1 << Order.SCAN
         can_jam = ship.working[System.COMMS] > 0 and ship.stance.jamming == NOBODY
         if can_jam and support.could_transmit(battle, other):

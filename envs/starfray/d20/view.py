@@ -13,7 +13,7 @@ from starfray.d20.attacks import intercepts
 from starfray.d20.cloaks import is_hidden, is_unseen, known_middle
 from starfray.d20.crew import full_hit_points, in_fight, nearest_enemy, speed
 from starfray.d20.defense import defense
-from starfray.d20.equipment import Obstacle, System, Type, Weapon
+from starfray.d20.equipment import Obstacle, System, Type
 from starfray.d20.grid import DX, DY, Body, distance, forward, middle, squares
 from starfray.d20.state import BREAKING_OFF, MAX_WING, Battle, Ship
 from starfray.d20.vocabulary import (
@@ -24,6 +24,7 @@ from starfray.d20.vocabulary import (
     Hold,
     Station,
     Step,
+    weapon_name,
 )
 from starfray.errors import StarfrayError
 from starfray.guide import Gauge, Guide, Sheet, holding
@@ -85,7 +86,7 @@ def describe(battle: Battle, action: int) -> str | None:
         return f"{'Strike its' if striking else 'Jury-rig the'} {System.at(choice).text}"
     if order == Order.WEAPON or action < Order.AID:
         owner = battle.ships[task.other if striking else task.ship]
-        name = Weapon.at(owner.design.mounts[choice].weapon).text
+        name = weapon_name(owner.design, choice)
         if order == Order.WEAPON:
             return f"{'Strike its' if striking else 'Jury-rig the'} {name}"
         return order.text.replace("weapon {}", f"the {name}")
@@ -196,7 +197,7 @@ def _weapon(ship: Ship, number: int) -> str:
         (fitted.count > 1 or not mount.working, f"{mount.working} of {fitted.count} working"),
         (fitted.missiles, f"{mount.missiles} left"),
     )
-    name = Weapon.at(fitted.weapon).text
+    name = weapon_name(ship.design, number)
     return name[0].upper() + name[1:] + (f": {', '.join(details)}" if details else "")
 
 

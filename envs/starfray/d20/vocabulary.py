@@ -1,8 +1,11 @@
 """The words of the d20 rules, apart from the equipment."""
 
-from starfray.core.events import Events
-from starfray.core.names import Names, Side
-from starfray.d20.equipment import Obstacle, System, Weapon
+from typing import Any
+
+from starfray.core.events import Aboard, Events
+from starfray.core.labels import called
+from starfray.core.names import NOBODY, Names, Side
+from starfray.d20.equipment import MAX_MOUNTS, Obstacle, System, Weapon
 
 
 class Condition(Names):
@@ -142,7 +145,19 @@ class Roll(Names):
     SET_OFF = "to set the mine off"
 
 
-WEAPON, SYSTEM, OBSTACLE = {"weapon": Weapon.at}, {"system": System.at}, {"hazard": Obstacle.at}
+def weapon_name(design: Any, index: int) -> str:
+    kind = design.mounts[index].weapon
+    usually = f"weapon {index}" if kind == NOBODY else Weapon.at(kind).text
+    return called(design, "weapons", index, usually)
+
+
+def _kind_of_weapon(number: int) -> Weapon | None:
+    """`number` is a `weapon_number`."""
+    return None if number < 0 else Weapon.at(number // MAX_MOUNTS)
+
+
+WEAPON = {"weapon": Aboard(lambda design, n: weapon_name(design, n % MAX_MOUNTS), _kind_of_weapon)}
+SYSTEM, OBSTACLE = {"system": System.at}, {"hazard": Obstacle.at}
 
 
 class Event(Events):

@@ -10,20 +10,17 @@ from starfray.d20.cloaks import is_hidden
 from starfray.d20.crew import FAR, can_act, handicap, has_gunners
 from starfray.d20.defense import aid_bonus
 from starfray.d20.equipment import (
-    DAMAGE,
-    DICE,
-    INCREMENT,
-    SHOT,
+    LINKED_HALVES,
+    MAX_MOUNTS,
     SIZE_MODIFIER,
     Arrangement,
     Damage,
     Quality,
     Shot,
     System,
-    column,
 )
 from starfray.d20.grid import crosses, distance, middle
-from starfray.d20.state import MAX_BOARD, Battle, Ship
+from starfray.d20.state import MAX_BOARD, Battle, Mount, Ship
 from starfray.d20.vocabulary import Aid, Condition
 
 BEAM_INCREMENTS = 10
@@ -32,24 +29,30 @@ FIGHTING_DEFENSIVELY = -4
 FIELD = -4
 CROWDED = -4
 CROSSFIRE, CROSSFIRE_RANGE = 2, 2
-LINKED_HALVES = column((0, 2, 3, 3, 4, 4, 4, 4, 5))  # of the base dice, by the number of guns
+
+
+@rule
+def weapon_number(ship: Ship, index: int) -> int:
+    """One number for an event, which tells both the kind of weapon and its place on the ship."""
+    return ship.design.mounts[index].weapon * MAX_MOUNTS + index
 
 
 @rule
 def loaded_guns(ship: Ship, index: int) -> int:
-    mount = ship.mounts[index]
-    if SHOT[ship.design.mounts[index].weapon] == Shot.MISSILE:
-        return min(mount.working, mount.missiles)
-    return mount.working
+    """How many of a weapon's guns one shot can use."""
+    mount, fitted = ship.mounts[index], ship.design.mounts[index]
+    guns = min(mount.working, 1) if fitted.arrangement == Arrangement.UNLINKED else mount.working
+    return min(guns, mount.missiles) if fitted.shot == Shot.MISSILE else guns
 
 
 @rule
 def _may_fire_again(ship: Ship, index: int) -> bool:
     """An ace's second shot. With a single-shot gun it takes the place of every other weapon."""
     mount, turn = ship.design.mounts[index], ship.turn
-    if ship.design.crew_quality != Quality.ACE or turn.fired[index] != ship.mounts[index].working:
+    second_shots = (1 if ship.design.crew_quality == Quality.ACE else 0) + ship.design.extra_shots
+    if second_shots <= 0 or turn.fired[index] != ship.mounts[index].working:
         return False
-    return mount.semiautomatic or (turn.shots == 1 and SHOT[mount.weapon] != Shot.MISSILE)
+    return mount.semiautomatic or (turn.shots == 1 and mount.shot != Shot.MISSILE)
 
 
 @rule
@@ -64,9 +67,11 @@ def shots_ready(ship: Ship) -> int:
         mount, guns = ship.design.mounts[index], loaded_guns(ship, index)
         if guns == 0:
             continue
-        if turn.fired[index] == 0 or _may_fire_again(ship, index):
+        unlinked = mount.arrangement == Arrangement.UNLINKED
+        unused = turn.fired[index] < (ship.mounts[index].working if unlinked else 1)
+        if unused or _may_fire_again(ship, index):
             ready |= 1 << Order.FIRE + index
-        if turn.fired[index] == 0 and mount.automatic:
+        if unused and mount.automatic:
             ready |= 1 << Order.AUTOFIRE + index
         if mount.arrangement == Arrangement.VARIABLE_LINK:
             unfired = min(ship.mounts[index].working - turn.fired[index], guns)
@@ -82,8 +87,8 @@ def shots_reaching(ship: Ship, apart: int) -> int:
     """The firing actions, as bits, of the loaded weapons that carry this far."""
     reaching = 0
     for index in range(ship.design.mount_count):
-        weapon = ship.design.mounts[index].weapon
-        carries = SHOT[weapon] != Shot.BEAM or apart <= BEAM_INCREMENTS * INCREMENT[weapon]
+        mount = ship.design.mounts[index]
+        carries = mount.shot != Shot.BEAM or apart <= BEAM_INCREMENTS * mount.increment
         if carries and loaded_guns(ship, index) > 0:
             reaching |= FIRST_MOUNT << index
     return reaching
@@ -93,7 +98,7 @@ def shots_reaching(ship: Ship, apart: int) -> int:
 def shortest_increment(ship: Ship) -> int:
     shortest = MAX_BOARD
     for index in range(ship.design.mount_count):
-        increment = INCREMENT[ship.design.mounts[index].weapon]
+        increment = ship.design.mounts[index].increment
         if increment > 0 and ship.mounts[index].working > 0:
             shortest = min(shortest, increment)
     return shortest
@@ -110,15 +115,15 @@ def guns_for(ship: Ship, action: int) -> int:
 @rule
 def damage_dice(ship: Ship, index: int, guns: int) -> int:
     mount = ship.design.mounts[index]
-    if mount.arrangement == Arrangement.BATTERY:
-        return DICE[mount.weapon]
-    return DICE[mount.weapon] * LINKED_HALVES[guns] // 2
+    if guns == mount.count or mount.arrangement in (Arrangement.BATTERY, Arrangement.UNLINKED):
+        return mount.dice
+    return max(mount.dice * LINKED_HALVES[guns] // LINKED_HALVES[mount.count], 1)
 
 
 @rule
 def lowest_threat(ship: Ship, index: int, guns: int) -> int:
     mount = ship.design.mounts[index]
-    lowest = 19 if SHOT[mount.weapon] == Shot.MISSILE else 20
+    lowest = mount.threat
     if mount.arrangement == Arrangement.BATTERY and guns > 1:
         lowest -= 1
     return lowest - 1 if ship.design.achilles and ship.working[System.TARGETING] else lowest
@@ -140,15 +145,15 @@ def gunnery(ship: Ship) -> int:
 
 
 @rule
-def range_penalty(weapon: int, apart: int) -> int:
-    return -2 * (apart // INCREMENT[weapon]) if 0 < INCREMENT[weapon] <= apart else 0
+def range_penalty(mount: Mount, apart: int) -> int:
+    return -2 * (apart // mount.increment) if 0 < mount.increment <= apart else 0
 
 
 @rule
 def weapon_bonus(ship: Ship, index: int, guns: int, apart: int) -> int:
     """What the weapon, its range and its place in the attack action add to `gunnery`."""
     mount, turn = ship.design.mounts[index], ship.turn
-    bonus = range_penalty(mount.weapon, apart)
+    bonus = mount.extra_attack + range_penalty(mount, apart)
     if mount.arrangement == Arrangement.BATTERY:
         bonus += guns - 1
     if turn.firing and turn.shots > 0:
@@ -158,13 +163,13 @@ def weapon_bonus(ship: Ship, index: int, guns: int, apart: int) -> int:
 
 
 @rule
-def field_penalty(weapon: int, systems: Any) -> int:
+def field_penalty(mount: Mount, systems: Any) -> int:
     """For the fields among a ship's or a mine's systems."""
     penalty = 0
-    material = SHOT[weapon] == Shot.MISSILE or DAMAGE[weapon] != Damage.ENERGY
+    material = mount.shot == Shot.MISSILE or mount.damage != Damage.ENERGY
     if systems[System.MAGNETIC_FIELD] and material:
         penalty += FIELD
-    if systems[System.PARTICLE_FIELD] and DAMAGE[weapon] != Damage.BALLISTIC:
+    if systems[System.PARTICLE_FIELD] and mount.damage != Damage.BALLISTIC:
         penalty += FIELD
     return penalty
 

@@ -11,11 +11,11 @@ from starfray.d20.cloaks import give_away, is_hidden
 from starfray.d20.crew import check, full_hit_points
 from starfray.d20.damage import drop_member, take_out
 from starfray.d20.defense import AID_BONUS
-from starfray.d20.equipment import SYSTEMS, Type
+from starfray.d20.equipment import MAX_MOUNTS, SYSTEMS, Type
 from starfray.d20.grid import forward
 from starfray.d20.hazards import OFF_BOARD, meet_hazards
 from starfray.d20.initiative import join_battle, move_beside
-from starfray.d20.state import MAX_MOUNTS, MAX_WING, Battle, Ship
+from starfray.d20.state import MAX_WING, Battle, Ship
 from starfray.d20.vocabulary import CONDITIONS, Event, Goal, Roll
 from starfray.d20.weapons import attack_roll
 
@@ -131,7 +131,7 @@ def join(battle: Battle, slot: int, other: int) -> None:
     if not is_hidden(battle, slot):
         give_away(battle, other)
     host.chaff, host.decoys = min(host.chaff, ship.chaff), min(host.decoys, ship.decoys)
-    for index in range(MAX_MOUNTS):
+    for index in range(ship.design.mount_count):
         host.mounts[index].missiles = min(host.mounts[index].missiles, ship.mounts[index].missiles)
     for member in range(ship.members):
         host.hit_points[host.members] = ship.hit_points[member]
@@ -180,7 +180,7 @@ def detach(battle: Battle, slot: int, member: int) -> int:
     craft.took_opportunity, craft.located = wing.took_opportunity, not is_hidden(battle, slot)
     copy_record(craft.last_seen, wing.last_seen)
     craft.chaff, craft.decoys, craft.sails_wrecked = wing.chaff, wing.decoys, wing.sails_wrecked
-    for index in range(MAX_MOUNTS):
+    for index in range(wing.design.mount_count):
         copy_record(craft.mounts[index], wing.mounts[index])
     for condition in range(CONDITIONS):
         craft.conditions[condition] = wing.conditions[condition]
