@@ -72,7 +72,7 @@ class Order(Orders):
     FIGHT_DEFENSIVELY = "Fight defensively", "To open an attack action; piloted, with a shot."
     TOTAL_DEFENSE = "Fly for total defense", "Attack action; the pilot adds Dexterity to Defense."
     ESCAPE = "Escape the hold", "Attack action; piloted, and held."
-    RELEASE = "Release the hold", "Free; holding a ship."
+    RELEASE = "Release the hold", "Free; holding a ship or a hazard."
     LAY_MINE = "Lay a mine", "Attack action; a mine is aboard, and there is room for it."
     DECOY = "Launch a decoy drone", "Attack action; a drone is aboard, and none is flying."
     CHAFF = "Deploy chaff", "Move action; a bundle is aboard, and the ship has no cloud out."
@@ -103,13 +103,13 @@ class Order(Orders):
     TARGET = "Choose {}", "The order just given can apply to it.", ship_slots("enemy", UNITS)
     CHOOSE = "Choose {}", "It can be aided or joined.", ship_slots("ally", UNITS - 1)
     TARGET_MINE = "Fire at enemy mine {}", "The weapon can reach it.", range(MINES_A_SIDE)
-    TARGET_HAZARD = "Fire at hazard {}", "The weapon can reach it.", range(MAX_HAZARDS)
+    TARGET_HAZARD = "Choose hazard {}", "The order just given can apply to it.", range(MAX_HAZARDS)
     MEMBER = (
         "Choose craft {} of the wing",
         "To attack or ram it, or to put point-defense damage on it. Craft 0 commands.",
         range(MAX_WING),
     )
-    TARGET_DECOY = "Fire at the decoy drone", "The target has one flying."
+    TARGET_DECOY = "Choose the decoy drone", "To shoot or capture it; the target has one flying."
     STEP = "One square {}", "As a leg of a move, or to place something.", Direction
     RUN = "Run {} as far as possible", "As a leg of a move, with room for two squares.", Direction
     SYSTEM = (
@@ -138,6 +138,16 @@ class Order(Orders):
     WITHHOLD_AID = (
         "Keep the wingmen's aid back from the next attack, ram, hold or escape",
         "Free; the wingmen have not yet aided, and more than one such action is left.",
+    )
+    GRAPPLE_HAZARD = (
+        "Latch on to a hazard with grapplers",
+        "Attack action; as for a ship, with a solid hazard adjacent that no one holds.",
+    )
+    TRACTOR_HAZARD = "Use the tractor beam on a hazard", "As for latching on to one."
+    RAM_HAZARD = "Ram a hazard", "Leg; piloted, with a hazard in reach, once a round each."
+    RECOVER_DECOY = (
+        "Recover the decoy drone",
+        "Attack action; one is flying, and grapplers or a tractor beam could be used.",
     )
 
 

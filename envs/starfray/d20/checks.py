@@ -19,6 +19,7 @@ ABOUT_AN_ENEMY = (
     Decision.ALLY,
     Decision.STRIKE,
 )
+OTHER_AIMED = (Order.JOIN, Order.GRAPPLE_HAZARD, Order.TRACTOR_HAZARD, Order.RAM_HAZARD)
 
 
 def upgrade(battle: Battle, revision: int) -> None:
@@ -62,6 +63,11 @@ def _check_ship(battle: Battle, slot: int) -> None:
         require(
             sound and distance(ship, held) == 0, f"{name} must share a space with what it holds"
         )
+    if ship.held_hazard != NOBODY:
+        hazard = battle.hazards[ship.held_hazard]
+        there = ship.held_hazard < battle.hazard_count and hazard.hit_points > 0
+        sound = there and ship.in_play and ship.holding == NOBODY and distance(ship, hazard) == 0
+        require(sound, f"{name} must share a space with the one hazard that it holds")
     if not ship.in_play:
         return
     require(ship.space == design.space, f"{name} must fill the space of its design")
@@ -124,8 +130,11 @@ def _check_agenda(battle: Battle) -> None:
             sides = {battle.ships[slot].side for slot in (task.ship, task.other) if slot != NOBODY}
             require(len(sides) == 2, "a task on the agenda needs an enemy as its `other`")
         if task.decision in (Decision.TARGET, Decision.MEMBER, Decision.AREA):
-            aimed = Order.FIRE <= task.amount <= Order.JAM or task.amount == Order.JOIN
+            aimed = Order.FIRE <= task.amount <= Order.JAM or task.amount in OTHER_AIMED
             require(aimed, "a choice of target needs its order's number as its `amount`")
         ramming = task.decision == Decision.MEMBER and task.amount == Order.RAM
+        ramming |= task.decision == Decision.TARGET and task.amount == Order.RAM_HAZARD
+        if task.step == Step.RAM_HAZARD:
+            require(battle.flight.hazard != NOBODY, "a ram on the agenda needs its flight's hazard")
         if ramming or task.decision == Decision.COURSE or task.step in (Step.FLY, Step.RAM):
             require(battle.flight.ship != NOBODY, "a move on the agenda needs its `flight`")

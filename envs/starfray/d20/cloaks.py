@@ -22,6 +22,11 @@ def is_cloaked(ship: Ship) -> bool:
 
 
 @rule
+def is_holding(ship: Ship) -> bool:
+    return ship.holding != NOBODY or ship.held_hazard != NOBODY
+
+
+@rule
 def _under_way(ship: Ship) -> bool:
     return ship.turn.moved or ship.turn.shifted
 
@@ -47,7 +52,7 @@ def is_hidden(battle: Battle, slot: int) -> bool:
     ship = battle.ships[slot]
     if not is_cloaked(ship) or not ship.in_play or ship.located or ship.stance.opened_fire:
         return False
-    marked = ship.decoy > 0 or ship.holders > 0 or ship.holding != NOBODY
+    marked = ship.decoy > 0 or ship.holders > 0 or is_holding(ship)
     return not (marked or _is_watched(battle, slot))
 
 

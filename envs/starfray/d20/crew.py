@@ -4,7 +4,7 @@ from starfray.core.compiler import rule
 from starfray.core.dice import roll
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots, side_slots
-from starfray.d20.cloaks import known_range
+from starfray.d20.cloaks import is_holding, known_range
 from starfray.d20.equipment import DEXTERITY, SKILL, Quality, System
 from starfray.d20.state import HIT_POINTS_PER_DIE, Battle, Ship
 from starfray.d20.vocabulary import Condition, Hold
@@ -76,16 +76,23 @@ def _is_held_by(battle: Battle, slot: int, hold: int) -> bool:
 @rule
 def is_grappled(battle: Battle, slot: int) -> bool:
     ship = battle.ships[slot]
-    latched_on = ship.holding != NOBODY and ship.hold == Hold.GRAPPLERS
+    latched_on = is_holding(ship) and ship.hold == Hold.GRAPPLERS
     return latched_on or _is_held_by(battle, slot, Hold.GRAPPLERS)
+
+
+@rule
+def _size_held(battle: Battle, ship: Ship) -> int:
+    if ship.held_hazard != NOBODY:
+        return battle.hazards[ship.held_hazard].size
+    return battle.ships[ship.holding].design.size
 
 
 @rule
 def is_immobilized(battle: Battle, slot: int) -> bool:
     """A tractor beam pins its target, and its user too unless that is the larger."""
     ship = battle.ships[slot]
-    beaming = ship.holding != NOBODY and ship.hold == Hold.TRACTOR_BEAM
-    if beaming and ship.design.size <= battle.ships[ship.holding].design.size:
+    beaming = is_holding(ship) and ship.hold == Hold.TRACTOR_BEAM
+    if beaming and ship.design.size <= _size_held(battle, ship):
         return True
     return _is_held_by(battle, slot, Hold.TRACTOR_BEAM)
 
@@ -93,7 +100,7 @@ def is_immobilized(battle: Battle, slot: int) -> bool:
 @rule
 def is_pinned(battle: Battle, slot: int) -> bool:
     ship = battle.ships[slot]
-    if ship.holders == 0 and ship.holding == NOBODY:
+    if ship.holders == 0 and not is_holding(ship):
         return False
     return is_grappled(battle, slot) or is_immobilized(battle, slot)
 

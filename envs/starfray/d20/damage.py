@@ -44,6 +44,10 @@ def hardness(ship: Ship, damage_type: int) -> int:
 @rule
 def release(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
+    if ship.held_hazard != NOBODY:
+        emit(battle, Event.RELEASES_HAZARD, slot, NOBODY, battle.hazards[ship.held_hazard].kind)
+        ship.held_hazard = NOBODY
+        return
     emit(battle, Event.RELEASES, slot, ship.holding)
     battle.ships[ship.holding].holders -= 1
     ship.holding = NOBODY
@@ -57,6 +61,10 @@ def drop_broken_holds(battle: Battle) -> None:
         if ship.holding != NOBODY:
             held = battle.ships[ship.holding]
             if not (in_fight(ship) and held.in_play and distance(ship, held) == 0):
+                release(battle, slot)
+        elif ship.held_hazard != NOBODY:
+            hazard = battle.hazards[ship.held_hazard]
+            if not (in_fight(ship) and hazard.hit_points > 0 and distance(ship, hazard) == 0):
                 release(battle, slot)
 
 

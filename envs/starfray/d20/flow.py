@@ -10,8 +10,10 @@ from starfray.d20 import (
     hazards,
     holds,
     movement,
+    objects,
     opportunity,
     options,
+    ramming,
     rounds,
     support,
     targets,
@@ -36,7 +38,9 @@ def perform(battle: Battle) -> None:
     elif step == Step.FLY:
         movement.fly(battle)
     elif step == Step.RAM:
-        movement.ram(battle, ship, other)
+        ramming.ram(battle, ship, other)
+    elif step == Step.RAM_HAZARD:
+        ramming.ram_hazard(battle, ship)
     elif step == Step.REACT:
         turns.react(battle, ship, other, task.amount)
     elif step == Step.COMMIT:
@@ -61,7 +65,7 @@ def offer_orders(battle: Battle) -> None:
         opportunity.offer_opportunity(battle, ship, other)
     elif decision == Decision.MEMBER:
         if battle.ships[ship].in_play:  # point defense may have answered a grapple
-            attacks.offer_members(battle, battle.ships[other], task.amount < Order.AID)
+            attacks.offer_members(battle, battle.ships[other], task.amount != Order.RAM)
     elif decision == Decision.AREA:
         attacks.offer_areas(battle, ship, other)
     elif decision in (Decision.SQUARE, Decision.CHAFF, Decision.BERTH):
@@ -127,6 +131,10 @@ def _choose_target(battle: Battle, ship: int, action: int, order: int, choice: i
         targets.use_on(battle, ship, action, enemy(battle, ship, choice))
     elif order == Order.CHOOSE:
         wings.join(battle, ship, ally(battle, ship, choice))
+    elif action == Order.RAM_HAZARD:
+        ramming.fly_at_hazard(battle, choice)
+    elif action in (Order.GRAPPLE_HAZARD, Order.TRACTOR_HAZARD):
+        objects.seize_hazard(battle, ship, action, choice)
     elif order == Order.TARGET_HAZARD:
         attacks.fire_at_hazard(battle, ship, action, battle.hazards[choice])
     else:
@@ -172,11 +180,14 @@ def _take_opportunity(battle: Battle, ship: int, other: int, order: int) -> None
 def _choose_member(
     battle: Battle, ship: int, other: int, action: int, order: int, member: int
 ) -> None:
-    if order == Order.TARGET_DECOY:
+    if order == Order.TARGET_DECOY and action < Order.AID:
         attacks.fire_at_decoy(battle, ship, action, other)
     elif action < Order.AID:
         attacks.fire_at_ship(battle, ship, action, other, member)
     elif action == Order.RAM:
-        movement.ram_craft(battle, ship, other, member)
-    else:
-        holds.seize(battle, ship, other, member, action)
+        ramming.ram_craft(battle, ship, other, member)
+    elif holds.can_still_seize(battle, ship, other, action):
+        if order == Order.TARGET_DECOY:
+            objects.seize_decoy(battle, ship, other)
+        else:
+            holds.seize(battle, ship, other, member, action)

@@ -39,6 +39,12 @@ def gap(start: int, space: int, other_start: int, other_space: int) -> int:
 
 
 @rule
+def gaps(one: Body, other: Body) -> tuple[int, int]:
+    """Across and down."""
+    return gap(one.x, one.space, other.x, other.space), gap(one.y, one.space, other.y, other.space)
+
+
+@rule
 def squares(across: int, down: int, diagonals: int = 0) -> int:
     """The length of the shortest path, on which every second diagonal counts double."""
     long, short = max(abs(across), abs(down)), min(abs(across), abs(down))
@@ -101,7 +107,7 @@ def _inside(start: int, space: int, host_start: int, host_space: int) -> int:
 
 
 @rule
-def draw_into(ship: Ship, host: Ship) -> None:
-    """Move a ship the least way that leaves one of the two spaces within the other."""
-    ship.x = _inside(ship.x, ship.space, host.x, host.space)
-    ship.y = _inside(ship.y, ship.space, host.y, host.space)
+def draw_into(body: Body, host: Body) -> None:
+    """Move a body the least way that leaves one of the two spaces within the other."""
+    body.x = _inside(body.x, body.space, host.x, host.space)
+    body.y = _inside(body.y, body.space, host.y, host.space)

@@ -8,7 +8,13 @@ from starfray.core.outcomes import blame
 from starfray.core.sides import all_slots, enemy_slots, number_in_side, opposing
 from starfray.d20.cloaks import give_away, is_cloaked, is_unseen
 from starfray.d20.crew import check
-from starfray.d20.damage import catch_in_blast, hurt_all, roll_tenfold, wreck_sails
+from starfray.d20.damage import (
+    catch_in_blast,
+    drop_broken_holds,
+    hurt_all,
+    roll_tenfold,
+    wreck_sails,
+)
 from starfray.d20.defense import happens
 from starfray.d20.endings import press_attack
 from starfray.d20.equipment import (
@@ -19,9 +25,9 @@ from starfray.d20.equipment import (
     System,
     Warhead,
 )
-from starfray.d20.grid import distance, distance_from
+from starfray.d20.grid import distance, distance_from, draw_into
 from starfray.d20.state import MAX_BOARD, MINES_A_SIDE, Battle, Hazard, Mine, Ship
-from starfray.d20.vocabulary import Ending, Event, Roll
+from starfray.d20.vocabulary import Ending, Event, Leg, Roll
 
 MINE_DEFENSE, MINE_HARDNESS, MINE_HIT_POINTS = 5, 10, 50
 MINE_DC = 25
@@ -36,26 +42,63 @@ def damage_hazard(battle: Battle, hazard: Hazard, damage: int) -> None:
     taken = max(damage - OBJECT_HARDNESS[hazard.kind], 0)
     hazard.hit_points = max(hazard.hit_points - taken, 0)
     emit(battle, Event.OBJECT_HIT, NOBODY, NOBODY, taken, hazard.hit_points)
+    drop_broken_holds(battle)
+
+
+@rule
+def collide(battle: Battle, slot: int, hazard: Hazard) -> int:
+    """Damage the hazard, and return what gets past the ship's hardness."""
+    design = battle.ships[slot].design
+    damage = roll_tenfold(battle, slot, COLLISION_DICE[min(design.size, hazard.size)], 6)
+    damage_hazard(battle, hazard, damage)
+    return damage - design.hardness
+
+
+@rule
+def _must_avoid(battle: Battle, slot: int, index: int) -> bool:
+    """Whether the ship shares a square with a hazard that it neither holds nor means to ram."""
+    ship, hazard, flight = battle.ships[slot], battle.hazards[index], battle.flight
+    if hazard.hit_points == 0 or not ship.in_play or distance(ship, hazard) > 0:
+        return False
+    ramming = flight.ship == slot and flight.leg == Leg.RAM and flight.hazard == index
+    return not ramming and ship.held_hazard != index
+
+
+@rule
+def _avoid(battle: Battle, slot: int, hazard: Hazard) -> None:
+    give_away(battle, slot)
+    emit(battle, Event.HAZARD, slot, NOBODY, hazard.kind, HAZARD_DC[hazard.size])
+    if check(battle, slot, Roll.PILOT, HAZARD_DC[hazard.size]):
+        emit(battle, Event.AVOIDS, slot)
+    else:
+        hurt_all(battle, slot, collide(battle, slot, hazard), Ending.COLLISION)
 
 
 @rule
 def meet_hazards(battle: Battle, slot: int, from_x: int, from_y: int) -> None:
     """Check for each hazard that the ship shares a square with, and did not at (from_x, from_y)."""
-    ship = battle.ships[slot]
     for index in range(battle.hazard_count):
-        hazard = battle.hazards[index]
-        if hazard.hit_points == 0 or not ship.in_play or distance(ship, hazard) > 0:
-            continue
-        if distance_from(from_x, from_y, ship.space, hazard) == 0:
-            continue
-        give_away(battle, slot)
-        emit(battle, Event.HAZARD, slot, NOBODY, hazard.kind, HAZARD_DC[hazard.size])
-        if check(battle, slot, Roll.PILOT, HAZARD_DC[hazard.size]):
-            emit(battle, Event.AVOIDS, slot)
-            continue
-        damage = roll_tenfold(battle, slot, COLLISION_DICE[min(ship.design.size, hazard.size)], 6)
-        damage_hazard(battle, hazard, damage)
-        hurt_all(battle, slot, damage - ship.design.hardness, Ending.COLLISION)
+        hazard, space = battle.hazards[index], battle.ships[slot].space
+        if _must_avoid(battle, slot, index) and distance_from(from_x, from_y, space, hazard) > 0:
+            _avoid(battle, slot, hazard)
+
+
+@rule
+def meet_ships(battle: Battle, index: int, from_x: int, from_y: int) -> None:
+    """The same check, for each ship whose space a hazard has just entered."""
+    hazard = battle.hazards[index]
+    for slot in all_slots(battle):
+        entered = distance_from(from_x, from_y, hazard.space, battle.ships[slot]) > 0
+        if entered and _must_avoid(battle, slot, index):
+            _avoid(battle, slot, hazard)
+
+
+@rule
+def pull_hazard(battle: Battle, index: int, host: Ship) -> None:
+    hazard = battle.hazards[index]
+    from_x, from_y = hazard.x, hazard.y
+    draw_into(hazard, host)
+    meet_ships(battle, index, from_x, from_y)
 
 
 @rule
@@ -68,7 +111,8 @@ def is_dangerous(battle: Battle, ship: Ship, x: int, y: int) -> bool:
     """Whether the ship would meet a hazard there, or the blast of an enemy mine that it sees."""
     for index in range(battle.hazard_count):
         hazard = battle.hazards[index]
-        if hazard.hit_points > 0 and distance_from(x, y, ship.space, hazard) == 0:
+        loose = hazard.hit_points > 0 and ship.held_hazard != index
+        if loose and distance_from(x, y, ship.space, hazard) == 0:
             return True
     if battle.mine_count > 0:
         for index in side_mines(opposing(ship.side)):

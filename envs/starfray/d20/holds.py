@@ -8,12 +8,12 @@ from starfray.core.outcomes import blame
 from starfray.core.sides import enemy_slots
 from starfray.d20.actions import Order
 from starfray.d20.attacks import lands
-from starfray.d20.cloaks import give_away
+from starfray.d20.cloaks import give_away, is_holding
 from starfray.d20.crew import beats, can_act, check, has_gunners, is_piloted, skill, speed
 from starfray.d20.damage import drop_broken_holds, release
 from starfray.d20.defense import concealment, eludes, guarded_defense
 from starfray.d20.equipment import GRAPPLE_MODIFIER, GRAPPLER_DC
-from starfray.d20.grid import distance, draw_into
+from starfray.d20.grid import Body, distance, draw_into
 from starfray.d20.hazards import meet_hazards, trip_mines
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Event, Hold, Roll
@@ -34,7 +34,7 @@ def are_latched(battle: Battle, slot: int, other: int) -> bool:
 def holds_ready(battle: Battle, slot: int) -> int:
     """The actions, as bits, by which the ship could seize an adjacent enemy."""
     ship, ready = battle.ships[slot], 0
-    if ship.holding == NOBODY and has_gunners(ship):
+    if not is_holding(ship) and has_gunners(ship):
         if ship.design.grapplers and is_piloted(ship) and speed(battle, slot) > 0:
             ready |= 1 << Order.GRAPPLE
         if ship.design.tractor_beam:
@@ -69,8 +69,8 @@ def _takes_hold(battle: Battle, slot: int, other: int, member: int, hold: int) -
 
 
 @rule
-def pull_in(battle: Battle, slot: int, host: Ship) -> None:
-    """Bring a ship into another's space, and into any hazard that lies there."""
+def pull_in(battle: Battle, slot: int, host: Body) -> None:
+    """Bring a ship into another body's space, and into any hazard that lies there."""
     ship = battle.ships[slot]
     from_x, from_y = ship.x, ship.y
     draw_into(ship, host)
@@ -79,12 +79,16 @@ def pull_in(battle: Battle, slot: int, host: Ship) -> None:
 
 
 @rule
-def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> None:
+def can_still_seize(battle: Battle, slot: int, other: int, action: int) -> bool:
     """An attack of opportunity may have come first, so the attempt is checked again."""
-    ship, target = battle.ships[slot], battle.ships[other]
-    still_able = can_act(ship) and holds_ready(battle, slot) >> action & 1 == 1
-    if not (still_able and member < target.members and distance(ship, target) <= 1):
-        return
+    ship = battle.ships[slot]
+    able = can_act(ship) and holds_ready(battle, slot) >> action & 1 == 1
+    return able and distance(ship, battle.ships[other]) <= 1
+
+
+@rule
+def seize(battle: Battle, slot: int, other: int, member: int, action: int) -> None:
+    ship = battle.ships[slot]
     hold = Hold.GRAPPLERS if action == Order.GRAPPLE else Hold.TRACTOR_BEAM
     give_away(battle, slot)
     if not _takes_hold(battle, slot, other, member, hold):

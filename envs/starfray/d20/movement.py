@@ -11,41 +11,37 @@ from starfray.core.sides import all_slots, number_in_side, opposing
 from starfray.d20.actions import Order
 from starfray.d20.cloaks import (
     audience_of,
-    give_away,
     is_hidden,
     known_middle,
     known_square,
     slip_away,
 )
-from starfray.d20.crew import check, exert, has_gunners, is_piloted, nearest_enemy, speed
-from starfray.d20.damage import drop_broken_holds, hurt, roll_tenfold
-from starfray.d20.defense import defense, eludes
-from starfray.d20.endings import fights_on, press_attack
-from starfray.d20.equipment import COLLISION_DICE, Type
+from starfray.d20.crew import has_gunners, is_piloted, nearest_enemy, speed
+from starfray.d20.damage import drop_broken_holds
+from starfray.d20.endings import fights_on
+from starfray.d20.equipment import Type
 from starfray.d20.grid import (
     DIRECTIONS,
     DX,
     DY,
-    distance,
     distance_from,
     forward,
     gap,
+    gaps,
     middle,
     on_board,
     sign,
     squares,
 )
-from starfray.d20.hazards import is_dangerous, meet_hazards, trip_mines
+from starfray.d20.hazards import is_dangerous, meet_hazards, pull_hazard, trip_mines
 from starfray.d20.holds import pull_in
 from starfray.d20.opportunity import provoke
 from starfray.d20.state import MAX_WING, Battle, Ship
-from starfray.d20.vocabulary import Decision, Ending, Event, Leg, Manner, Roll, Station, Step
+from starfray.d20.vocabulary import Decision, Event, Leg, Manner, Station, Step
 from starfray.d20.weapons import shortest_increment
-from starfray.d20.wings import aid_piloting
 
 SURGE_SPEED, WITHDRAW_SPEED = 4, 2  # times tactical speed
 SWERVES = ((1, 1), (1, -1), (0, 1), (0, -1))  # onward and to the right, in order of preference
-RAM_DC = 5  # added to the target's Defense
 
 
 @rule
@@ -74,7 +70,7 @@ def _gaps(battle: Battle, ship: Ship, other: int) -> tuple[int, int]:
 
 
 @rule
-def _can_ram(ship: Ship) -> bool:
+def can_ram(ship: Ship) -> bool:
     return is_piloted(ship) and has_gunners(ship)
 
 
@@ -90,7 +86,7 @@ def approaches(battle: Battle, slot: int, other: int, reach: int, diagonals: int
             open_to_it |= 1 << Order.ENGAGE
     untried = not ship.rammed[number_in_side(battle, other)] and ship.holding != other
     in_reach = squares(across, down, diagonals) <= reach and not is_hidden(battle, other)
-    if in_reach and untried and _can_ram(ship):
+    if in_reach and untried and can_ram(ship):
         open_to_it |= 1 << Order.RAM
     return open_to_it
 
@@ -147,7 +143,7 @@ def _can_go(battle: Battle, ship: Ship, dx: int, dy: int, count: int = 1) -> boo
 def offer_legs(battle: Battle, slot: int) -> None:
     """The legs that need no enemy. A surge keeps the direction of its first."""
     ship, flight = battle.ships[slot], battle.flight
-    if flight.travelled > 0 or flight.target != NOBODY:
+    if flight.travelled > 0 or flight.target != NOBODY or flight.hazard != NOBODY:
         offer(battle, Order.PASS)
     for direction in range(DIRECTIONS):
         dx, dy = DX[direction] * forward(ship), DY[direction] * forward(ship)
@@ -176,7 +172,7 @@ def set_heading(battle: Battle, leg: int, direction: int) -> None:
 def set_course(battle: Battle, order: int, other: int) -> None:
     """Fly a leg that is steered by another ship: CLOSE, ENGAGE, RAM or OPEN."""
     flight = battle.flight
-    flight.target = other
+    flight.target, flight.hazard = other, NOBODY
     flight.leg = Leg.RAM if order == Order.RAM else Leg.OPEN if order == Order.OPEN else Leg.CLOSE
     if order == Order.ENGAGE:
         flight.stop_at = shortest_increment(battle.ships[flight.ship]) - 1
@@ -209,7 +205,10 @@ def _next_square(battle: Battle, ship: Ship) -> tuple[int, int]:
     if flight.leg in (Leg.STEP, Leg.RUN):
         going = 1 if _can_go(battle, ship, flight.dx, flight.dy) else 0
         return going * flight.dx, going * flight.dy
-    across, down = _gaps(battle, ship, flight.target)
+    if flight.hazard == NOBODY:
+        across, down = _gaps(battle, ship, flight.target)
+    else:
+        across, down = gaps(ship, battle.hazards[flight.hazard])
     if flight.leg == Leg.OPEN:
         dx, dy = _away(battle, ship, flight.target)
     elif squares(across, down) <= flight.stop_at:
@@ -233,6 +232,8 @@ def _relocate(battle: Battle, slot: int, x: int, y: int) -> None:
     ship.x, ship.y = x, y
     if ship.holding != NOBODY:
         pull_in(battle, ship.holding, ship)
+    elif ship.held_hazard != NOBODY:
+        pull_hazard(battle, ship.held_hazard, ship)
     elif ship.holders > 0:
         drop_broken_holds(battle)
 
@@ -280,7 +281,7 @@ def _end_leg(battle: Battle, slot: int) -> None:
     flight = battle.flight
     if flight.leg == Leg.RAM:
         provoke(battle, slot)
-        then(battle, Step.RAM, slot, flight.target)
+        then(battle, Step.RAM if flight.hazard == NOBODY else Step.RAM_HAZARD, slot, flight.target)
     elif flight.leg in (Leg.CLOSE, Leg.OPEN) or flight.squares_left == 0:
         end_move(battle)
     else:
@@ -302,42 +303,7 @@ def end_move(battle: Battle) -> None:
 
 
 @rule
-def collision_dice(ship: Ship, other: Ship) -> int:
-    return COLLISION_DICE[min(ship.design.size, other.design.size)]
-
-
-@rule
-def ram(battle: Battle, slot: int, other: int) -> None:
-    """Point defense may have come first, so the attempt is checked again."""
-    ship, target = battle.ships[slot], battle.ships[other]
-    able = speed(battle, slot) > 0 and _can_ram(ship)
-    if not able or not target.in_play or distance(ship, target) > 0:
-        end_move(battle)
-    elif target.members > 1:
-        ask(battle, Decision.MEMBER, slot, Station.PILOT, other, Order.RAM)
-    else:
-        ram_craft(battle, slot, other, 0)
-
-
-@rule
-def ram_craft(battle: Battle, slot: int, other: int, member: int) -> None:
-    """A collision ends the move. After a miss it may go on."""
-    ship, target = battle.ships[slot], battle.ships[other]
-    give_away(battle, slot)
-    press_attack(battle, slot)
-    ship.rammed[number_in_side(battle, other)] = True
-    exert(ship)
-    dc = RAM_DC + defense(battle, other)
-    emit(battle, Event.RAMS, slot, other, dc)
-    on_course = check(battle, slot, Roll.PILOT, dc, aid_piloting(battle, slot))
-    if on_course and not eludes(battle, slot, other):
-        blame(battle, slot)
-        emit(battle, Event.COLLIDES, slot, other)
-        damage = roll_tenfold(battle, slot, collision_dice(ship, target), 6)
-        hurt(battle, other, member, damage - target.design.hardness, Ending.COLLISION)
-        hurt(battle, slot, 0, damage - ship.design.hardness, Ending.COLLISION)
-        end_move(battle)
-    else:
-        emit(battle, Event.AVOIDS, other)
-        battle.flight.leg = NOBODY
-        _end_leg(battle, slot)
+def fly_on(battle: Battle, slot: int) -> None:
+    """After a ram that missed."""
+    battle.flight.leg = NOBODY
+    _end_leg(battle, slot)

@@ -9,7 +9,7 @@ from starfray.core.records import ROOMY, Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side, side_slots
 from starfray.d20 import odds, state
 from starfray.d20.actions import Order
-from starfray.d20.cloaks import is_hidden, is_unseen, known_range
+from starfray.d20.cloaks import is_hidden, is_holding, is_unseen, known_range
 from starfray.d20.crew import (
     can_act,
     full_hit_points,
@@ -28,7 +28,7 @@ from starfray.d20.defense import (
     miss_chance,
 )
 from starfray.d20.equipment import MAX_MOUNTS, System
-from starfray.d20.grid import Body, forward, gap, squares
+from starfray.d20.grid import Body, forward, gap, gaps, squares
 from starfray.d20.state import MAX_HAZARDS, MAX_WING, MINES_A_SIDE, UNITS, Battle, Ship
 from starfray.d20.vocabulary import Decision, Goal, Manner
 from starfray.d20.weapons import (
@@ -58,6 +58,11 @@ class Spot(Record):
 
 class Thing(Spot):
     danger: float = seen("A hazard's size, from 1 for Large; 2 for a mine, or 4 if it is armed.", 4)
+
+
+class Hazard(Thing):
+    drift_ahead: float = seen("Squares that it drifts in a round.", 6, state.MAX_SPEED)
+    drift_right: float = seen("The same, to the right.", 6, state.MAX_SPEED)
 
 
 class Ally(Spot):
@@ -140,7 +145,7 @@ class Own(Record):
     aid_withheld: float = seen("1 if its wingmen are keeping their aid back.")
     on_autopilot: float = seen("1 if the autopilot is engaged.")
     held: float = seen("1 if it is held.")
-    holding: float = seen("1 if it holds a ship.")
+    holding: float = seen("1 if it holds a ship or a hazard.")
     begun: float = seen("1 if it has started a full-round action.")
     decoy: float = seen("1 if it has a decoy flying.")
     mines: float = seen("Mines aboard.", 30, state.MAX_STORES)
@@ -175,7 +180,7 @@ class View(Record):
     ally: list[Ally] = many(part(Ally), UNITS - 1)
     mine: list[Thing] = many(part(Thing), MINES_A_SIDE)  # the enemy's
     laid: list[Thing] = many(part(Thing), MINES_A_SIDE)  # this side's
-    hazard: list[Thing] = many(part(Thing), MAX_HAZARDS)
+    hazard: list[Hazard] = many(part(Hazard), MAX_HAZARDS)
 
 
 @rule
@@ -232,8 +237,7 @@ def _see_situation(battle: Battle, slot: int, view: View) -> None:
 @rule
 def _see_spot(ship: Ship, body: Body, spot: Spot) -> int:
     """Returns the distance."""
-    across = gap(ship.x, ship.space, body.x, body.space)
-    down = gap(ship.y, ship.space, body.y, body.space)
+    across, down = gaps(ship, body)
     spot.ahead, spot.right = across * forward(ship), down * forward(ship)
     return squares(across, down)
 
@@ -292,7 +296,7 @@ def _see_own(battle: Battle, slot: int, own: Own) -> None:
     own.impaired = (4 if is_blinded(ship) else 0) - handicap(ship)
     own.hidden, own.aid_withheld = is_hidden(battle, slot), turn.aid_withheld
     own.on_autopilot, own.begun = ship.on_autopilot, ship.begun != NOBODY
-    own.held, own.holding = ship.holders > 0, ship.holding != NOBODY
+    own.held, own.holding = ship.holders > 0, is_holding(ship)
     own.decoy, own.mines, own.craft = ship.decoy > 0, ship.mines, ship.craft
     across, down = battle.width - ship.space - ship.x, battle.height - ship.space - ship.y
     if ship.side == Side.RED:
@@ -368,8 +372,11 @@ def _see_things(battle: Battle, ship: Ship, view: View) -> None:
     for index in range(battle.hazard_count):
         hazard = battle.hazards[index]
         if hazard.hit_points > 0:
-            _see_spot(ship, hazard, view.hazard[index])
-            view.hazard[index].danger = hazard.size + 1
+            shown = view.hazard[index]
+            _see_spot(ship, hazard, shown)
+            shown.danger = hazard.size + 1
+            shown.drift_ahead = hazard.drift_x * forward(ship)
+            shown.drift_right = hazard.drift_y * forward(ship)
     for index in range(2 * MINES_A_SIDE):
         mine, number = battle.mines[index], index % MINES_A_SIDE
         own = index // MINES_A_SIDE == ship.side

@@ -9,8 +9,8 @@ from starfray.d20.crew import in_fight, skill
 from starfray.d20.damage import hardness
 from starfray.d20.defense import defense
 from starfray.d20.equipment import System
-from starfray.d20.movement import RAM_DC, collision_dice
 from starfray.d20.opportunity import point_defense_bonus, point_defense_dice
+from starfray.d20.ramming import RAM_DC, collision_dice
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision
 from starfray.d20.weapons import (

@@ -6,6 +6,7 @@ from starfray.core.orders import offer, offer_giving_up
 from starfray.core.sides import side_slots
 from starfray.d20 import support
 from starfray.d20.actions import AIDS, APPROACHES, SHOTS, SIGNALS, Order
+from starfray.d20.cloaks import is_holding
 from starfray.d20.crew import has_ally, has_gunners, is_piloted, speed
 from starfray.d20.criticals import offer_jury_rigs
 from starfray.d20.damage import needs_repair
@@ -16,6 +17,7 @@ from starfray.d20.hazards import free_mine
 from starfray.d20.holds import holds_ready
 from starfray.d20.initiative import may_delay
 from starfray.d20.movement import can_open, can_shift
+from starfray.d20.objects import offer_seizures
 from starfray.d20.opportunity import is_threatened
 from starfray.d20.state import Battle, Ship
 from starfray.d20.targets import offer_each, with_a_target
@@ -130,6 +132,7 @@ def _offer_attack_actions(battle: Battle, slot: int, has_shot: bool) -> None:
             offer(battle, Order.FIGHT_DEFENSIVELY)
     if ship.holders > 0 and is_piloted(ship):
         offer(battle, Order.ESCAPE)
+    offer_seizures(battle, slot)
     if ship.mines > 0 and free_mine(battle, ship.side) != NOBODY:
         offer(battle, Order.LAY_MINE)
     if ship.decoys > 0 and ship.decoy == 0 and ship.working[System.DECOY_LAUNCHER]:
@@ -167,7 +170,7 @@ def _offer_free_actions(battle: Battle, slot: int) -> None:
     untouched &= not (turn.switched_pilot or turn.detached or turn.aid_withheld)
     if untouched and may_delay(battle, slot):
         offer(battle, Order.DELAY)
-    if ship.holding != NOBODY:
+    if is_holding(ship):
         offer(battle, Order.RELEASE)
     can_help = design.autopilot_bonus > design.class_bonus
     if (

@@ -10,6 +10,7 @@ from starfray.d20.cloaks import is_cloaked
 from starfray.d20.crew import check
 from starfray.d20.endings import breaks_off, has_ended, hit_points_left, run_out_of_time
 from starfray.d20.initiative import next_to_act, place_of, roll_initiative
+from starfray.d20.objects import drift_hazards
 from starfray.d20.state import Battle
 from starfray.d20.turns import begin_turn
 from starfray.d20.vocabulary import Event, Roll, Step
@@ -90,6 +91,7 @@ def _next_round(battle: Battle) -> None:
         ship = battle.ships[slot]
         ship.acted = ship.delayed = ship.took_opportunity = False
         fill(ship.rammed, False)
+        fill(ship.rammed_hazards, False)
         if ship.in_play and battle.order[place_of(battle, slot)] == NOBODY:
             roll_initiative(battle, slot)
     begin_round(battle)
@@ -100,7 +102,9 @@ def next_turn(battle: Battle) -> None:
     if has_ended(battle):
         return
     if next_to_act(battle) == NOBODY:
-        if breaks_off(battle):
+        if battle.round > 0 and battle.hazard_count > 0:
+            drift_hazards(battle)
+        if has_ended(battle) or breaks_off(battle):
             return
         if out_of_rounds(battle):
             run_out_of_time(battle)

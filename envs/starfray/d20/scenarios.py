@@ -20,6 +20,7 @@ LEAST_BOARD = MAX_SHIPS * (MAX_SPACE + 1) - 1  # the largest fleet, in line abre
 ROUND_LIMIT = 300  # half an hour: the slowest twins that can finish need most of it
 
 Square = Annotated[Whole, Field(ge=0, lt=MAX_BOARD)]
+Drift = Annotated[Whole, Field(ge=-state.MAX_SPEED, le=state.MAX_SPEED)]
 
 
 class HouseRules(specs.HouseRules):
@@ -47,6 +48,10 @@ class Hazard(Spec):
     size: Annotated[Size, by_name(Size)] = Size.COLOSSAL
     x: Square = Field(description="Its left column, counted from red's edge.")
     y: Square = Field(description="Its top row.")
+    drift_x: Drift = Field(
+        0, description="The squares that it moves in a round, toward blue's edge."
+    )
+    drift_y: Drift = Field(0, description="The same, toward the bottom row.")
 
     @model_validator(mode="after")
     def _is_in_the_table(self) -> Self:
@@ -88,9 +93,16 @@ class Scenario(specs.Scenario):
 
     @property
     def even(self) -> bool:
-        field = {(h.kind, h.size, h.x, h.y) for h in self.hazards}
+        field = {(h.kind, h.size, h.x, h.y, h.drift_x, h.drift_y) for h in self.hazards}
         turned = {
-            (h.kind, h.size, self.width - h.space - h.x, self.height - h.space - h.y)
+            (
+                h.kind,
+                h.size,
+                self.width - h.space - h.x,
+                self.height - h.space - h.y,
+                -h.drift_x,
+                -h.drift_y,
+            )
             for h in self.hazards
         }
         return (
@@ -106,4 +118,5 @@ class Scenario(specs.Scenario):
         for hazard, record in zip(self.hazards, battle.hazards, strict=False):
             record.kind, record.size, record.space = hazard.kind, hazard.size, hazard.space
             record.x, record.y = hazard.x, hazard.y
+            record.drift_x, record.drift_y = hazard.drift_x, hazard.drift_y
             record.hit_points = hazard.kind.hit_points[hazard.size]

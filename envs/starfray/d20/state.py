@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from starfray.core.names import NOBODY
 from starfray.core.records import Record, flag, labels, many, named, number, part, slot
 from starfray.core.state import MAX_ROUNDS, BattleState, Design, Unit
 from starfray.d20.equipment import (
@@ -58,6 +59,10 @@ BREAKING_OFF = 20  # rounds of attack that a side may fall behind its enemy
 def extra() -> Any:
     """What a ship's stated figure adds to the one that its parts give."""
     return number(-250, 250)
+
+
+def hazard_number() -> Any:
+    return number(NOBODY, MAX_HAZARDS - 1, default=NOBODY)
 
 
 class Mount(Record):
@@ -201,10 +206,11 @@ class Ship(Unit):
     crew: int = number(0, MAX_PEOPLE)
     passengers: int = number(0, MAX_PEOPLE)
     initiative: int = number(LEAST_TOTAL, MAX_TOTAL + 20)
-    acted: bool = flag()  # this round, as are the next three
+    acted: bool = flag()  # this round, as are the next four
     delayed: bool = flag()
     took_opportunity: bool = flag()
     rammed: list[bool] = many(flag(), UNITS)  # by the enemy's number
+    rammed_hazards: list[bool] = many(flag(), MAX_HAZARDS)
     flat_footed: bool = flag()
     on_autopilot: bool = flag()
     leaderless: bool = flag()
@@ -214,6 +220,7 @@ class Ship(Unit):
     begun: int = named(FullRound, optional=True)
     feinted: int = slot()
     holding: int = slot()
+    held_hazard: int = hazard_number()  # in place of a ship
     hold: int = named(Hold)
     holders: int = number(0, UNITS)
     speed_lost: int = number(0, MAX_SPEED + 1)
@@ -239,6 +246,8 @@ class Hazard(Record):
     y: int = number(0, MAX_BOARD - 1)
     space: int = number(1, 2, default=1)
     hit_points: int = number(0, 36_000)  # gone at 0
+    drift_x: int = number(-MAX_SPEED, MAX_SPEED)  # squares a round
+    drift_y: int = number(-MAX_SPEED, MAX_SPEED)
 
 
 class Mine(Record):
@@ -266,6 +275,7 @@ class Flight(Record):
     dx: int = number(-1, 1)
     dy: int = number(-1, 1)
     target: int = slot()
+    hazard: int = hazard_number()  # to ram, in place of a target
     stop_at: int = number(0, MAX_BOARD)  # this far from the target
     clear_x: int = number(0, MAX_BOARD - 1)  # the last place where the move could have ended
     clear_y: int = number(0, MAX_BOARD - 1)

@@ -152,6 +152,8 @@ def _housekeeping(battle: Battle, ship: Ship) -> int:
         for action in range(Order.SYSTEM, Order.SYSTEM + SYSTEMS + MAX_MOUNTS):
             if is_legal(battle, action):
                 return action
+    if ship.held_hazard != NOBODY and is_legal(battle, Order.RELEASE):
+        return Order.RELEASE
     if repairs_for_free(ship) and is_legal(battle, Order.DAMAGE_CONTROL):
         return Order.DAMAGE_CONTROL
     return _either(battle, Order.LAUNCH)

@@ -24,7 +24,9 @@ from starfray.d20.grid import distance
 from starfray.d20.hazards import side_mines
 from starfray.d20.holds import aid_seizure, are_latched
 from starfray.d20.movement import approaches, can_open, offer_legs, set_course
+from starfray.d20.objects import can_seize
 from starfray.d20.opportunity import provoke
+from starfray.d20.ramming import can_ram_hazard
 from starfray.d20.state import MINES_A_SIDE, Battle, Mine, Ship
 from starfray.d20.vocabulary import Decision, Manner, Station
 from starfray.d20.weapons import shots_reaching
@@ -104,11 +106,21 @@ def with_a_target(battle: Battle, slot: int, wanted: int) -> int:
 
 
 @rule
+def _offer_hazards(battle: Battle, slot: int, to_ram: bool) -> None:
+    for index in range(battle.hazard_count):
+        if can_ram_hazard(battle, slot, index) if to_ram else can_seize(battle, slot, index):
+            offer(battle, Order.TARGET_HAZARD + index)
+
+
+@rule
 def offer_targets(battle: Battle, slot: int, action: int) -> None:
     if action == Order.JOIN:
         for other in side_slots(battle, battle.ships[slot].side):
             if can_join(battle, slot, other):
                 offer(battle, Order.CHOOSE + ally_number(battle, slot, other))
+        return
+    if action >= Order.GRAPPLE_HAZARD:
+        _offer_hazards(battle, slot, action == Order.RAM_HAZARD)
         return
     for other in enemy_slots(battle, slot):
         if _orders_against(battle, slot, other, 1 << action):
@@ -133,6 +145,9 @@ def offer_course(battle: Battle, slot: int) -> None:
         offer_each(battle, with_a_target(battle, slot, wanted))
         if can_open(battle, slot):
             offer(battle, Order.OPEN)
+    for index in range(battle.hazard_count if battle.flight.manner == Manner.MOVE else 0):
+        if can_ram_hazard(battle, slot, index):
+            offer(battle, Order.RAM_HAZARD)
 
 
 @rule
@@ -140,7 +155,7 @@ def ask_for_target(battle: Battle, slot: int, action: int) -> None:
     station = Station.CAPTAIN
     if action < Order.AID:
         station = Station.GUNNER
-    elif action in (Order.CLOSE, Order.ENGAGE, Order.RAM):
+    elif action in (Order.CLOSE, Order.ENGAGE, Order.RAM, Order.RAM_HAZARD):
         station = Station.PILOT
     ask(battle, Decision.TARGET, slot, station, NOBODY, action)
 

@@ -19,6 +19,7 @@ from starfray.d20.hazards import OFF_BOARD, meet_hazards, trip_mines
 from starfray.d20.holds import escape
 from starfray.d20.initiative import delay, move_beside
 from starfray.d20.movement import begin_move, set_course
+from starfray.d20.objects import recover_decoy
 from starfray.d20.opportunity import provoke
 from starfray.d20.options import offer_actions, repairs_for_free
 from starfray.d20.state import Battle, Ship
@@ -289,6 +290,10 @@ def _take_other_action(battle: Battle, slot: int, order: int) -> None:
     elif order == Order.ESCAPE:
         exert(ship)
         escape(battle, slot)
+    elif order in (Order.GRAPPLE_HAZARD, Order.TRACTOR_HAZARD):
+        ask_for_target(battle, slot, order)
+    elif order == Order.RECOVER_DECOY:
+        recover_decoy(battle, slot)
     elif order == Order.LAY_MINE:
         exert(ship)
         ask(battle, Decision.SQUARE, slot, Station.GUNNER)

@@ -10,7 +10,7 @@ from starfray.core.orders import is_legal
 from starfray.core.sides import all_slots, fill, side_slots
 from starfray.d20.actions import ORDER_OF, Order
 from starfray.d20.attacks import intercepts
-from starfray.d20.cloaks import is_hidden, is_unseen, known_middle
+from starfray.d20.cloaks import is_hidden, is_holding, is_unseen, known_middle
 from starfray.d20.crew import full_hit_points, in_fight, nearest_enemy, speed
 from starfray.d20.defense import defense
 from starfray.d20.equipment import Obstacle, System, Type
@@ -65,12 +65,12 @@ STATIONS = {  # on a ship's own turn
     Station.GUNNER.text: (
         *(Order.FIRE, Order.FIRE_ONE, Order.FIRE_PAIR, Order.AUTOFIRE, Order.AID),
         *(Order.TRACTOR, Order.RELEASE, Order.LAY_MINE, Order.DECOY),
-        *(Order.CHAFF, Order.PLACE_CHAFF),
+        *(Order.CHAFF, Order.PLACE_CHAFF, Order.TRACTOR_HAZARD, Order.RECOVER_DECOY),
     ),
     Station.PILOT.text: (
         *(Order.CLOSE, Order.ENGAGE, Order.RAM, Order.OPEN, Order.MOVE, Order.SHIFT, Order.SURGE),
         *(Order.WITHDRAW, Order.FEINT, Order.GRAPPLE, Order.ESCAPE, Order.AUTOPILOT),
-        *(Order.FIGHT_DEFENSIVELY, Order.TOTAL_DEFENSE),
+        *(Order.FIGHT_DEFENSIVELY, Order.TOTAL_DEFENSE, Order.GRAPPLE_HAZARD),
     ),
     "Sensors": (Order.SCAN, Order.JAM, Order.SCAN_MINES, Order.TRANSMIT),
     "Engineer": (Order.DAMAGE_CONTROL, Order.SYSTEM, Order.WEAPON),
@@ -82,6 +82,9 @@ def describe(battle: Battle, action: int) -> str | None:
     choice, striking = action - order, task.decision == Decision.STRIKE
     if order == Order.PASS:
         return PASSING[Decision.at(task.decision)]
+    if order == Order.TARGET_HAZARD:
+        hazard = battle.hazards[choice]
+        return f"Choose the {Obstacle.at(hazard.kind).text} at ({hazard.x}, {hazard.y})"
     if order == Order.SYSTEM:
         return f"{'Strike its' if striking else 'Jury-rig the'} {System.at(choice).text}"
     if order == Order.WEAPON or action < Order.AID:
@@ -182,7 +185,7 @@ def _notes(ship: Ship) -> list[str]:
         (ship.hit_points[0] < 0, "breaking apart"),
         (ship.flat_footed, "flat-footed"),
         (ship.holders, "held"),
-        (ship.holding != NOBODY, f"holds with {Hold.at(ship.hold).text}"),
+        (is_holding(ship), f"holds with {Hold.at(ship.hold).text}"),
         *((ship.conditions[condition], condition.text) for condition in Condition),
         *((ship.damaged[system], f"{system.text} damaged") for system in System),
         (ship.stance.readied != NOBODY, "readied"),
@@ -305,6 +308,9 @@ def _draw_objects(battle: Battle, board: Board, canvas: Canvas) -> None:
         reaches = [(k * math.tau / 11, 0.85 + 0.15 * math.sin(k * k + index)) for k in range(11)]
         outline = [(x + radius * r * math.cos(a), y + radius * r * math.sin(a)) for a, r in reaches]
         canvas.polygon(outline, faded(colour, 60 if hazard.kind == Obstacle.DEBRIS_CLOUD else 255))
+        if hazard.drift_x or hazard.drift_y:
+            end = x + hazard.drift_x * board.scale, y + hazard.drift_y * board.scale
+            canvas.line([(x, y), end], faded(colour, 170), 1.5)
     for mine in battle.mines:
         if mine.layer == NOBODY or not board.shows(mine):
             continue

@@ -116,6 +116,7 @@ class Step(Names):
     JUMP = "jump to cruising speed"
     REACT = "take a readied action"
     COMMIT = "take the action that was interrupted"
+    RAM_HAZARD = "try to ram a hazard"
 
 
 class Roll(Names):
@@ -143,6 +144,7 @@ class Roll(Names):
     AID = "to aid another"
     OVERLOOK = "to slip past a mine"
     SET_OFF = "to set the mine off"
+    DECOY = "for its decoy drone, against the grapple"
 
 
 def weapon_name(design: Any, index: int) -> str:
@@ -225,6 +227,13 @@ class Event(Events):
     LOCATED = "{ship} is located at ({x}, {y}), in spite of its cloak."
     TAKES_COMMAND = "Craft {craft} takes command of {ship}."
     BLAMED = "Neither side has a ship left, and that is {side}'s doing.", {"side": Side.at}
+    DRIFTS = "The {hazard} drifts to ({x}, {y}).", OBSTACLE
+    DRIFTS_AWAY = "The {hazard} drifts out of the battle.", OBSTACLE
+    SEIZES_HAZARD = "{ship} takes hold of the {hazard} with {hold}.", OBSTACLE | {"hold": Hold.at}
+    RELEASES_HAZARD = "{ship} no longer holds the {hazard}.", OBSTACLE
+    RAMS_HAZARD = "{ship} tries to ram the {hazard}, at DC {dc}.", OBSTACLE
+    RECOVERS_DECOY = "{ship} takes its decoy drone back aboard."
+    CAPTURES_DECOY = "{ship} captures the decoy of {other}."
 
 
 class Ending(Names):

@@ -7,7 +7,7 @@ from starfray.core.names import NOBODY, Side
 from starfray.core.orders import offer
 from starfray.core.sides import all_slots, fill, side_slots
 from starfray.d20.actions import Order
-from starfray.d20.cloaks import give_away, is_hidden
+from starfray.d20.cloaks import give_away, is_hidden, is_holding
 from starfray.d20.crew import check, full_hit_points
 from starfray.d20.damage import drop_member, take_out
 from starfray.d20.defense import AID_BONUS
@@ -41,6 +41,7 @@ def fit_out(battle: Battle, ship: Ship, members: int) -> None:
     ship.on_autopilot = ship.leaderless = ship.scarred = ship.sails_wrecked = ship.delayed = False
     ship.took_opportunity = ship.located = False
     fill(ship.rammed, False)
+    fill(ship.rammed_hazards, False)
     ship.begun = ship.feinted = NOBODY
     ship.speed_lost = 0
     fill(ship.conditions, 0)
@@ -109,7 +110,7 @@ def _fit_for_a_wing(battle: Battle, slot: int) -> bool:
     if not ship.in_play or ship.design.type != Type.ULTRALIGHT or is_convoy(battle, slot):
         return False
     whole = ship.hit_points[0] > 0 and not ship.scarred and not ship.sails_wrecked
-    return whole and ship.holders == 0 and ship.holding == NOBODY
+    return whole and ship.holders == 0 and not is_holding(ship)
 
 
 @rule
