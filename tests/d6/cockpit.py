@@ -20,7 +20,7 @@ def gun(**changes):
 
 def ship(*weapons, **changes):
     """Every skill is 4D, so it flies and dodges with 6D, and shoots with 5D."""
-    figures = {"name": "Trainer", "space": 8, "maneuverability": "2D", "hull": "3D"}
+    figures = {"name": "Trainer", "space": 8, "maneuverability": "2D", "hull": "3D", "crew": 1}
     return figures | {"skills": {"mechanical": "4D"}, "weapons": list(weapons or [gun()])} | changes
 
 

@@ -89,7 +89,9 @@ def test_a_last_missile_that_wins_the_fight_is_no_draw():
     assert (battle.ending, battle.reward("red")) == ("destroyed", 1)
 
 
-@pytest.mark.parametrize("ruin", [{"batteries": [{"guns": {"front": 0}, "ammunition": -1}]}, {"breaking_up": 4}])
+@pytest.mark.parametrize(
+    "ruin", [{"batteries": [{"guns": {"front": 0}, "ammunition": -1}]}, {"breaking_up": 4}]
+)
 def test_a_disarmed_or_doomed_ship_is_behind_on_points(ruin):
     battle = position(at(0, condition="light", **ruin), at(50, condition="severe"), round_limit=1)
     assert idle_until(battle, 2).reward("red") == -0.5

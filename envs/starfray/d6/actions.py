@@ -47,6 +47,10 @@ class Order(Orders):
     FIRE_1 = "Fire weapon 1 at {}", _FIRING, ENEMIES
     FIRE_2 = "Fire weapon 2 at {}", _FIRING, ENEMIES
     FIRE_3 = "Fire weapon 3 at {}", _FIRING, ENEMIES
+    FIRE_4 = "Fire weapon 4 at {}", _FIRING, ENEMIES
+    FIRE_5 = "Fire weapon 5 at {}", _FIRING, ENEMIES
+    FIRE_6 = "Fire weapon 6 at {}", _FIRING, ENEMIES
+    FIRE_7 = "Fire weapon 7 at {}", _FIRING, ENEMIES
     ONE_GUN = "Fire one gun", "Several guns bear, with another target or ammunition to save."
     HALF_GUNS = (
         "Fire half of the guns",
@@ -87,3 +91,4 @@ class Order(Orders):
 
 
 ORDER_OF = Order.by_action()
+LAST_FIRE = int(Order.FIRE_7)

@@ -1,11 +1,13 @@
 """What must hold in every D6 position."""
 
+from operator import le
+
 from starfray.core.agenda import waiting_tasks
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, count_in_play, ship_id
 from starfray.core.state import Task
 from starfray.d6.dice import BAND_HIGH, BAND_LOW
-from starfray.d6.state import FATAL_MOVES, SEATS, SLOTS, UNLIMITED, Battle, Ship
+from starfray.d6.state import FATAL_MOVES, MAX_GUNS, SEATS, SLOTS, UNLIMITED, Battle, Ship
 from starfray.d6.systems import best_speed, full_move, must_move, shield_pips, shortest_move
 from starfray.d6.terrain import gate_count
 from starfray.d6.vocabulary import (
@@ -16,7 +18,6 @@ from starfray.d6.vocabulary import (
     Goal,
     Kind,
     Level,
-    Mount,
     Skill,
     Speed,
     Station,
@@ -109,8 +110,10 @@ def _check_ship(battle: Battle, slot: int) -> None:
 
 def _check_batteries(ship: Ship, name: str) -> None:
     for battery, weapon in zip(ship.batteries, ship.design.weapons, strict=True):
-        for mount in Mount:
-            require(battery.guns[mount] <= weapon.guns[mount], f"{name} has guns beyond its design")
+        working, fitted = battery.guns[:], weapon.guns[:]
+        require(all(map(le, working, fitted)), f"{name} has guns beyond its design")
+        require(sum(fitted) <= MAX_GUNS, f"{name} has a weapon of more than {MAX_GUNS} guns")
+        require(not any(fitted[weapon.mounts :]), f"{name} has guns past a weapon's `mounts`")
         least = UNLIMITED if weapon.ammunition == UNLIMITED else 0
         loaded = least <= battery.ammunition <= weapon.ammunition
         require(loaded, f"{name} has ammunition that its design does not allow")

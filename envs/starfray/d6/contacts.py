@@ -9,7 +9,7 @@ from starfray.core.events import EVERYONE, emit
 from starfray.core.names import NOBODY
 from starfray.core.sides import opposing
 from starfray.d6.state import Battle, Ship
-from starfray.d6.vocabulary import Contact, Event
+from starfray.d6.vocabulary import STATIONS, Contact, Event, Station
 
 
 @rule
@@ -29,6 +29,13 @@ def shows_weapons(ship: Ship) -> bool:
     if ship.contact == Contact.IDENTIFIED or not ship.in_play:
         return True
     return ship.contact == Contact.DETECTED and ship.has_fired
+
+
+@rule
+def person(ship: Ship, seat: int) -> int:
+    """Someone aboard, for an event. A name would tell of a ship that has yet to be identified."""
+    named = ship.contact == Contact.IDENTIFIED
+    return STATIONS * (seat + 1) * named + min(seat, Station.GUNNER)
 
 
 @rule

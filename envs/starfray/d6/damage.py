@@ -8,7 +8,7 @@ from starfray.core.sides import fill
 from starfray.d6.contacts import tell, tell_of_weapons
 from starfray.d6.dice import roll_code, roll_plain, size_advantage
 from starfray.d6.endings import take_out
-from starfray.d6.state import FATAL_MOVES, MAX_IONIZED, MOUNTS, PIPS_A_DIE, Battle, Ship
+from starfray.d6.state import FATAL_MOVES, MAX_IONIZED, PIPS_A_DIE, Battle, Ship
 from starfray.d6.systems import best_speed, hull, ionization, is_adrift, is_armed
 from starfray.d6.vocabulary import Condition, Ending, Event, Feature, Goal, Roll
 
@@ -123,7 +123,7 @@ def _gun_at(ship: Ship, index: int) -> tuple[int, int, int]:
     """The weapon and mount of a working gun, by its number, and how many guns come before it."""
     passed = 0
     for weapon in range(ship.design.weapon_count):
-        for mount in range(MOUNTS):
+        for mount in range(ship.design.weapons[weapon].mounts):
             if passed <= index < passed + ship.batteries[weapon].guns[mount]:
                 return weapon, mount, passed
             passed += ship.batteries[weapon].guns[mount]

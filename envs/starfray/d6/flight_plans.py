@@ -19,13 +19,14 @@ from starfray.d6.geometry import (
     turn_between,
     turned,
 )
+from starfray.d6.mounts import guns_in_arc
 from starfray.d6.movement import MINOR_COLLISION, SLIP, SPIN
 from starfray.d6.odds import move_chance
 from starfray.d6.piloting import may_fly, speeds_allowed, turn_for
 from starfray.d6.state import Battle, Ship
 from starfray.d6.systems import full_move, pilot_has_guns, shortest_move, working_guns
 from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_along, worst_zone
-from starfray.d6.vocabulary import Goal, Kind, Mount, Scale, Speed, Turn
+from starfray.d6.vocabulary import Arc, Goal, Kind, Mount, Scale, Speed, Turn
 
 # For each tactic.
 CAUTION = (0.7, 0.5, 1.8, 0.4)  # the weight that it gives to a move's risks
@@ -56,13 +57,20 @@ def quarry(battle: Battle, slot: int) -> int:
 
 
 @rule
+def _faces_forward(ship: Ship, weapon: int) -> bool:
+    """Whether it has guns that bear ahead and are not in full turrets."""
+    guns = ship.batteries[weapon].guns
+    return guns_in_arc(ship.design.weapons[weapon], guns, Arc.FRONT) > guns[Mount.TURRET]
+
+
+@rule
 def _armament(ship: Ship) -> tuple[int, bool]:
     """The reach of the ship's main weapon, and whether most of its guns face forward."""
     for missiles_too in (False, True):
         for weapon in range(ship.design.weapon_count):
             gun = ship.design.weapons[weapon]
             if working_guns(ship, weapon) > 0 and (missiles_too or gun.kind == Kind.LASER):
-                return gun.long, ship.batteries[weapon].guns[Mount.FRONT] > 0
+                return gun.long, _faces_forward(ship, weapon)
     return 0, True
 
 
@@ -110,7 +118,7 @@ def worth_in_run(
         slower = max(speed - 1, Speed.CAUTIOUS)
         least = shortest_move(ship, slower)
         risk += 0.7 * _risk(battle, slot, x, y, turned(heading, onward), least, slower, abs(onward))
-    pace = 2.0 * ship.design.space
+    pace = 2.0 * max(ship.design.space, 1)
     gained = 0.3 * passed + 0.1 * speed - course_left(battle, x, y, passed) / pace
     return gained - CAUTION[style] * risk
 

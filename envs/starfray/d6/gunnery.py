@@ -16,18 +16,19 @@ from starfray.d6.damage import resist, suffer, suffer_ion, take_stock
 from starfray.d6.dice import less, number_for, roll_code, size_advantage
 from starfray.d6.endings import check_for_end
 from starfray.d6.geometry import arc_toward, range_to
+from starfray.d6.mounts import guns_in_arc, next_to_fire
 from starfray.d6.reactions import cover_on, dodge_against, invite_reactions
 from starfray.d6.state import UNLIMITED, Battle, Ship, Weapon
 from starfray.d6.systems import gunner_of, ionization, penalty
 from starfray.d6.tractors import try_to_seize
 from starfray.d6.vocabulary import (
+    KINDS,
     Contact,
     Decision,
     Ending,
     Event,
     Kind,
     Level,
-    Mount,
     Roll,
     Station,
     Step,
@@ -79,9 +80,10 @@ def may_target(gun: Weapon, target: Ship) -> bool:
 @rule
 def guns_bearing(ship: Ship, weapon: int, guns: Any, arc: int, units: int) -> int:
     """How many of `guns`, given by mount, can fire into this arc at this range."""
-    if units > ship.design.weapons[weapon].long:
+    gun = ship.design.weapons[weapon]
+    if units > gun.long:
         return 0
-    count, ammunition = guns[arc] + guns[Mount.TURRET], ship.batteries[weapon].ammunition
+    count, ammunition = guns_in_arc(gun, guns, arc), ship.batteries[weapon].ammunition
     return count if ammunition == UNLIMITED else min(count, ammunition)
 
 
@@ -150,14 +152,14 @@ def shoot(battle: Battle, slot: int, target: int) -> None:
     units, arc = range_to(ship, other), arc_toward(ship, other)
     difficulty = dodge_against(battle, target, gun.scale, range_difficulty(battle, gun, units))
     difficulty += speed_modifier(gun, other)
-    tell(battle, Event.FIRES, slot, target, gun.kind, units, difficulty)
+    tell(battle, Event.FIRES, slot, target, KINDS * weapon + gun.kind, units, difficulty)
     ship.this_round.particle_shields_down |= gun.kind == Kind.MISSILE
     dice, pips = attack_code(ship, weapon, other)
     for _ in range(battle.attack.guns):
         if not may_target(gun, other):
             break
-        if gun.own_gunners:  # fixed guns fire first, which leaves the turrets free
-            battle.unfired[arc if battle.unfired[arc] else Mount.TURRET] -= 1
+        if gun.own_gunners:
+            battle.unfired[next_to_fire(gun, battle.unfired, arc)] -= 1
         if battery.ammunition != UNLIMITED:
             battery.ammunition -= 1
         if roll_code(battle, Roll.GUNNERY, slot, dice, pips) >= difficulty:

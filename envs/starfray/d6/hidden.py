@@ -12,7 +12,7 @@ from starfray.d6.contacts import is_hidden, shows_weapons
 from starfray.d6.geometry import distance
 from starfray.d6.rounds import load_weapons, make_ready, place_in_order
 from starfray.d6.state import MAX_WEAPONS, SEATS, Battle, Ship
-from starfray.d6.systems import full_move
+from starfray.d6.systems import best_speed, full_move
 from starfray.d6.terrain import NEARBY, take_place
 from starfray.d6.vocabulary import Condition, Contact, Speed, Station
 
@@ -46,6 +46,7 @@ def _is_busy(battle: Battle, slot: int) -> bool:
 @rule
 def _redraw_weapons(ship: Ship, model: Ship) -> None:
     ship.design.name, ship.design.weapon_count = model.design.name, model.design.weapon_count
+    ship.design.names = model.design.names
     for weapon in range(MAX_WEAPONS):
         copy_record(ship.design.weapons[weapon], model.design.weapons[weapon])
         reset(ship.batteries[weapon])
@@ -63,7 +64,7 @@ def _redraw_ship(battle: Battle, slot: int, model: Ship) -> None:
     make_ready(battle, slot)
     ship.contact, ship.plotting = Contact.UNDETECTED, ship.plotting * max(battle.round, 1)
     _redraw_place(battle, slot)
-    ship.heading, ship.speed = draw(battle, 360), draw(battle, Speed.ALL_OUT)
+    ship.heading, ship.speed = draw(battle, 360), min(draw(battle, Speed.ALL_OUT), best_speed(ship))
     ship.covered, ship.emitting = full_move(ship, ship.speed), draw(battle, 2) == 1
     ship.condition = Condition.LIGHT if draw(battle, SCRAPED) == 0 else Condition.UNDAMAGED
     ship.this_round.moved = ship.this_round.speed_chosen = _has_had_its_turn(battle, slot)

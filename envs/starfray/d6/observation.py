@@ -26,11 +26,20 @@ from starfray.d6.geometry import (
 from starfray.d6.gunnery import guns_bearing, may_target
 from starfray.d6.hyperspace import jump_difficulty
 from starfray.d6.odds import chance, dodged_shot_chance, move_chance, shot_chance
-from starfray.d6.outlook import Outlook, see_outlook
+from starfray.d6.outlook import ACROSS, Outlook, see_outlook
 from starfray.d6.piloting import planned_end, speeds_allowed
 from starfray.d6.reactions import shield_difficulty
 from starfray.d6.state import (
     ARCS,
+    MAX_AMMUNITION,
+    MAX_DECLARED,
+    MAX_DICE,
+    MAX_GUNS,
+    MAX_IONIZED,
+    MAX_MOVE,
+    MAX_RANGE,
+    MAX_SPACE,
+    MAX_TOTAL,
     MAX_WEAPONS,
     MAX_ZONES,
     PIPS_A_DIE,
@@ -68,6 +77,10 @@ from starfray.d6.vocabulary import (
 )
 
 FAR = 1 << 20
+# The most that a field can hold.
+CODE = MAX_DICE + 1
+DAMAGE = CODE + SCALE_DICE
+PENALTY = MAX_DECLARED + 6  # with a move, two reactions and slips
 
 
 class Vessel(Record):
@@ -84,22 +97,24 @@ class Vessel(Record):
 
 
 class Combatant(Vessel):
-    space: float = seen("Its Space score.", 8)
-    piloting: float = seen("Piloting and maneuverability, before the pilot's penalties.", 6)
-    hull: float = seen("Its hull code.", 4)
-    shields: float = seen("The shields that it has left.", 2)
-    covered: float = seen("Units covered by its latest move.", 8)
+    space: float = seen("Its Space score.", 8, MAX_SPACE)
+    piloting: float = seen(
+        "Piloting and maneuverability, before the pilot's penalties.", 6, 2 * CODE
+    )
+    hull: float = seen("Its hull code.", 4, CODE)
+    shields: float = seen("The shields that it has left.", 2, CODE)
+    covered: float = seen("Units covered by its latest move.", 8, MAX_MOVE)
     to_move: float = seen("1 if it has still to move this round.")
-    dodge: float = seen("Its dodge total this round, or 0.", 20)
+    dodge: float = seen("Its dodge total this round, or 0.", 20, MAX_TOTAL)
     full_dodge: float = seen("1 if that was a full dodge.")
-    pilot_penalty: float = seen("Dice off its pilot's rolls.", 2)
+    pilot_penalty: float = seen("Dice off its pilot's rolls.", 2, PENALTY)
     contact: float = seen("To its enemies: 0 undetected, 1 detected, 2 identified.", 2)
     dodged_fully: float = seen("1 if it made a full dodge last round, and so cannot in this one.")
-    off_middle: float = seen("Its distance from the middle of the field.", 20)
+    off_middle: float = seen("Its distance from the middle of the field.", 20, ACROSS / 2)
 
 
 class Enemy(Combatant):
-    range: float = seen("Its range.", 20)
+    range: float = seen("Its range.", 20, ACROSS)
     bearing: float = seen("The turn that would point this ship at it; clockwise if positive.", 90)
     off_nose: float = seen("The size of that turn.", 90)
     aspect: float = seen("The size of the turn that would point it at this ship.", 90)
@@ -107,32 +122,32 @@ class Enemy(Combatant):
         seen("That each weapon would hit it now; 0 if out of arc or range."), MAX_WEAPONS
     )
     threat: float = seen(
-        "The most damage dice that it has bearing on this ship, in range, if known.", 6
+        "The most damage dice that it has bearing on this ship, in range, if known.", 6, DAMAGE
     )
     involved: float = seen("1 if it makes, or is the target of, the attack being resolved.")
 
 
 class Ally(Vessel):
-    ahead: float = seen("Units ahead of this ship.", 20)
-    right: float = seen("Units to the right of this ship.", 20)
+    ahead: float = seen("Units ahead of this ship.", 20, ACROSS)
+    right: float = seen("Units to the right of this ship.", 20, ACROSS)
 
 
 class Gun(Record):
-    guns: float = seen("Working guns; without ammunition, 0.", 6)
-    attack: float = seen("Gunnery and fire control, before penalties.", 6)
-    damage: float = seen("Its damage code, and 6 more at capital scale.", 6)
-    long_range: float = seen("The end of its long range.", 25)
+    guns: float = seen("Working guns; without ammunition, 0.", 6, MAX_GUNS)
+    attack: float = seen("Gunnery and fire control, before penalties.", 6, 2 * CODE)
+    damage: float = seen("Its damage code, and 6 more at capital scale.", 6, DAMAGE)
+    long_range: float = seen("The end of its long range.", 25, MAX_RANGE)
     kind: float = seen("0 laser, 1 ion cannon, 2 missile, 3 tractor beam.", 2)
     all_round: float = seen("1 if it has guns that bear outside the front arc.")
-    shots: float = seen("Ammunition left, or 0 if it needs none.", 8)
+    shots: float = seen("Ammunition left, or 0 if it needs none.", 8, MAX_AMMUNITION)
 
 
 class Own(Combatant):
     best_speed: float = seen("The highest speed that damage and strain allow.", 4)
-    ionized: float = seen("Controls ionized results in force.", 2)
+    ionized: float = seen("Controls ionized results in force.", 2, 2 * MAX_IONIZED)
     doomed: float = seen("1 if it is overloading or breaking up.")
     shields_set: float = seen("1 if it has tried to set its shields this round.")
-    cover: list[float] = many(seen("Pips of shields on each arc.", 3), Arc)
+    cover: list[float] = many(seen("Pips of shields on each arc.", 3, PIPS_A_DIE * CODE), Arc)
     free_move_only: float = seen("1 if its pilot has no action left for a move that needs a roll.")
     room_ahead: float = seen("How far it heads toward the middle of the field.", 30)
     middle_right: float = seen("How far to its right the middle of the field lies.", 30)
@@ -142,28 +157,28 @@ class Own(Combatant):
 class Hazard(Record):
     terrain: float = seen("The zone's level, from 0 for Very Easy. All 0 if there is none.", 4)
     radius: float = seen("Its radius.", 8)
-    ahead: float = seen("Units from this ship to its middle, ahead.", 30)
-    right: float = seen("The same, to the right.", 30)
+    ahead: float = seen("Units from this ship to its middle, ahead.", 30, ACROSS)
+    right: float = seen("The same, to the right.", 30, ACROSS)
 
 
 class View(Record):
     decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
-    gunners: float = seen("1 + the weapon whose gunners decide, or 0.", 2)
+    gunners: float = seen("1 + the weapon whose gunners decide, or 0.", 2, MAX_WEAPONS)
     unused_actions: float = seen("Declared actions that the deciding person has left.", 2)
-    penalty: float = seen("Dice off that person's rolls.", 2)
-    nearest_range: float = seen("The range of the nearest detected enemy, or 0.", 20)
+    penalty: float = seen("Dice off that person's rolls.", 2, PENALTY)
+    nearest_range: float = seen("The range of the nearest detected enemy, or 0.", 20, ACROSS)
     nearest_in_front: float = seen("1 if that enemy is in the front arc.")
     speed_chance: list[float] = many(
         seen("Choosing a speed: the chance of a clean move straight ahead at each."), Speed
     )
     course_terrain: float = seen("With a move to make: the terrain toward the mark.", 4)
     course_chance: float = seen("The chance of a clean move toward it, or of the planned one.")
-    end_range: float = seen("From the end of the planned move to the mark.", 20)
+    end_range: float = seen("From the end of the planned move to the mark.", 20, ACROSS)
     end_off_nose: float = seen("The size of the last turn that would face the mark.", 90)
     facing_chance: float = seen("The chance of a clean move with that last turn.")
     hit_undodged: float = seen("Under fire: the chance that a gun hits as things stand.")
     hit_dodged: float = seen("Roughly the same, after a normal dodge.")
-    incoming_damage: float = seen("That gun's damage code.", 6)
+    incoming_damage: float = seen("That gun's damage code.", 6, DAMAGE)
     shield_chance: float = seen("The chance of setting the shields on one arc.")
     jump_chance: float = seen("Plotting a jump: the chance of a clean one now.")
     gates_left: float = seen(
@@ -171,8 +186,8 @@ class View(Record):
         " ship's own place.",
         4,
     )
-    gate_ahead: float = seen("Units to the next gate, ahead.", 30)
-    gate_right: float = seen("The same, to the right.", 30)
+    gate_ahead: float = seen("Units to the next gate, ahead.", 30, ACROSS)
+    gate_right: float = seen("The same, to the right.", 30, ACROSS)
     easy: float = seen("The battle's Easy difficulty number.", 10)
     difficult: float = seen("Its Difficult one.", 20)
     rounds_left: float = seen("Rounds after this one, before the limit.", 30)

@@ -22,6 +22,8 @@ COURSES = (int(Order.TO_GATE), *range(Order.STRAIGHT, Order.TURN + Turn.RIGHT_90
 NOT_ON_OFFER = 2.0
 JUDGE = int(Tactic.VETERAN)  # whose weighing of risk against ground gained gives a move its cost
 CUTS = (0, 1, 2, 3, 4, 6, 8, 12)
+ACROSS = 156  # units from corner to corner of the largest built-in field
+MOST_LAG = 24  # at Space 1: two all-out moves apart, and the width of the jump point
 
 
 class Prospect(Record):
@@ -31,26 +33,31 @@ class Prospect(Record):
         " gate, straight on, and 20, 45 and 90 degrees left and right; or, once the course is set,"
         f" that move cut short by {', '.join(map(str, CUTS))} units.",
         0.2,
+        1,
     )
-    crash: float = seen("The chance of hitting an obstacle.", 0.1)
+    crash: float = seen("The chance of hitting an obstacle.", 0.1, 1)
     lag: float = seen(
         "Space scores by which it ends farther from the finish than the best of its kind; or 2"
         " if it is not on offer.",
         0.5,
+        MOST_LAG,
     )
-    onward: float = seen("The chance of a spin in the slowest, shortest move that can follow.", 0.2)
+    onward: float = seen(
+        "The chance of a spin in the slowest, shortest move that can follow.", 0.2, 1
+    )
     cost: float = seen(
         "Rounds that it loses to the best of its kind, as the `veteran` tactic weighs its risks,"
         " up to 1; or 1 if it is not on offer.",
         0.2,
+        1,
     )
 
 
 class Outlook(Record):
-    gate_range: float = seen("With a gate ahead: the distance to it, in Space scores.", 2)
-    gate_turn: float = seen("The size of the turn that would face it.", 45)
+    gate_range: float = seen("With a gate ahead: the distance to it, in Space scores.", 2, ACROSS)
+    gate_turn: float = seen("The size of the turn that would face it.", 45, 180)
     race_lead: float = seen(
-        "Space scores by which the nearest enemy is farther from the finish.", 2
+        "Space scores by which the nearest enemy is farther from the finish.", 2, 2 * ACROSS
     )
     speed: list[Prospect] = many(part(Prospect), Speed)
     move: list[Prospect] = many(part(Prospect), len(COURSES))

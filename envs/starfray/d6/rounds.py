@@ -14,8 +14,8 @@ from starfray.d6.damage import destroy
 from starfray.d6.dice import pick_difficulty_numbers, roll_code
 from starfray.d6.endings import check_for_end, decide_at_limit
 from starfray.d6.movement import bear_strain
-from starfray.d6.state import MOUNTS, PIPS_A_DIE, SEATS, SLOTS, Battle, Ship
-from starfray.d6.systems import full_move
+from starfray.d6.state import PIPS_A_DIE, SEATS, SLOTS, Battle, Ship
+from starfray.d6.systems import best_speed, full_move
 from starfray.d6.tractors import check_holds
 from starfray.d6.turns import begin_turn
 from starfray.d6.vocabulary import (
@@ -47,7 +47,7 @@ def prepare(battle: Battle) -> None:
 def make_ready(battle: Battle, slot: int) -> None:
     ship = battle.ships[slot]
     terrain.take_place(battle, slot)
-    ship.speed = battle.starting_speed
+    ship.speed = min(battle.starting_speed, best_speed(ship))
     ship.covered = full_move(ship, ship.speed)
     ship.contact = Contact.UNDETECTED if battle.rules.sensors else Contact.IDENTIFIED
     ship.plotting = int(battle.goal == Goal.ESCAPE and ship.side == Side.RED)
@@ -58,7 +58,7 @@ def make_ready(battle: Battle, slot: int) -> None:
 def load_weapons(ship: Ship) -> None:
     for weapon in range(ship.design.weapon_count):
         ship.batteries[weapon].ammunition = ship.design.weapons[weapon].ammunition
-        for mount in range(MOUNTS):
+        for mount in range(ship.design.weapons[weapon].mounts):
             ship.batteries[weapon].guns[mount] = ship.design.weapons[weapon].guns[mount]
 
 

@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
 
-from starfray.d6 import state
-from starfray.d6.codes import DieCode, dice_and_pips, from_pips, write_code
+from starfray.core.labels import key_of
+from starfray.d6 import inference, notation, stat_block, state
+from starfray.d6.codes import DieCode, dice_and_pips, write_code
+from starfray.d6.shipyard import Shipyard
 from starfray.d6.state import ShipDesign
 from starfray.d6.vocabulary import Feature, Kind, Mode, Mount, Scale, Skill, Station
+from starfray.files.notes import assume
 from starfray.files.specs import Name, ShipSpec, Spec, Whole, by_name
 
 Units = Annotated[Whole, Field(ge=0, le=state.MAX_RANGE)]
 Count = Annotated[Whole, Field(ge=0, le=state.MAX_GUNS)]
 People = Annotated[Whole, Field(ge=1, le=state.MAX_CREW)]
+Dice = Annotated[DieCode, BeforeValidator(notation.die_code)]
+Size = Annotated[Scale, by_name(Scale), BeforeValidator(notation.scale)]
+UNNAMED = "Weapon"
 
 
 class Guns(Spec):
@@ -26,33 +40,74 @@ class Guns(Spec):
     back: Count = 0
     left: Count = 0
     turret: Count = 0
+    front_right: Count = 0
+    front_left: Count = 0
+    back_right: Count = 0
+    back_left: Count = 0
+    front_back: Count = 0
+    left_right: Count = 0
+    front_left_right: Count = 0
+    back_left_right: Count = 0
+    front_back_right: Count = 0
+    front_back_left: Count = 0
+
+    @classmethod
+    def respelt(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
+        """`rear` is `back`, and a partial turret's arcs may come in any order."""
+        mounts = [notation.mount_named(key) for key in given]
+        keys = [key if at is None else at.key for key, at in zip(given, mounts, strict=True)]
+        if len(set(keys)) < len(keys):
+            raise ValueError("A mount is given twice")
+        return super().respelt(dict(zip(keys, given.values(), strict=True)))
+
+    @model_serializer(mode="wrap")
+    def _without_unused_partial_turrets(self, dump: Any) -> Any:
+        whole = Mount.keys()[: state.WHOLE_MOUNTS]
+        return {key: count for key, count in dump(self).items() if count or key in whole}
 
     @model_validator(mode="after")
     def _has_a_gun(self) -> Self:
         if not any(count for _, count in self):
             raise ValueError("A weapon needs at least one gun")
+        if sum(count for _, count in self) > state.MAX_GUNS:
+            raise ValueError(f"A weapon has at most {state.MAX_GUNS:,} guns, which is the limit")
         return self
 
 
+def _guns(given: object) -> object:
+    return notation.guns(given) if isinstance(given, str) else given
+
+
 class Weapon(Spec):
-    name: Name = "Weapon"
-    kind: Annotated[Kind, by_name(Kind)] = Field(
-        Kind.LASER, description="Turbolasers and blasters are lasers; torpedoes are missiles."
+    name: Name = Field(UNNAMED, description="What narration calls it.")
+    kind: Annotated[Kind, by_name(Kind), BeforeValidator(notation.kind)] = Field(
+        Kind.LASER,
+        description="Turbolasers and blasters are lasers, and torpedoes missiles. Left out, it is"
+        " inferred from the name.",
     )
-    scale: Annotated[Scale, by_name(Scale)] | None = Field(
-        None, description="Left out, the ship's."
+    scale: Size | None = Field(None, description="Left out, the ship's.")
+    guns: Annotated[Guns, BeforeValidator(_guns)] = Field(
+        Guns(front=1),
+        description="Guns by mount, or the book's fire arc. A fire-linked group is one gun, and a"
+        " mount that names several arcs is a partial turret.",
     )
-    guns: Guns = Field(Guns(front=1), description="Guns by mount. A fire-linked group is one gun.")
-    own_gunners: bool = Field(False, description="Each gun has a gunner. If not, the pilot fires.")
-    gunnery: DieCode | None = Field(None, description="Left out, the crew's gunnery.")
-    fire_control: DieCode = "0D"
-    damage: DieCode
-    ranges: tuple[Units, Units, Units, Units] = Field(
+    own_gunners: bool = Field(
+        False,
+        description="Each gun has a gunner. If not, the pilot fires. Left out, it is inferred from"
+        " the ship's scale and crew.",
+    )
+    gunner: Name | None = Field(None, description="What narration calls its gunner.")
+    gunnery: Dice | None = Field(None, description="Left out, the crew's gunnery.")
+    fire_control: Dice = "0D"
+    damage: Dice
+    ranges: Annotated[tuple[Units, Units, Units, Units], BeforeValidator(notation.ranges)] = Field(
         description="Where short range starts, and where short, medium and long range end."
     )
     ammunition: Whole | None = Field(
         None, ge=1, le=state.MAX_AMMUNITION, description="Left out, it needs none."
     )
+
+    aliases: ClassVar[Mapping[str, str]] = stat_block.WEAPON_ALIASES
 
     @field_validator("ranges")
     @classmethod
@@ -63,27 +118,40 @@ class Weapon(Spec):
 
 
 class Sensor(Spec):
-    range: Units = Field(description="For focus, the radius of the patch.")
-    dice: DieCode = "0D"
+    range: Whole = Field(
+        ge=0, le=state.MAX_SENSOR_RANGE, description="For focus, the radius of the patch."
+    )
+    dice: Dice = "0D"
+
+
+Reading = Annotated[Sensor, BeforeValidator(notation.sensor)]
 
 
 class Sensors(Spec):
-    passive: Sensor = Sensor(range=15)
-    scan: Sensor = Sensor(range=30, dice="1D")
-    search: Sensor = Sensor(range=50, dice="2D")
-    focus: Sensor = Sensor(range=2, dice="3D")
+    passive: Reading = Sensor(range=15)
+    scan: Reading = Sensor(range=30, dice="1D")
+    search: Reading = Sensor(range=50, dice="2D")
+    focus: Reading = Sensor(range=2, dice="3D")
+
+    @model_validator(mode="after")
+    def _says_what_is_usual(self) -> Self:
+        unlisted = [mode.key for mode in Mode if mode.key not in self.model_fields_set]
+        if unlisted and self.model_fields_set:
+            assume(f"Its {' and '.join(unlisted)} sensors are a light freighter's.")
+        return self
 
 
 class Skills(Spec):
     """A skill that is left out falls back on Mechanical."""
 
-    mechanical: DieCode = "3D"
-    perception: DieCode = "2D"
-    piloting: DieCode | None = None
-    gunnery: DieCode | None = None
-    shields: DieCode | None = None
-    sensors: DieCode | None = None
-    astrogation: DieCode | None = None
+    mechanical: Dice = "3D"
+    perception: Dice = "2D"
+    piloting: Dice | None = None
+    gunnery: Dice | None = None
+    shields: Dice | None = None
+    sensors: Dice | None = None
+    astrogation: Dice | None = None
+    command: Dice | None = Field(None, description="For combined fire. Left out, Perception.")
 
     @model_validator(mode="after")
     def _has_a_die_in_each(self) -> Self:
@@ -101,19 +169,70 @@ class Skeleton(Spec):
     penalty: Whole = Field(ge=0, le=state.MAX_MODIFIER)
 
 
+class CrewNames(Spec):
+    """What narration calls those who have the bridge's jobs."""
+
+    pilot: Name | None = None
+    shields: Name | None = None
+    sensors: Name | None = None
+    navigator: Name | None = None
+    commander: Name | None = None
+
+    aliases: ClassVar[Mapping[str, str]] = stat_block.CREW_ALIASES
+
+
+def _as_table(given: object) -> object:
+    return given.model_dump(exclude_unset=True) if isinstance(given, Spec) else given
+
+
 class Ship(ShipSpec):
-    scale: Annotated[Scale, by_name(Scale)] = Scale.STARFIGHTER
-    space: Whole = Field(ge=1, le=state.MAX_SPACE, description="Units moved at cruising speed.")
-    maneuverability: DieCode = "0D"
-    hull: DieCode
-    shields: DieCode = "0D"
+    scale: Size = Field(Scale.STARFIGHTER, description="Left out, it is inferred.")
+    space: Annotated[int, Field(ge=0, le=state.MAX_SPACE), BeforeValidator(notation.space)] = Field(
+        description="Units moved at cruising speed. A station has 0."
+    )
+    maneuverability: Dice = "0D"
+    hull: Dice
+    shields: Dice = "0D"
     crew: People = Field(1, description="The full crew, gunners apart.")
     aboard: People | None = Field(None, description="Fewer than `crew` is a skeleton crew.")
-    skeleton: Skeleton | None = Field(None, description="The least crew, and its penalty.")
+    skeleton: Annotated[Skeleton | None, BeforeValidator(notation.skeleton)] = Field(
+        None, description="The least crew, and its penalty."
+    )
     skills: Skills = Field(Skills(), description="The crew's attributes and skills.")
-    features: tuple[Annotated[Feature, by_name(Feature)], ...] = Field((), max_length=len(Feature))
-    sensors: Sensors = Field(Sensors(), description="The range and dice of each mode.")
+    crew_names: CrewNames = Field(CrewNames(), description="What narration calls them.")
+    features: Annotated[
+        tuple[Annotated[Feature, by_name(Feature)], ...],
+        AfterValidator(lambda features: tuple(sorted(set(features)))),
+    ] = ()
+    sensors: Annotated[Sensors, BeforeValidator(notation.sensors)] = Field(
+        Sensors(), description="The range and dice of each mode."
+    )
     weapons: tuple[Weapon, ...] = Field((), max_length=state.MAX_WEAPONS)
+
+    aliases: ClassVar[Mapping[str, str]] = stat_block.SHIP_ALIASES
+
+    @classmethod
+    def read_block(cls, text: str) -> dict[str, Any]:
+        return stat_block.read(text)
+
+    def as_block(self) -> str:
+        return stat_block.write(self)
+
+    def amended(self, changes: Mapping[Any, Any]) -> dict[str, Any]:
+        """A line of skills changes those that it names."""
+        changed = self.respelt(changes)
+        if isinstance(changed.get("skills"), str):
+            changed["skills"] = notation.skills(changed["skills"])
+        return super().amended(changed)
+
+    @classmethod
+    def understand(cls, table: dict[str, Any]) -> dict[str, Any]:
+        if "skills" in table:
+            table["skills"] = _as_table(table["skills"])
+        if isinstance(weapons := table.get("weapons"), list | tuple):
+            tables = map(_as_table, weapons)
+            table["weapons"] = [Weapon.respelt(w) if isinstance(w, Mapping) else w for w in tables]
+        return inference.understand(table)
 
     @model_validator(mode="after")
     def _has_crew_enough(self) -> Self:
@@ -142,7 +261,7 @@ class Ship(ShipSpec):
 
     @classmethod
     def invent(cls, generator: np.random.Generator, wild: bool = False) -> Self:
-        return cls.model_validate(_Shipyard(generator, wild).ship())
+        return cls.model_validate(Shipyard(generator, wild).ship())
 
     def write(self, design: ShipDesign) -> None:
         super().write(design)
@@ -162,6 +281,14 @@ class Ship(ShipSpec):
         design.weapon_count = len(self.weapons)
         for weapon, record in zip(self.weapons, design.weapons, strict=False):
             self._write_weapon(weapon, record)
+        *bridge, commander = (name for _, name in self.crew_names)
+        design.names = key_of(
+            {
+                "weapons": [None if gun.name == UNNAMED else gun.name for gun in self.weapons],
+                "crew": bridge + [gun.gunner for gun in self.weapons],
+                "commander": [commander],
+            }
+        )
 
     def _write_weapon(self, weapon: Weapon, record: state.Weapon) -> None:
         record.kind, record.own_gunners = weapon.kind, weapon.own_gunners
@@ -170,77 +297,6 @@ class Ship(ShipSpec):
         write_code(record.fire_control, weapon.fire_control)
         write_code(record.damage, weapon.damage)
         record.guns[:] = [getattr(weapon.guns, mount.key) for mount in Mount]
+        record.mounts = max(state.WHOLE_MOUNTS, *(at + 1 for at in Mount if record.guns[at]))
         record.minimum, record.short, record.medium, record.long = weapon.ranges
         record.ammunition = weapon.ammunition or state.UNLIMITED
-
-
-class _Shipyard:
-    """Draws figures like the roster's or, if wild, out to the limits."""
-
-    def __init__(self, generator: np.random.Generator, wild: bool) -> None:
-        self.generator, self.wild = generator, wild
-
-    def figure(self, low: int, high: int, least: int, limit: int) -> int:
-        if self.wild:
-            between = int(self.generator.integers(least, limit + 1))
-            return int(self.generator.choice([least, limit, between]))
-        return int(self.generator.integers(low, high + 1))
-
-    def code(self, low: int, high: int, least: int = 0) -> str:
-        pips = state.PIPS_A_DIE
-        limit = pips * (state.MAX_DICE + 1) - 1
-        return from_pips(self.figure(pips * low, pips * high, pips * least, limit))
-
-    def sometimes(self, chance: float) -> bool:
-        return self.generator.random() < (0.5 if self.wild else chance)
-
-    def ship(self) -> dict[str, Any]:
-        capital = self.sometimes(0.2)
-        crew = self.figure(30, 900, 1, state.MAX_CREW) if capital else self.figure(1, 2, 1, 4)
-        skills = {key: self.code(3, 5, 1) for key in Skills.model_fields}
-        weapons = self.figure(1, 3, 0, state.MAX_WEAPONS)
-        table = {
-            "name": f"Design {self.generator.integers(10_000)}",
-            "scale": Scale.at(capital),
-            "space": self.figure(3, 7 if capital else 12, 1, state.MAX_SPACE),
-            "maneuverability": self.code(0, 2 if capital else 4),
-            "hull": self.code(3, 6) if capital else self.code(2, 5),
-            "shields": self.code(0, 2),
-            "crew": crew,
-            "skills": skills | {"perception": self.code(2, 3, 1)},
-            "features": [
-                f for f in Feature if self.sometimes(0.7 if f <= Feature.NAV_COMPUTER else 0.1)
-            ],
-            "weapons": [self.weapon(capital, first=index == 0) for index in range(weapons)],
-        }
-        if self.wild:
-            table["sensors"] = {
-                mode.key: {"range": self.figure(0, 0, 0, state.MAX_RANGE), "dice": self.code(0, 0)}
-                for mode in Mode
-            }
-            skeleton = {"minimum": 1, "penalty": self.figure(0, 0, 0, state.MAX_MODIFIER)}
-            table |= {"skeleton": skeleton, "aboard": 1 if self.sometimes(0) else crew}
-        return table
-
-    def weapon(self, capital: bool, first: bool) -> dict[str, Any]:
-        drawn = Kind.at(int(self.generator.integers(len(Kind))))
-        kind = Kind.LASER if first and not self.wild else drawn
-        missile, crewed = kind == Kind.MISSILE, capital or self.sometimes(0.25)
-        reach = (
-            self.figure(5, 8, 0, 80) if missile else self.figure(17, 75 if capital else 30, 0, 80)
-        )
-        if self.wild and self.sometimes(0) and self.sometimes(0):
-            reach = state.MAX_RANGE
-        mounts = Mount.keys() if capital or self.wild else ["turret" if crewed else "front"]
-        guns = {key: self.figure(1, 4 if capital else 1, 0, state.MAX_GUNS) for key in mounts}
-        limited = self.sometimes(1 if missile else 0)
-        return {
-            "kind": kind,
-            "scale": Scale.at(self.sometimes(1 if capital else 0)),
-            "guns": guns if any(guns.values()) else {"front": 1},
-            "own_gunners": crewed,
-            "fire_control": self.code(1, 3),
-            "damage": self.code(7, 9) if missile else self.code(3, 6),
-            "ranges": [reach // 20, reach // 7, reach // 2, reach],
-            "ammunition": self.figure(4, 16, 1, state.MAX_AMMUNITION) if limited else None,
-        }

@@ -1,6 +1,6 @@
 """The record of a D6 battle. Places and lengths are in Space units, and headings in degrees."""
 
-from starfray.core.records import Record, flag, many, named, number, part, real, slot
+from starfray.core.records import Record, flag, labels, many, named, number, part, real, slot
 from starfray.core.state import MAX_ROUNDS, MAX_SHIPS, BattleState, Design, Unit
 from starfray.d6.vocabulary import (
     Arc,
@@ -23,15 +23,17 @@ from starfray.d6.vocabulary import (
 
 SLOTS = 2 * MAX_SHIPS
 ARCS, MOUNTS, LEVELS = len(Arc), len(Mount), len(Level)
+WHOLE_MOUNTS = int(Mount.TURRET) + 1  # the rest are partial turrets
 PIPS_A_DIE = 3
 MAX_DICE = 15  # in one code
 MAX_TOTAL = 500
-MAX_SPACE = 15
+MAX_SPACE = 20
 MAX_MOVE = 4 * MAX_SPACE
-MAX_WEAPONS = 4
-MAX_GUNS = 60  # on one mount
-MAX_AMMUNITION = 1000
+MAX_WEAPONS = 8
+MAX_GUNS = 1000  # of one weapon
+MAX_AMMUNITION = 30_000
 MAX_RANGE = 1000
+MAX_SENSOR_RANGE = 10_000
 MAX_CREW = 1_000_000
 MAX_MODIFIER = 30
 MAX_DECLARED = 5  # by one person, besides a move and reactions
@@ -81,21 +83,22 @@ class Weapon(Record):
     gunnery: Code = part(Code)
     fire_control: Code = part(Code)
     damage: Code = part(Code)
-    guns: list[int] = many(number(0, MAX_GUNS), Mount)
+    mounts: int = number(WHOLE_MOUNTS, MOUNTS, default=WHOLE_MOUNTS)  # no later one has a gun
     minimum: int = number(0, MAX_RANGE)
     short: int = number(0, MAX_RANGE)
     medium: int = number(0, MAX_RANGE)
     long: int = number(0, MAX_RANGE)
     ammunition: int = number(UNLIMITED, MAX_AMMUNITION)
+    guns: list[int] = many(number(0, MAX_GUNS), Mount)
 
 
 class Sensor(Code):
-    range: int = number(0, MAX_RANGE)
+    range: int = number(0, MAX_SENSOR_RANGE)
 
 
 class ShipDesign(Design):
     scale: int = named(Scale)
-    space: int = number(1, MAX_SPACE, default=1)
+    space: int = number(0, MAX_SPACE, default=1)  # a station has 0
     maneuverability: Code = part(Code)
     hull: Code = part(Code)
     shields: Code = part(Code)
@@ -106,13 +109,14 @@ class ShipDesign(Design):
     weapon_count: int = number(0, MAX_WEAPONS)
     weapons: list[Weapon] = many(part(Weapon), MAX_WEAPONS)
     sensors: list[Sensor] = many(part(Sensor), Mode)
+    names: bytes = labels()  # of `weapons`, and of the `crew` by seat
 
 
 class Battery(Record):
     """What is left of one weapon."""
 
-    guns: list[int] = many(number(0, MAX_GUNS), Mount)
     ammunition: int = number(UNLIMITED, MAX_AMMUNITION)
+    guns: list[int] = many(number(0, MAX_GUNS), Mount)
 
 
 class ThisRound(Record):
@@ -170,9 +174,9 @@ class Ship(Unit):
     gates_passed: int = number(0, MAX_GATES)
     rounds_all_out: int = number(0, MAX_ROUNDS)  # without a break
     rounds_fast: int = number(0, MAX_ROUNDS)  # the same, at high speed or more
-    batteries: list[Battery] = many(part(Battery), MAX_WEAPONS)
     trail_length: int = number(0, TRAIL)
     trail: list[Point] = many(part(Point), TRAIL)  # where its moves began, the latest first
+    batteries: list[Battery] = many(part(Battery), MAX_WEAPONS)
     design: ShipDesign = part(ShipDesign)
 
 
@@ -190,7 +194,7 @@ class Attack(Record):
     ship: int = slot()
     target: int = slot()
     weapon: int = number(-1, MAX_WEAPONS - 1, default=-1)  # -1 is a ram
-    guns: int = number(0, 2 * MAX_GUNS)
+    guns: int = number(0, MAX_GUNS)
 
 
 class Rules(Record):

@@ -2,7 +2,8 @@
 
 from starfray.core.compiler import rule
 from starfray.d6.dice import less
-from starfray.d6.state import MOUNTS, PIPS_A_DIE, Ship
+from starfray.d6.mounts import all_guns
+from starfray.d6.state import PIPS_A_DIE, Ship
 from starfray.d6.vocabulary import Dodge, Skill, Speed, Station
 
 PARTICLE_SHIELD_DICE = 2
@@ -31,7 +32,7 @@ def hull(ship: Ship) -> tuple[int, int]:
 
 @rule
 def is_adrift(ship: Ship) -> bool:
-    return ship.drives_out or ship.moves_lost >= Speed.ALL_OUT
+    return ship.drives_out or ship.moves_lost >= Speed.ALL_OUT or ship.design.space == 0
 
 
 @rule
@@ -67,10 +68,8 @@ def must_move(ship: Ship) -> bool:
 @rule
 def working_guns(ship: Ship, weapon: int) -> int:
     """Without ammunition, none."""
-    battery, guns = ship.batteries[weapon], 0
-    for mount in range(MOUNTS):
-        guns += battery.guns[mount]
-    return guns if battery.ammunition != 0 else 0
+    battery = ship.batteries[weapon]
+    return all_guns(ship.design.weapons[weapon], battery.guns) if battery.ammunition != 0 else 0
 
 
 @rule

@@ -8,9 +8,10 @@ from starfray.d6.damage import chart_row, lose_moves, resist, take_stock
 from starfray.d6.dice import less, roll_code, size_advantage
 from starfray.d6.endings import take_out
 from starfray.d6.geometry import arc_toward, displace, range_to, turn_toward, turned
+from starfray.d6.mounts import guns_in_arc
 from starfray.d6.state import FATAL_MOVES, Battle, Ship
 from starfray.d6.systems import ionization
-from starfray.d6.vocabulary import Ending, Event, Mount, Roll, Speed
+from starfray.d6.vocabulary import Ending, Event, Roll, Speed
 
 UNRESISTED_PULL = 5
 
@@ -48,9 +49,9 @@ def _let_go(battle: Battle, slot: int) -> None:
 
 @rule
 def _beam_bears(holder: Ship, captive: Ship) -> bool:
-    guns = holder.batteries[captive.held_with].guns
-    in_arc = guns[arc_toward(holder, captive)] + guns[Mount.TURRET] > 0
-    return in_arc and range_to(holder, captive) <= holder.design.weapons[captive.held_with].long
+    beam, guns = holder.design.weapons[captive.held_with], holder.batteries[captive.held_with].guns
+    in_arc = guns_in_arc(beam, guns, arc_toward(holder, captive)) > 0
+    return in_arc and range_to(holder, captive) <= beam.long
 
 
 @rule

@@ -7,8 +7,8 @@ from starfray.core.orders import offer
 from starfray.core.sides import enemy, enemy_slots
 from starfray.core.state import MAX_SHIPS
 from starfray.d6 import gunnery, hyperspace, piloting, sensors
-from starfray.d6.actions import Order
-from starfray.d6.contacts import is_hidden, tell, tell_of_weapons
+from starfray.d6.actions import LAST_FIRE, Order
+from starfray.d6.contacts import is_hidden, person, tell, tell_of_weapons
 from starfray.d6.damage import disable
 from starfray.d6.geometry import range_to
 from starfray.d6.reactions import roll_dodge
@@ -161,11 +161,11 @@ def offer_declarations(battle: Battle, slot: int, seat: int) -> None:
 def declare(battle: Battle, slot: int, seat: int, count: int) -> None:
     now = battle.ships[slot].this_round
     now.actions[seat] += count
-    now.unused[seat] = count
+    now.unused[seat], who = count, person(battle.ships[slot], seat)
     if now.actions[seat] > 1 and seat >= Station.GUNNER:
-        tell_of_weapons(battle, Event.DECLARES, slot, Station.GUNNER, now.actions[seat])
+        tell_of_weapons(battle, Event.DECLARES, slot, who, now.actions[seat])
     elif now.actions[seat] > 1:
-        tell(battle, Event.DECLARES, slot, NOBODY, seat, now.actions[seat])
+        tell(battle, Event.DECLARES, slot, NOBODY, who, now.actions[seat])
     ask_for_action(battle, slot, seat)
 
 
@@ -211,7 +211,7 @@ def take_action(battle: Battle, slot: int, seat: int, order: int, choice: int) -
         ship.this_round.unused[seat] -= 1
     if seat == Station.PILOT and order != Order.RAM and must_move(ship):
         ship.this_round.acted_first = True
-    if Order.FIRE_0 <= order <= Order.FIRE_3:
+    if Order.FIRE_0 <= order <= LAST_FIRE:
         gunnery.aim(battle, slot, (order - Order.FIRE_0) // MAX_SHIPS, enemy(battle, slot, choice))
     elif order == Order.RAM:
         piloting.start_ram(battle, slot, enemy(battle, slot, choice))

@@ -10,17 +10,19 @@ from typing import Any
 import numpy as np
 
 from starfray.core.agenda import then
+from starfray.core.labels import called
 from starfray.core.names import NOBODY
 from starfray.core.orders import is_legal
 from starfray.core.sides import all_slots, enemy_slots, fill
 from starfray.core.state import MAX_SHIPS
-from starfray.d6.actions import ENEMIES, ORDER_OF, Order
+from starfray.d6.actions import ENEMIES, LAST_FIRE, ORDER_OF, Order
 from starfray.d6.codes import from_pips, spelt
 from starfray.d6.contacts import is_hidden, shows_weapons
 from starfray.d6.dice import PLAIN, WILD
 from starfray.d6.endings import FULL_WORTH, WORTH
 from starfray.d6.geometry import COSINE, SINE, range_to, room_ahead, run_end, turned
 from starfray.d6.hyperspace import WELL_REACH
+from starfray.d6.mounts import guns_in_arc
 from starfray.d6.piloting import planned_end, turn_for
 from starfray.d6.reactions import cover_on
 from starfray.d6.state import UNLIMITED, Battle, Ship, Zone
@@ -105,10 +107,9 @@ def describe(battle: Battle, action: int) -> str | None:
         return words if room == planned else f"{words}, cut to {room} by the edge"
     if action == Order.SPEED + Speed.STOPPED:
         return "Come to a stop"
-    if Order.FIRE_0 <= order <= Order.FIRE_3:
+    if Order.FIRE_0 <= order <= LAST_FIRE:
         number = (order - Order.FIRE_0) // MAX_SHIPS
-        gun = battle.ships[battle.task.ship].design.weapons[number]
-        weapon = f"{spelt(gun.damage.dice, gun.damage.pips)} {Kind.at(gun.kind).text}"
+        weapon = _weapon_title(battle.ships[battle.task.ship], number)
         return f"Fire weapon {number}, the {weapon}, at {ENEMIES[action - order]}"
     return PASSING[decision] if action == Order.PASS else None
 
@@ -240,8 +241,13 @@ def _weapon(ship: Ship, number: int) -> str:
         (True, f"range {gun.short}/{gun.medium}/{gun.long}"),
         (battery.ammunition != UNLIMITED, f"{battery.ammunition} left"),
     )
-    damage = spelt(gun.damage.dice, gun.damage.pips)
-    return f"{damage} {Kind.at(gun.kind).text}: {', '.join(details)}"
+    return f"{_weapon_title(ship, number)}: {', '.join(details)}"
+
+
+def _weapon_title(ship: Ship, number: int) -> str:
+    gun = ship.design.weapons[number]
+    name = called(ship.design, "weapons", number, Kind.at(gun.kind).text)
+    return f"{spelt(gun.damage.dice, gun.damage.pips)} {name}"
 
 
 @lru_cache(maxsize=256)
@@ -312,7 +318,7 @@ class Chart:
             armed = [
                 weapon.long
                 for weapon, battery in zip(ship.design.weapons, ship.batteries, strict=True)
-                if battery.ammunition and battery.guns[arc] + battery.guns[Mount.TURRET]
+                if battery.ammunition and guns_in_arc(weapon, battery.guns, arc)
             ]
             if armed:
                 reach, start = max(armed) * self.unit, ship.heading + 90 * arc - 45

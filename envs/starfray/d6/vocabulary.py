@@ -1,6 +1,9 @@
 """The words of the D6 rules."""
 
-from starfray.core.events import Events
+from typing import Any
+
+from starfray.core.events import Aboard, Events
+from starfray.core.labels import called
 from starfray.core.names import Names
 
 
@@ -43,13 +46,27 @@ class Arc(Names):
 
 
 class Mount(Names):
-    """Where a gun sits: on one of the arcs, which keep their numbers, or in a turret."""
+    """Where a gun sits: on an arc, which keeps its number, in a turret, or in a partial turret."""
 
     FRONT = "front"
     RIGHT = "right"
     BACK = "back"
     LEFT = "left"
     TURRET = "turret"
+    FRONT_RIGHT = "front/right"
+    FRONT_LEFT = "front/left"
+    BACK_RIGHT = "back/right"
+    BACK_LEFT = "back/left"
+    FRONT_BACK = "front/back"
+    LEFT_RIGHT = "left/right"
+    FRONT_LEFT_RIGHT = "front/left/right"
+    BACK_LEFT_RIGHT = "back/left/right"
+    FRONT_BACK_RIGHT = "front/back/right"
+    FRONT_BACK_LEFT = "front/back/left"
+
+    @property
+    def arcs(self) -> frozenset[Arc]:
+        return frozenset(Arc if self == Mount.TURRET else map(Arc.named, self.text.split("/")))
 
 
 class Cover(Names):
@@ -210,12 +227,31 @@ class Mishap(Names):
     COLLISION = "hits something, and must be abandoned"
 
 
+# An event has room for three numbers, so one of them may hold two things.
+KINDS, STATIONS = len(Kind), len(Station)
+
+
+def weapon_name(design: Any, weapon: int) -> str:
+    return called(design, "weapons", weapon, f"weapon {weapon}")
+
+
+def _weapon_fired(design: Any, number: int) -> str:
+    weapon, kind = divmod(number, KINDS)
+    return called(design, "weapons", weapon, Kind.at(kind).text)
+
+
+def _person(design: Any, number: int) -> str:
+    """The number holds a station and, if the person may be named, 1 more than the seat."""
+    seat, station = divmod(number, STATIONS)
+    return called(design, "crew", seat - 1, Station.at(station).text)
+
+
+PERSON = Aboard(_person, lambda number: Station.at(number % STATIONS))
+
+
 class Event(Events):
     FIRST = "The side of {ship} acts first."
-    DECLARES = (
-        "{ship}, {station}: actions this round, {actions}.",
-        {"station": Station.at},
-    )
+    DECLARES = "{ship}, {station}: actions this round, {actions}.", {"station": PERSON}
     STOPS = "{ship} comes to a stop."
     ATTEMPTS = (
         "{ship} takes {terrain} space at {speed}, against difficulty {difficulty}.",
@@ -242,7 +278,7 @@ class Event(Events):
     SHIELDS_FAIL = "{ship} needed {difficulty} to set its shields, and has no cover."
     FIRES = (
         "{ship} fires its {kind} at {other}, at range {range} and difficulty {difficulty}.",
-        {"kind": Kind.at},
+        {"kind": Aboard(_weapon_fired, lambda number: Kind.at(number % KINDS))},
     )
     MISS = "The shot misses {other}."
     UNHARMED = "{ship} is unharmed."
@@ -256,12 +292,12 @@ class Event(Events):
     IONIZED = "{ship} has its controls ionized, and is at -{dice}D."
     FROZEN = "{ship} has its controls frozen."
     GUNS_OUT = (
-        "{ship} has weapon {weapon} put out of action; {mount} guns lost: {guns}.",
-        {"mount": Mount.at},
+        "{ship} has {weapon} put out of action; {mount} guns lost: {guns}.",
+        {"weapon": Aboard(weapon_name), "mount": Mount.at},
     )
     GUNS_DESTROYED = (
-        "{ship} has weapon {weapon} destroyed; {mount} guns lost: {guns}.",
-        {"mount": Mount.at},
+        "{ship} has {weapon} destroyed; {mount} guns lost: {guns}.",
+        {"weapon": Aboard(weapon_name), "mount": Mount.at},
     )
     ALL_GUNS_OUT = "{ship} has every weapon put out of action."
     ALL_GUNS_DESTROYED = "{ship} has every weapon destroyed."
