@@ -93,11 +93,11 @@ def fly(battle, speed, *dice, actions=0, **plan):
 
 
 def unopposed(battle, action, *dice):
-    """An attack to which the target makes no reaction."""
+    """An attack, gun by gun, to which the target makes no reaction."""
     while True:
         trial = battle.copy()
         trial.apply(action)
-        if trial.decision not in ("dodge", "shields"):
+        if trial.decision not in ("combine", "dodge", "shields"):
             return play(battle, action, *dice)
         battle.apply(action)
         action = "pass"

@@ -104,6 +104,14 @@ def test_level_points_go_to_the_side_nearest_the_middle(x, reward):
     assert ("holds_field" in kinds(battle.events())) == bool(reward)
 
 
+@pytest.mark.parametrize(("contact", "reward"), [("detected", 0.5), ("undetected", -0.5)])
+def test_a_ship_that_was_never_found_counts_for_nothing_on_points(contact, reward):
+    red = at(0, speed="stopped", contact=contact)
+    blue = at(90, speed="stopped", contact="detected", condition="severe")
+    battle = position(red, blue, round_limit=1, rules={"sensors": True})
+    assert idle_until(battle, 2).reward("red") == reward
+
+
 def turned_round(battle):
     """The same position from the other end of the table, with the sides' colours changed."""
 

@@ -2,7 +2,7 @@
 
 from starfray.core.orders import Orders, ship_slots
 from starfray.core.state import MAX_SHIPS
-from starfray.d6.state import MAX_DECLARED, MAX_MOVE
+from starfray.d6.state import MAX_DECLARED, MAX_DICE, MAX_MOVE
 from starfray.d6.vocabulary import Arc, Cover, Speed, Turn
 
 ENEMIES = ship_slots("enemy", MAX_SHIPS)
@@ -18,7 +18,8 @@ class Order(Orders):
     PASS = (
         "Pass",
         "To act first, declare nothing, waste an action, fly the whole move, hold the heading,"
-        " fire every gun, make no reaction, add an action to pay for one, or submit to a beam.",
+        " fire every gun, fire them singly, make no reaction, add an action to pay for one, or"
+        " submit to a beam.",
     )
     GO_SECOND = "Let the other side act first", "The side has won the initiative."
     SPEED = (
@@ -87,6 +88,17 @@ class Order(Orders):
         "Let {} act first",
         "Choosing a speed, if that ally has the same Perception and has yet to act.",
         ALLIES,
+    )
+    AIM = (
+        "Spend the round aiming at {}",
+        "Declaring actions, with no other action this round, in a ship that has not been attacked"
+        " in it, and with the target in a gun's arc and range.",
+        ENEMIES,
+    )
+    COMBINE = (
+        "Combine fire, with the bonus on damage but for these pips to hit: {}",
+        "Gunners with one action and several guns firing, for as many pips as a group has guns.",
+        range(MAX_DICE + 1),
     )
 
 

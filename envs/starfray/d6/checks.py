@@ -8,7 +8,14 @@ from starfray.core.sides import all_slots, count_in_play, ship_id
 from starfray.core.state import Task
 from starfray.d6.dice import BAND_HIGH, BAND_LOW
 from starfray.d6.state import FATAL_MOVES, MAX_GUNS, SEATS, SLOTS, UNLIMITED, Battle, Ship
-from starfray.d6.systems import best_speed, full_move, must_move, shield_pips, shortest_move
+from starfray.d6.systems import (
+    best_speed,
+    full_move,
+    must_move,
+    seat_count,
+    shield_pips,
+    shortest_move,
+)
 from starfray.d6.terrain import gate_count
 from starfray.d6.vocabulary import (
     Condition,
@@ -20,7 +27,6 @@ from starfray.d6.vocabulary import (
     Level,
     Skill,
     Speed,
-    Station,
     Step,
 )
 from starfray.errors import require
@@ -54,7 +60,7 @@ def _check_task(battle: Battle, task: Task) -> None:
     require(task.ship != NOBODY, "a task on the agenda needs its ship")
     ship, attack = battle.ships[task.ship], battle.attack
     seated = task.decision in (Decision.DECLARE, Decision.ACT, Decision.PAY)
-    seats = Station.GUNNER + ship.design.weapon_count if seated else 1
+    seats = seat_count(ship) if seated else 1
     require(0 <= task.detail < seats, "a task names a seat that its ship lacks")
     amounts = {Step.DODGE: len(Dodge), Step.SHIELDS: len(Cover)}.get(task.step, len(Skill))  # type: ignore[call-overload]
     require(0 <= task.amount < amounts, "a task's amount is out of range")
@@ -65,6 +71,7 @@ def _check_task(battle: Battle, task: Task) -> None:
         require(planned, "the planned move must be one that the ship can make")
     shooting = task.step == Step.SHOOT or task.decision in (
         Decision.GUNS,
+        Decision.COMBINE,
         Decision.SHIELDS,
         Decision.SHARE,
     )

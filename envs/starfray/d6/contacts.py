@@ -39,6 +39,17 @@ def person(ship: Ship, seat: int) -> int:
 
 
 @rule
+def commander(ship: Ship) -> int:
+    """For an event: 1 if the commander may be named."""
+    return int(ship.contact == Contact.IDENTIFIED)
+
+
+@rule
+def weapons_audience(ship: Ship) -> int:
+    return EVERYONE if shows_weapons(ship) else ship.side
+
+
+@rule
 def audience_of(battle: Battle, slot: int) -> int:
     return battle.ships[slot].side if is_hidden(battle.ships[slot]) else EVERYONE
 
@@ -56,8 +67,7 @@ def tell(
 def tell_of_weapons(
     battle: Battle, event: int, slot: int, a: int = 0, b: int = 0, c: int = 0
 ) -> None:
-    ship = battle.ships[slot]
-    emit(battle, event, slot, NOBODY, a, b, c, EVERYONE if shows_weapons(ship) else ship.side)
+    emit(battle, event, slot, NOBODY, a, b, c, weapons_audience(battle.ships[slot]))
 
 
 @rule

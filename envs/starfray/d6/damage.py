@@ -6,9 +6,9 @@ from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.sides import fill
 from starfray.d6.contacts import tell, tell_of_weapons
-from starfray.d6.dice import roll_code, roll_plain, size_advantage
+from starfray.d6.dice import raised, roll_code, roll_plain, size_advantage
 from starfray.d6.endings import take_out
-from starfray.d6.state import FATAL_MOVES, MAX_IONIZED, PIPS_A_DIE, Battle, Ship
+from starfray.d6.state import FATAL_MOVES, MAX_IONIZED, Battle, Ship
 from starfray.d6.systems import best_speed, hull, ionization, is_adrift, is_armed
 from starfray.d6.vocabulary import Condition, Ending, Event, Feature, Goal, Roll
 
@@ -31,8 +31,8 @@ def resist(battle: Battle, slot: int, scale: int, cover: int = 0) -> int:
     """Roll hull, and `cover` pips of shields, against something of this scale."""
     ship = battle.ships[slot]
     dice, pips = hull(ship)
-    dice += cover // PIPS_A_DIE + size_advantage(ship.design.scale, scale)
-    return roll_code(battle, Roll.HULL, slot, dice, pips + cover % PIPS_A_DIE)
+    dice, pips = raised(dice + size_advantage(ship.design.scale, scale), pips, cover)
+    return roll_code(battle, Roll.HULL, slot, dice, pips)
 
 
 @rule

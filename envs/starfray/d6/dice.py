@@ -3,7 +3,7 @@
 from starfray.core.compiler import rule
 from starfray.core.dice import die, draw, open_roll
 from starfray.d6.contacts import audience_of
-from starfray.d6.state import LEVELS, Battle, Code
+from starfray.d6.state import LEVELS, PIPS_A_DIE, Battle, Code
 from starfray.d6.vocabulary import Level, Numbers, Scale, WildDie
 
 # Kinds of die, for narration.
@@ -61,6 +61,12 @@ def roll_code(battle: Battle, purpose: int, ship: int, dice: int, pips: int) -> 
 def less(code: Code, dice: int) -> tuple[int, int]:
     """A ship's code after a penalty. Below 0D it adds nothing, not even its pips."""
     return max(code.dice - dice, 0), code.pips if code.dice >= dice else 0
+
+
+@rule
+def raised(dice: int, pips: int, bonus: int) -> tuple[int, int]:
+    """A code with a bonus of so many pips, each three of which are a die."""
+    return dice + bonus // PIPS_A_DIE, pips + bonus % PIPS_A_DIE
 
 
 @rule

@@ -8,9 +8,7 @@ from starfray.core.outcomes import (
     blame,
     finish,
     finish_if_beaten,
-    finish_on_points,
     is_over,
-    leader,
 )
 from starfray.core.sides import all_slots, count_in_play, opposing, side_slots
 from starfray.d6.contacts import is_hidden, shows_weapons
@@ -24,12 +22,14 @@ WORTH = (4, 3, 2, 1, 0)  # of a ship in each condition
 FULL_WORTH = WORTH[0]
 WEIGHT = (1, 4)  # of a ship of each scale
 ARMED = 5  # times the worth of a ship that has lost its guns, so that any armed ship outweighs it
+# The enemy takes all that is hidden to be sound. On points it counts for nothing, or the side that
+# is ahead would win by hiding a ship.
+AS_IT_IS, AS_SEEN, ON_POINTS = range(3)
 
 
 @rule
-def _strength(battle: Battle, side: int, as_seen: bool) -> float:
-    """With `as_seen`, as the enemy reckons it: all that is hidden is taken to be sound."""
-    left = at_first = 0
+def _strength(battle: Battle, side: int, reckoning: int) -> float:
+    left, at_first, as_seen = 0, 0, reckoning == AS_SEEN
     for slot in side_slots(battle, side):
         ship = battle.ships[slot]
         unseen = as_seen and is_hidden(ship)
@@ -37,6 +37,8 @@ def _strength(battle: Battle, side: int, as_seen: bool) -> float:
         at_first += weight * FULL_WORTH * ARMED
         if unseen:
             left += FULL_WORTH * ARMED
+        elif reckoning == ON_POINTS and is_hidden(ship):
+            continue
         elif ship.in_play and not is_doomed(ship):
             whole = is_armed(ship) or ship.design.weapon_count == 0
             whole = whole or (as_seen and not shows_weapons(ship))
@@ -46,12 +48,12 @@ def _strength(battle: Battle, side: int, as_seen: bool) -> float:
 
 @rule
 def strength(battle: Battle, side: int) -> float:
-    return _strength(battle, side, False)
+    return _strength(battle, side, AS_IT_IS)
 
 
 @rule
 def apparent_lead(battle: Battle, side: int) -> float:
-    return _strength(battle, side, False) - _strength(battle, opposing(side), True)
+    return _strength(battle, side, AS_IT_IS) - _strength(battle, opposing(side), AS_SEEN)
 
 
 @rule
@@ -115,10 +117,16 @@ def _innermost(battle: Battle, side: int) -> tuple[int, float]:
 @rule
 def _decide_fight(battle: Battle) -> None:
     """Level points go to the side that holds the field, so that no stand-off suits both."""
+    for slot in all_slots(battle):
+        if is_hidden(battle.ships[slot]):
+            emit(battle, Event.KEPT_HIDDEN, slot)
     red, red_out = _innermost(battle, Side.RED)
     blue, blue_out = _innermost(battle, Side.BLUE)
-    if leader(battle) != NOBODY or red_out == blue_out:
-        finish_on_points(battle)
+    lead = _strength(battle, Side.RED, ON_POINTS) - _strength(battle, Side.BLUE, ON_POINTS)
+    if lead != 0:
+        finish(battle, Side.RED if lead > 0 else Side.BLUE, Ending.ROUND_LIMIT, NARROW_WIN)
+    elif red_out == blue_out:
+        finish(battle, NOBODY, Ending.ROUND_LIMIT, NARROW_WIN)
     else:
         holder = red if red_out < blue_out else blue
         emit(battle, Event.HOLDS_FIELD, holder)

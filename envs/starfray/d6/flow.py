@@ -3,7 +3,16 @@
 from starfray.core.compiler import rule
 from starfray.core.orders import offer
 from starfray.core.sides import ally, opposing
-from starfray.d6 import gunnery, movement, piloting, reactions, rounds, tractors, turns
+from starfray.d6 import (
+    combined_fire,
+    gunnery,
+    movement,
+    piloting,
+    reactions,
+    rounds,
+    tractors,
+    turns,
+)
 from starfray.d6.actions import ORDER_OF, Order
 from starfray.d6.state import Battle
 from starfray.d6.vocabulary import Decision, Dodge, Station, Step
@@ -61,6 +70,8 @@ def offer_orders(battle: Battle) -> None:
         turns.offer_struggle(battle, ship)
     elif decision == Decision.SHARE:
         reactions.offer_pips(battle)
+    elif decision == Decision.COMBINE:
+        combined_fire.offer_combining(battle, ship)
 
 
 @rule
@@ -75,6 +86,8 @@ def obey(battle: Battle, action: int) -> None:
         rounds.call_on(battle, ship, ally(battle, ship, choice))
     elif decision == Decision.SPEED:
         turns.open_round_with(battle, ship, order, choice)
+    elif order == Order.AIM:
+        turns.declare_aim(battle, ship, seat, choice)
     elif decision == Decision.DECLARE:
         turns.declare(battle, ship, seat, 0 if order == Order.PASS else choice + 1)
     elif decision == Decision.FINAL_TURN:
@@ -100,5 +113,7 @@ def obey(battle: Battle, action: int) -> None:
         reactions.ask_for_pip(battle, ship, task.other)
     elif order == Order.PIP:
         reactions.place_pip(battle, ship, task.other, choice)
+    elif order == Order.COMBINE:
+        battle.attack.combined = choice
     elif order in (Order.ONE_GUN, Order.HALF_GUNS):
         battle.attack.guns = 1 if order == Order.ONE_GUN else battle.attack.guns // 2

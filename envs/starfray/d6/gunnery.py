@@ -11,9 +11,11 @@ from starfray.core.outcomes import is_over
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.core.state import MAX_SHIPS
 from starfray.d6.actions import Order
+from starfray.d6.aiming import aim_dice, is_free_to_aim, lose_aim
+from starfray.d6.combined_fire import can_combine, next_group, roll_command, share_bonus
 from starfray.d6.contacts import give_away, tell
 from starfray.d6.damage import resist, suffer, suffer_ion, take_stock
-from starfray.d6.dice import less, number_for, roll_code, size_advantage
+from starfray.d6.dice import less, number_for, raised, roll_code, size_advantage
 from starfray.d6.endings import check_for_end
 from starfray.d6.geometry import arc_toward, range_to
 from starfray.d6.mounts import guns_in_arc, next_to_fire
@@ -43,18 +45,18 @@ def gunnery_dice(ship: Ship, weapon: int, added: int = 0) -> int:
 
 
 @rule
-def attack_code(ship: Ship, weapon: int, target: Ship, added: int = 0) -> tuple[int, int]:
+def attack_code(ship: Ship, weapon: int, target: Ship, added: int, bonus: int) -> tuple[int, int]:
     gun = ship.design.weapons[weapon]
     dice, pips = less(gun.fire_control, ionization(ship))
     dice += gunnery_dice(ship, weapon, added) + size_advantage(target.design.scale, gun.scale)
-    return dice, pips + gun.gunnery.pips
+    return raised(dice, pips + gun.gunnery.pips, bonus)
 
 
 @rule
-def damage_code(ship: Ship, weapon: int, target: Ship) -> tuple[int, int]:
+def damage_code(ship: Ship, weapon: int, target: Ship, bonus: int) -> tuple[int, int]:
     gun = ship.design.weapons[weapon]
     dice, pips = less(gun.damage, ionization(ship))
-    return dice + size_advantage(gun.scale, target.design.scale), pips
+    return raised(dice + size_advantage(gun.scale, target.design.scale), pips, bonus)
 
 
 @rule
@@ -112,6 +114,27 @@ def offer_shots(battle: Battle, slot: int, seat: int) -> None:
 
 
 @rule
+def _has_in_sights(ship: Ship, weapon: int, other: Ship) -> bool:
+    units, gun = range_to(ship, other), ship.design.weapons[weapon]
+    if units > gun.long or not may_target(gun, other):
+        return False
+    guns = ship.batteries[weapon].guns
+    return guns_bearing(ship, weapon, guns, arc_toward(ship, other), units) > 0
+
+
+@rule
+def offer_aims(battle: Battle, slot: int, seat: int) -> None:
+    ship = battle.ships[slot]
+    if battle.ceasefire or not is_free_to_aim(ship, seat):
+        return
+    for weapon in range(ship.design.weapon_count):
+        if gunner_of(ship, weapon) == seat:
+            for other in enemy_slots(battle, slot):
+                if _has_in_sights(ship, weapon, battle.ships[other]):
+                    offer(battle, Order.AIM + number_in_side(battle, other))
+
+
+@rule
 def _has_other_target(battle: Battle, slot: int, weapon: int, target: int) -> bool:
     for other in enemy_slots(battle, slot):
         if other != target and guns_ready(battle, slot, weapon, other) > 0:
@@ -120,16 +143,20 @@ def _has_other_target(battle: Battle, slot: int, weapon: int, target: int) -> bo
 
 
 @rule
-def aim(battle: Battle, slot: int, weapon: int, target: int) -> None:
+def open_fire(battle: Battle, slot: int, weapon: int, target: int) -> None:
     ship = battle.ships[slot]
     give_away(battle, slot)
     battle.attack.guns, ship.has_fired = guns_ready(battle, slot, weapon, target), True
-    gun = ship.design.weapons[weapon]
+    gun, seat = ship.design.weapons[weapon], gunner_of(ship, weapon)
+    battle.attack.aim = aim_dice(ship, seat, target)
+    lose_aim(ship, seat)
     split = gun.own_gunners and (
         gun.ammunition != UNLIMITED or _has_other_target(battle, slot, weapon, target)
     )
     if split and battle.attack.guns > 1:
         ask(battle, Decision.GUNS, slot, Station.GUNNER, target)
+    if can_combine(ship, weapon, battle.attack.guns):
+        ask(battle, Decision.COMBINE, slot, Station.GUNNER, target)
     invite_reactions(battle, slot, target, weapon)
     then(battle, Step.SHOOT, slot, target)
     if split:
@@ -146,7 +173,7 @@ def offer_gun_counts(battle: Battle) -> None:
 
 @rule
 def shoot(battle: Battle, slot: int, target: int) -> None:
-    """Each gun rolls for itself, until there is nothing left to shoot at."""
+    """Each gun, or combined group, rolls for itself, until there is nothing left to shoot at."""
     ship, other, weapon = battle.ships[slot], battle.ships[target], battle.attack.weapon
     gun, battery = ship.design.weapons[weapon], ship.batteries[weapon]
     units, arc = range_to(ship, other), arc_toward(ship, other)
@@ -154,16 +181,16 @@ def shoot(battle: Battle, slot: int, target: int) -> None:
     difficulty += speed_modifier(gun, other)
     tell(battle, Event.FIRES, slot, target, KINDS * weapon + gun.kind, units, difficulty)
     ship.this_round.particle_shields_down |= gun.kind == Kind.MISSILE
-    dice, pips = attack_code(ship, weapon, other)
-    for _ in range(battle.attack.guns):
-        if not may_target(gun, other):
-            break
-        if gun.own_gunners:
-            battle.unfired[next_to_fire(gun, battle.unfired, arc)] -= 1
-        if battery.ammunition != UNLIMITED:
-            battery.ammunition -= 1
+    waiting = int(battle.attack.guns)
+    while waiting and may_target(gun, other):
+        group = next_group(battle, ship, waiting)
+        waiting -= group
+        _discharge(battle, ship, weapon, arc, group)
+        bonus = roll_command(battle, slot, group) if group > 1 else 0
+        to_hit, to_damage = share_bonus(battle, bonus)
+        dice, pips = attack_code(ship, weapon, other, 0, to_hit)
         if roll_code(battle, Roll.GUNNERY, slot, dice, pips) >= difficulty:
-            _hit(battle, slot, weapon, target)
+            _hit(battle, slot, weapon, target, to_damage)
         else:
             tell(battle, Event.MISS, slot, target)
     reset(battle.attack)
@@ -174,14 +201,23 @@ def shoot(battle: Battle, slot: int, target: int) -> None:
 
 
 @rule
-def _hit(battle: Battle, slot: int, weapon: int, target: int) -> None:
+def _discharge(battle: Battle, ship: Ship, weapon: int, arc: int, guns: int) -> None:
+    gun, battery = ship.design.weapons[weapon], ship.batteries[weapon]
+    if battery.ammunition != UNLIMITED:
+        battery.ammunition -= guns
+    for _ in range(guns * gun.own_gunners):
+        battle.unfired[next_to_fire(gun, battle.unfired, arc)] -= 1
+
+
+@rule
+def _hit(battle: Battle, slot: int, weapon: int, target: int, bonus: int) -> None:
     ship, other = battle.ships[slot], battle.ships[target]
     gun = ship.design.weapons[weapon]
-    dice, pips = damage_code(ship, weapon, other)
+    dice, pips = damage_code(ship, weapon, other, bonus)
     if dice + pips == 0:
         tell(battle, Event.UNHARMED, target)
     elif gun.kind == Kind.TRACTOR:
-        try_to_seize(battle, slot, weapon, target)
+        try_to_seize(battle, slot, weapon, target, bonus)
     else:
         damage = roll_code(battle, Roll.DAMAGE, slot, dice, pips)
         if gun.kind == Kind.ION:

@@ -8,6 +8,7 @@ from starfray.core.dice import draw
 from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY
 from starfray.core.sides import opposing, side_size, side_slots
+from starfray.d6.aiming import lose_aim
 from starfray.d6.contacts import is_hidden, shows_weapons
 from starfray.d6.geometry import distance
 from starfray.d6.rounds import load_weapons, make_ready, place_in_order
@@ -53,6 +54,8 @@ def _redraw_weapons(ship: Ship, model: Ship) -> None:
     load_weapons(ship)
     for seat in range(Station.GUNNER, SEATS):
         ship.this_round.actions[seat] = ship.this_round.unused[seat] = 0
+    for seat in range(SEATS):
+        lose_aim(ship, seat)
 
 
 @rule

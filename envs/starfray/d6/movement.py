@@ -5,6 +5,7 @@ from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.outcomes import finish, is_over
 from starfray.core.sides import enemy_slots
+from starfray.d6.aiming import lose_aim
 from starfray.d6.collisions import hit_obstacle, hit_ship, ship_in_the_way
 from starfray.d6.contacts import give_away, tell
 from starfray.d6.damage import take_stock
@@ -47,6 +48,8 @@ def fly(battle: Battle, slot: int) -> bool:
     if cramped and ship.speed != Speed.STOPPED and not is_over(battle):
         ship.speed = Speed.STOPPED
         tell(battle, Event.AT_EDGE, slot)
+    if ship.this_round.move_counted:
+        lose_aim(ship, Station.PILOT)
     return not ship.this_round.move_counted
 
 

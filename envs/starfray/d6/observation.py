@@ -9,6 +9,8 @@ from starfray.core.outcomes import rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
 from starfray.core.state import MAX_SHIPS
+from starfray.d6.aiming import aim_dice
+from starfray.d6.combined_fire import command, expected_bonuses
 from starfray.d6.contacts import is_hidden, is_tracked, shows_weapons
 from starfray.d6.dice import SCALE_DICE
 from starfray.d6.endings import apparent_lead
@@ -31,6 +33,7 @@ from starfray.d6.piloting import planned_end, speeds_allowed
 from starfray.d6.reactions import shield_difficulty
 from starfray.d6.state import (
     ARCS,
+    MAX_AIM,
     MAX_AMMUNITION,
     MAX_DECLARED,
     MAX_DICE,
@@ -51,6 +54,7 @@ from starfray.d6.state import (
 from starfray.d6.systems import (
     best_speed,
     full_move,
+    gunner_of,
     ionization,
     is_doomed,
     maneuverability,
@@ -166,6 +170,9 @@ class View(Record):
     gunners: float = seen("1 + the weapon whose gunners decide, or 0.", 2, MAX_WEAPONS)
     unused_actions: float = seen("Declared actions that the deciding person has left.", 2)
     penalty: float = seen("Dice off that person's rolls.", 2, PENALTY)
+    aimed: float = seen("Rounds for which that person has aimed.", 2, MAX_AIM)
+    volley: float = seen("The guns in the attack that this ship makes or faces.", 6, MAX_GUNS)
+    command: float = seen("Choosing whether to combine fire: the leader's code.", 4, CODE)
     nearest_range: float = seen("The range of the nearest detected enemy, or 0.", 20, ACROSS)
     nearest_in_front: float = seen("1 if that enemy is in the front arc.")
     speed_chance: list[float] = many(
@@ -178,7 +185,7 @@ class View(Record):
     facing_chance: float = seen("The chance of a clean move with that last turn.")
     hit_undodged: float = seen("Under fire: the chance that a gun hits as things stand.")
     hit_dodged: float = seen("Roughly the same, after a normal dodge.")
-    incoming_damage: float = seen("That gun's damage code.", 6, DAMAGE)
+    incoming_damage: float = seen("That gun's damage code, with any bonus.", 6, DAMAGE + CODE / 3)
     shield_chance: float = seen("The chance of setting the shields on one arc.")
     jump_chance: float = seen("Plotting a jump: the chance of a clean one now.")
     gates_left: float = seen(
@@ -318,7 +325,8 @@ def _see_enemy(battle: Battle, slot: int, target: int, enemy: Enemy) -> int:
     for weapon in range(ship.design.weapon_count):
         bears = guns_bearing(ship, weapon, ship.batteries[weapon].guns, arc_at(turn), units) > 0
         if bears and may_target(ship.design.weapons[weapon], other):
-            enemy.hit_chance[weapon] = shot_chance(battle, ship, weapon, other, units, 0)
+            aim = PIPS_A_DIE * aim_dice(ship, gunner_of(ship, weapon), target)
+            enemy.hit_chance[weapon] = shot_chance(battle, ship, weapon, other, units, 0, aim)
     for weapon in range(other.design.weapon_count * shows_weapons(other)):
         gun = other.design.weapons[weapon]
         if guns_bearing(other, weapon, other.batteries[weapon].guns, arc_at(aspect), units) > 0:
@@ -334,6 +342,9 @@ def _see_choice(battle: Battle, slot: int, nearest: int, view: View) -> None:
     rival = ship if nearest == NOBODY else battle.ships[nearest]  # its own bearing is dead ahead
     view.gunners = max(seat - Station.GUNNER + 1, 0)
     view.unused_actions, view.penalty = ship.this_round.unused[seat], penalty(ship, seat)
+    view.aimed, view.volley = ship.aims[seat].rounds, battle.attack.guns
+    if decision == Decision.COMBINE:
+        view.gunners, view.command = battle.attack.weapon + 1, _dice(command(ship))
     if seat == Station.PILOT and has_gate_ahead(battle, ship):
         see_outlook(battle, slot, rival, view.outlook)
     if decision == Decision.SPEED:
@@ -371,9 +382,10 @@ def _see_attack(battle: Battle, ship: Ship, view: View) -> None:
     if weapon == NOBODY:
         return
     gun = attacker.design.weapons[weapon]
-    view.hit_undodged = shot_chance(battle, attacker, weapon, ship, range_to(attacker, ship), 0)
-    view.hit_dodged = dodged_shot_chance(attacker, weapon, ship, 0)
-    view.incoming_damage = _dice(gun.damage) + SCALE_DICE * gun.scale
+    units, (to_hit, to_damage) = range_to(attacker, ship), expected_bonuses(battle)
+    view.hit_undodged = shot_chance(battle, attacker, weapon, ship, units, 0, to_hit)
+    view.hit_dodged = dodged_shot_chance(attacker, weapon, ship, 0, to_hit)
+    view.incoming_damage = _dice(gun.damage) + SCALE_DICE * gun.scale + to_damage / PIPS_A_DIE
     dice = skill_dice(ship, Skill.SHIELDS, seat_for(ship, Station.SHIELDS), 1)
     pips = ship.design.skills[Skill.SHIELDS].pips
     view.shield_chance = chance(dice, pips, shield_difficulty(battle, ship, 1))

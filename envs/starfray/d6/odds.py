@@ -77,20 +77,22 @@ def move_chance(
 
 @rule
 def shot_chance(
-    battle: Battle, ship: Ship, weapon: int, target: Ship, units: int, added: int
+    battle: Battle, ship: Ship, weapon: int, target: Ship, units: int, added: int, bonus: int = 0
 ) -> float:
-    """That one gun hits, if the target dodges no more than it has."""
+    """That one gun hits, with `bonus` pips, if the target dodges no more than it has."""
     gun = ship.design.weapons[weapon]
-    dice, pips = attack_code(ship, weapon, target, added)
+    dice, pips = attack_code(ship, weapon, target, added, bonus)
     difficulty = dodged(target, gun.scale, range_difficulty(battle, gun, units))
     return chance(dice, pips, difficulty + speed_modifier(gun, target))
 
 
 @rule
-def dodged_shot_chance(ship: Ship, weapon: int, target: Ship, added: int, base: int = 0) -> float:
+def dodged_shot_chance(
+    ship: Ship, weapon: int, target: Ship, added: int, bonus: int = 0, base: int = 0
+) -> float:
     """That one gun hits, if the target now dodges. A full dodge adds to the range's `base`."""
     gun = ship.design.weapons[weapon]
-    dice, pips = attack_code(ship, weapon, target, added)
+    dice, pips = attack_code(ship, weapon, target, added, bonus)
     against, against_pips = piloting(target, 1)
     against += SCALE_DICE if size_advantage(gun.scale, target.design.scale) else 0
     lead = DIE_MEAN * (dice - against) + pips - against_pips - speed_modifier(gun, target)
@@ -99,22 +101,22 @@ def dodged_shot_chance(ship: Ship, weapon: int, target: Ship, added: int, base: 
 
 @rule
 def likely_hit(
-    battle: Battle, ship: Ship, weapon: int, target: Ship, units: int, added: int
+    battle: Battle, ship: Ship, weapon: int, target: Ship, units: int, added: int, bonus: int = 0
 ) -> float:
     """That one gun hits a target that dodges if that would help, and fully if its pilot is idle."""
-    plain = shot_chance(battle, ship, weapon, target, units, added)
+    plain = shot_chance(battle, ship, weapon, target, units, added, bonus)
     if not can_dodge(target):
         return plain
     idle = is_fit_to_dodge_fully(target) and shows_weapons(target) and not pilot_has_guns(target)
     base = range_difficulty(battle, ship.design.weapons[weapon], units) if idle else 0
-    return min(plain, dodged_shot_chance(ship, weapon, target, added, base))
+    return min(plain, dodged_shot_chance(ship, weapon, target, added, bonus, base))
 
 
 @rule
-def harm(ship: Ship, weapon: int, target: Ship) -> float:
+def harm(ship: Ship, weapon: int, target: Ship, bonus: int = 0) -> float:
     """What a hit is worth, where a kill is 1."""
     gun = ship.design.weapons[weapon]
-    dice, pips = damage_code(ship, weapon, target)
+    dice, pips = damage_code(ship, weapon, target, bonus)
     against, against_pips = hull(target)
     against += size_advantage(target.design.scale, gun.scale)
     lead, pool = DIE_MEAN * (dice - against) + pips - against_pips, dice + against

@@ -7,6 +7,7 @@ from starfray.core.names import NOBODY, Side
 from starfray.core.orders import offer
 from starfray.core.sides import fill
 from starfray.d6.actions import Order
+from starfray.d6.aiming import spoil_aims
 from starfray.d6.contacts import tell
 from starfray.d6.dice import SCALE_DICE, number_for, roll_code, roll_plain, size_advantage
 from starfray.d6.difficulty import needs_roll
@@ -97,6 +98,7 @@ def invite_reactions(battle: Battle, slot: int, target: int, weapon: int) -> Non
     """Announce a shot or, with NOBODY for the weapon, a ram."""
     attack, other = battle.attack, battle.ships[target]
     attack.ship, attack.target, attack.weapon = slot, target, weapon
+    spoil_aims(other)
     if can_dodge(other) and not is_surprised(battle, other):
         ask(battle, Decision.DODGE, target, Station.PILOT, slot)
     if weapon == NOBODY or not can_set_shields(other):

@@ -10,12 +10,13 @@ from starfray.core.outcomes import begin_round, is_over, out_of_rounds
 from starfray.core.sides import all_slots, ally_number, fill, flagship, opposing, side_slots
 from starfray.d6 import terrain
 from starfray.d6.actions import Order
+from starfray.d6.aiming import let_aims_lapse
 from starfray.d6.damage import destroy
 from starfray.d6.dice import pick_difficulty_numbers, roll_code
 from starfray.d6.endings import check_for_end, decide_at_limit
 from starfray.d6.movement import bear_strain
 from starfray.d6.state import PIPS_A_DIE, SEATS, SLOTS, Battle, Ship
-from starfray.d6.systems import best_speed, full_move
+from starfray.d6.systems import best_speed, full_move, seat_count
 from starfray.d6.tractors import check_holds
 from starfray.d6.turns import begin_turn
 from starfray.d6.vocabulary import (
@@ -70,6 +71,7 @@ def _end_round(battle: Battle, slot: int) -> None:
     ship.dodged_fully = ship.this_round.dodge == Dodge.FULL
     ship.emitting = ship.emitting and ship.this_round.sensors_used
     reset(ship.this_round)
+    let_aims_lapse(ship)
     ship.this_round.slip, ship.slipped = int(ship.slipped), False
     ship.ionized_before, ship.ionized = ship.ionized, 0
     ship.spinning, ship.frozen = max(ship.spinning - 1, 0), max(ship.frozen - 1, 0)
@@ -207,7 +209,7 @@ def _find_turn(battle: Battle, start: int) -> bool:
         if slot == NOBODY:
             break
         ship = battle.ships[slot]
-        for seat in range(first_seat, (Station.GUNNER + ship.design.weapon_count) * ship.in_play):
+        for seat in range(first_seat, seat_count(ship) * ship.in_play):
             if ship.design.bridge_crew <= seat < Station.GUNNER:
                 continue
             busy = seat == Station.PILOT or battle.pass_number == 1 or ship.this_round.unused[seat]

@@ -142,7 +142,7 @@ class Sensors(Spec):
 
 
 class Skills(Spec):
-    """A skill that is left out falls back on Mechanical."""
+    """A skill that is left out falls back on Mechanical, or for command on Perception."""
 
     mechanical: Dice = "3D"
     perception: Dice = "2D"
@@ -161,7 +161,7 @@ class Skills(Spec):
         return self
 
     def code(self, key: str) -> str:
-        return getattr(self, key) or self.mechanical
+        return getattr(self, key) or (self.perception if key == "command" else self.mechanical)
 
 
 class Skeleton(Spec):

@@ -46,7 +46,7 @@ class Shipyard:
             "hull": self.code(3, 6) if capital else self.code(2, 5),
             "shields": self.code(0, 2),
             "crew": crew,
-            "skills": skills | {"perception": self.code(2, 3, 1)},
+            "skills": skills | {"perception": self.code(2, 3, 1), "command": self.code(2, 5, 1)},
             "features": [
                 f for f in Feature if self.sometimes(0.7 if f <= Feature.NAV_COMPUTER else 0.1)
             ],

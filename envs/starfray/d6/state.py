@@ -46,7 +46,9 @@ MAX_LIGHTNESS = 10
 SEATS = Station.GUNNER + MAX_WEAPONS  # each weapon's gunners have one
 TRAIL = 6
 FATAL_MOVES = 5
+MAX_AIM = 7  # rounds, beyond which aiming adds no more
 UNLIMITED = -1  # ammunition
+SINGLY = -1  # for guns that do not combine their fire
 
 
 class Code(Record):
@@ -109,7 +111,7 @@ class ShipDesign(Design):
     weapon_count: int = number(0, MAX_WEAPONS)
     weapons: list[Weapon] = many(part(Weapon), MAX_WEAPONS)
     sensors: list[Sensor] = many(part(Sensor), Mode)
-    names: bytes = labels()  # of `weapons`, and of the `crew` by seat
+    names: bytes = labels()  # of `weapons`, of the `crew` by seat, and of the `commander`
 
 
 class Battery(Record):
@@ -117,6 +119,12 @@ class Battery(Record):
 
     ammunition: int = number(UNLIMITED, MAX_AMMUNITION)
     guns: list[int] = many(number(0, MAX_GUNS), Mount)
+
+
+class Aim(Record):
+    target: int = slot()
+    rounds: int = number(0, MAX_AIM)
+    held: bool = flag()  # through the present round
 
 
 class ThisRound(Record):
@@ -139,6 +147,7 @@ class ThisRound(Record):
     particle_shields_down: bool = flag()
     sensors_used: bool = flag()
     jump_tried: bool = flag()
+    attacked: bool = flag()
 
 
 class Ship(Unit):
@@ -174,6 +183,7 @@ class Ship(Unit):
     gates_passed: int = number(0, MAX_GATES)
     rounds_all_out: int = number(0, MAX_ROUNDS)  # without a break
     rounds_fast: int = number(0, MAX_ROUNDS)  # the same, at high speed or more
+    aims: list[Aim] = many(part(Aim), SEATS)
     trail_length: int = number(0, TRAIL)
     trail: list[Point] = many(part(Point), TRAIL)  # where its moves began, the latest first
     batteries: list[Battery] = many(part(Battery), MAX_WEAPONS)
@@ -195,6 +205,8 @@ class Attack(Record):
     target: int = slot()
     weapon: int = number(-1, MAX_WEAPONS - 1, default=-1)  # -1 is a ram
     guns: int = number(0, MAX_GUNS)
+    aim: int = number(0, 3)  # in dice
+    combined: int = number(SINGLY, MAX_DICE, default=SINGLY)  # the pips of bonus meant for hitting
 
 
 class Rules(Record):

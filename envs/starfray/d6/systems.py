@@ -95,6 +95,11 @@ def seat_for(ship: Ship, job: int) -> int:
 
 
 @rule
+def seat_count(ship: Ship) -> int:
+    return Station.GUNNER + ship.design.weapon_count
+
+
+@rule
 def gunner_of(ship: Ship, weapon: int) -> int:
     return Station.GUNNER + weapon if ship.design.weapons[weapon].own_gunners else Station.PILOT
 

@@ -7,13 +7,15 @@ from starfray.core.sides import enemy_slots, number_in_side
 from starfray.core.state import MAX_SHIPS
 from starfray.d6 import flight_plans
 from starfray.d6.actions import Order
+from starfray.d6.combined_fire import COMMAND_LEVEL, command, expected_bonuses, largest_group
 from starfray.d6.contacts import is_tracked, shows_weapons
+from starfray.d6.dice import number_for
 from starfray.d6.geometry import arc_toward, range_to
 from starfray.d6.gunnery import guns_bearing, may_target
 from starfray.d6.odds import chance, dodged_shot_chance, harm, likely_hit, move_chance, shot_chance
 from starfray.d6.reactions import can_dodge, shield_difficulty
 from starfray.d6.sensors import wants_to_sense
-from starfray.d6.state import ARCS, Battle, Ship
+from starfray.d6.state import ARCS, PIPS_A_DIE, Battle, Ship
 from starfray.d6.systems import (
     full_move,
     gunner_of,
@@ -54,8 +56,7 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
     if decision == Decision.SPEED:
         return flight_plans.choose_speed(battle, slot, style)
     if decision == Decision.DECLARE:
-        count = _actions_to_declare(battle, slot, seat, style)
-        return Order.DECLARE + count - 1 if count else safe_action(battle)
+        return _declare(battle, slot, seat, style)
     if decision == Decision.ACT:
         return _act(battle, slot, style)
     if decision == Decision.LENGTH:
@@ -68,6 +69,8 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
         return _shields(battle, slot)
     if decision == Decision.SHARE:
         return Order.PIP + arc_toward(battle.ships[slot], battle.ships[battle.attack.ship])
+    if decision == Decision.COMBINE:
+        return _combine(battle, slot)
     if decision == Decision.STRUGGLE:
         return Order.RESIST
     return safe_action(battle)
@@ -172,6 +175,51 @@ def _sensor_mode(battle: Battle, slot: int) -> int:
 
 
 @rule
+def _declare(battle: Battle, slot: int, seat: int, style: int) -> int:
+    if style == Tactic.SNIPER:
+        for target in enemy_slots(battle, slot):
+            aim = Order.AIM + number_in_side(battle, target)
+            if is_legal(battle, aim) and _is_worth_aiming(battle, slot, seat, target):
+                return aim
+    count = _actions_to_declare(battle, slot, seat, style)
+    return Order.DECLARE + count - 1 if count else safe_action(battle)
+
+
+@rule
+def _is_worth_aiming(battle: Battle, slot: int, seat: int, target: int) -> bool:
+    """When one shot with a die more beats two without, and no one is likely to spoil it."""
+    ship, other = battle.ships[slot], battle.ships[target]
+    if ship.aims[seat].rounds or _danger(battle, slot) > 0:
+        return False
+    weapon, units = max(seat - Station.GUNNER, 0), range_to(ship, other)
+    aimed = likely_hit(battle, ship, weapon, other, units, 0, PIPS_A_DIE)
+    return aimed > 2 * likely_hit(battle, ship, weapon, other, units, 0)
+
+
+@rule
+def _combine(battle: Battle, slot: int) -> int:
+    """A group's one shot, with all of its bonus on hitting or on damage, against its many."""
+    ship, attack = battle.ships[slot], battle.attack
+    other, weapon = battle.ships[attack.target], attack.weapon
+    units, group, aim = (
+        range_to(ship, other),
+        largest_group(ship, attack.guns),
+        PIPS_A_DIE * attack.aim,
+    )
+    led = chance(command(ship).dice, command(ship).pips, number_for(battle, COMMAND_LEVEL))
+    best = int(Order.PASS)
+    most = (
+        group * likely_hit(battle, ship, weapon, other, units, 0, aim) * harm(ship, weapon, other)
+    )
+    for to_hit in (0, group):
+        worth = led * likely_hit(battle, ship, weapon, other, units, 0, aim + to_hit)
+        worth *= harm(ship, weapon, other, group - to_hit)
+        if worth > most:
+            best, most = Order.COMBINE + to_hit, worth
+    return best
+
+
+@rule
 def _actions_to_declare(battle: Battle, slot: int, seat: int, style: int) -> int:
     ship, most = battle.ships[slot], most_actions(battle, slot, seat)
     chores = int(_would_sense(battle, slot, seat))
@@ -239,13 +287,14 @@ def _dodge(battle: Battle, slot: int, style: int) -> int:
     toothless = _firepower(battle, slot, Station.PILOT, 1, must_move(ship)) < 0.02
     lone = ship.design.bridge_crew == 1 and ship.plotting > 0 and not has_gate_ahead(battle, ship)
     shots = attack.guns * (1 + attacker.this_round.unused[gunner_of(attacker, weapon)])
-    plain = shot_chance(battle, attacker, weapon, ship, range_to(ship, attacker), 0)
-    stake = shots * harm(attacker, weapon, ship)
+    to_hit, to_damage = expected_bonuses(battle)
+    plain = shot_chance(battle, attacker, weapon, ship, range_to(ship, attacker), 0, to_hit)
+    stake = shots * harm(attacker, weapon, ship, to_damage)
     if is_legal(battle, Order.FULL_DODGE) and toothless and not lone:
         hurried = is_running(battle, ship) or not is_armed(ship)
         if plain * stake > (0.4 if hurried else 0.05):
             return Order.FULL_DODGE
-    gain = stake * (plain - dodged_shot_chance(attacker, weapon, ship, 0))
+    gain = stake * (plain - dodged_shot_chance(attacker, weapon, ship, 0, to_hit))
     return Order.DODGE if gain > LEAST_DODGE_GAIN[style] else Order.PASS
 
 

@@ -5,7 +5,7 @@ from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots
 from starfray.d6.contacts import tell
 from starfray.d6.damage import chart_row, lose_moves, resist, take_stock
-from starfray.d6.dice import less, roll_code, size_advantage
+from starfray.d6.dice import less, raised, roll_code, size_advantage
 from starfray.d6.endings import take_out
 from starfray.d6.geometry import arc_toward, displace, range_to, turn_toward, turned
 from starfray.d6.mounts import guns_in_arc
@@ -17,23 +17,24 @@ UNRESISTED_PULL = 5
 
 
 @rule
-def roll_beam(battle: Battle, holder: int, weapon: int, captive: int) -> int:
+def roll_beam(battle: Battle, holder: int, weapon: int, captive: int, bonus: int = 0) -> int:
     ship = battle.ships[holder]
     beam = ship.design.weapons[weapon]
     dice, pips = less(beam.damage, ionization(ship))
     dice += size_advantage(beam.scale, battle.ships[captive].design.scale)
+    dice, pips = raised(dice, pips, bonus)
     return roll_code(battle, Roll.BEAM, holder, dice, pips)
 
 
 @rule
-def _contest(battle: Battle, holder: int, weapon: int, captive: int) -> int:
-    pull = roll_beam(battle, holder, weapon, captive)
+def _contest(battle: Battle, holder: int, weapon: int, captive: int, bonus: int = 0) -> int:
+    pull = roll_beam(battle, holder, weapon, captive, bonus)
     return pull - resist(battle, captive, battle.ships[holder].design.weapons[weapon].scale)
 
 
 @rule
-def try_to_seize(battle: Battle, holder: int, weapon: int, target: int) -> None:
-    if _contest(battle, holder, weapon, target) < 0:
+def try_to_seize(battle: Battle, holder: int, weapon: int, target: int, bonus: int) -> None:
+    if _contest(battle, holder, weapon, target, bonus) < 0:
         tell(battle, Event.UNHARMED, target)
         return
     ship = battle.ships[target]

@@ -6,7 +6,7 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import enemy, enemy_slots
 from starfray.core.state import MAX_SHIPS
-from starfray.d6 import gunnery, hyperspace, piloting, sensors
+from starfray.d6 import aiming, gunnery, hyperspace, piloting, sensors
 from starfray.d6.actions import LAST_FIRE, Order
 from starfray.d6.contacts import is_hidden, person, tell, tell_of_weapons
 from starfray.d6.damage import disable
@@ -155,6 +155,13 @@ def offer_declarations(battle: Battle, slot: int, seat: int) -> None:
         offer(battle, Order.PASS)
     for count in range(most_actions(battle, slot, seat)):
         offer(battle, Order.DECLARE + count)
+    gunnery.offer_aims(battle, slot, seat)
+
+
+@rule
+def declare_aim(battle: Battle, slot: int, seat: int, number: int) -> None:
+    aiming.take_aim(battle, slot, seat, enemy(battle, slot, number))
+    ask_for_action(battle, slot, seat)  # a pilot may have a free move to make
 
 
 @rule
@@ -212,8 +219,12 @@ def take_action(battle: Battle, slot: int, seat: int, order: int, choice: int) -
     if seat == Station.PILOT and order != Order.RAM and must_move(ship):
         ship.this_round.acted_first = True
     if Order.FIRE_0 <= order <= LAST_FIRE:
-        gunnery.aim(battle, slot, (order - Order.FIRE_0) // MAX_SHIPS, enemy(battle, slot, choice))
-    elif order == Order.RAM:
+        gunnery.open_fire(
+            battle, slot, (order - Order.FIRE_0) // MAX_SHIPS, enemy(battle, slot, choice)
+        )
+        return
+    aiming.lose_aim(ship, seat)
+    if order == Order.RAM:
         piloting.start_ram(battle, slot, enemy(battle, slot, choice))
     elif order == Order.JUMP:
         hyperspace.try_jump(battle, slot)

@@ -17,6 +17,7 @@ from starfray.core.sides import all_slots, enemy_slots, fill
 from starfray.core.state import MAX_SHIPS
 from starfray.d6.actions import ENEMIES, LAST_FIRE, ORDER_OF, Order
 from starfray.d6.codes import from_pips, spelt
+from starfray.d6.combined_fire import largest_group
 from starfray.d6.contacts import is_hidden, shows_weapons
 from starfray.d6.dice import PLAIN, WILD
 from starfray.d6.endings import FULL_WORTH, WORTH
@@ -84,6 +85,7 @@ PASSING = {
     Decision.ACT: "Do nothing with this action",
     Decision.FINAL_TURN: "Hold the heading",
     Decision.GUNS: "Fire every gun that bears",
+    Decision.COMBINE: "Fire each gun for itself",
     Decision.DODGE: "Do not dodge",
     Decision.SHIELDS: "Leave the shields down",
     Decision.PAY: "Add an action for the reaction",
@@ -111,6 +113,10 @@ def describe(battle: Battle, action: int) -> str | None:
         number = (order - Order.FIRE_0) // MAX_SHIPS
         weapon = _weapon_title(battle.ships[battle.task.ship], number)
         return f"Fire weapon {number}, the {weapon}, at {ENEMIES[action - order]}"
+    if order == Order.COMBINE:
+        group = largest_group(battle.ships[battle.task.ship], battle.attack.guns)
+        to_hit, to_damage = from_pips(action - order), from_pips(group - (action - order))
+        return f"Combine in groups of {group}, for +{to_hit} to hit and +{to_damage} damage"
     return PASSING[decision] if action == Order.PASS else None
 
 

@@ -100,6 +100,7 @@ class Skill(Names):
     SENSORS = "sensors"
     ASTROGATION = "astrogation"
     PERCEPTION = "Perception"
+    COMMAND = "command"  # with no dice, Perception serves
 
 
 class Feature(Names):
@@ -185,6 +186,7 @@ class Decision(Names):
     PAY = "pay for the reaction"
     STRUGGLE = "submit or resist"
     SHARE = "place a pip of shields"
+    COMBINE = "combine fire or not"
 
 
 class Step(Names):
@@ -215,6 +217,7 @@ class Roll(Names):
     SENSORS = "sensors"
     ASTROGATION = "astrogation"
     MISHAP = "on the mishap table"
+    COMMAND = "command"
 
 
 class Mishap(Names):
@@ -244,6 +247,10 @@ def _person(design: Any, number: int) -> str:
     """The number holds a station and, if the person may be named, 1 more than the seat."""
     seat, station = divmod(number, STATIONS)
     return called(design, "crew", seat - 1, Station.at(station).text)
+
+
+def _commander(design: Any, named: int) -> str:
+    return called(design, "commander", named - 1, "A gun captain")
 
 
 PERSON = Aboard(_person, lambda number: Station.at(number % STATIONS))
@@ -322,6 +329,12 @@ class Event(Events):
     FOUND = "{ship} has been {contact}.", {"contact": Contact.at}
     BLAMED = "Neither side has a ship left, and {ship} caused the collision."
     HOLDS_FIELD = "The sides are level on points, and {ship} is nearest the middle of the field."
+    TAKES_AIM = "{ship}, {station}: aiming at {other}, for +{dice}D.", {"station": PERSON}
+    COMBINES = (
+        "{leader} of {ship} combines {guns} guns; pips of bonus: {pips}.",
+        {"leader": Aboard(_commander)},
+    )
+    KEPT_HIDDEN = "{ship} was never found, and counts for nothing on points."
 
 
 class Ending(Names):
