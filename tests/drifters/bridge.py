@@ -14,7 +14,7 @@ from tests.support import legal
 
 ROSTER = starfray.ruleset("drifters").roster
 POSTS = ["captain", "helm", "engineering", "sensors", "astrogation", "medical"]
-POSTS += [f"mount_{number}" for number in range(6)]
+POSTS += [f"mount_{number}" for number in range(12)]
 BANDS = ENGAGED, SHORT, MEDIUM, LONG, EXTRA_LONG, EXTREME = range(6)
 PASSED, FAILED = "2M1A v 2T = 1S", "2M1A v 2T = 0S"  # a regular's Average check
 CRITICAL = {"critical_count": 1, "criticals": {"spalled_plate": 1}}  # brings a Peril Die
@@ -84,6 +84,8 @@ def _moment(battle):
 
 def _is_due(battle, order):
     seat, _, action = order.rpartition(":")
+    if action == "pass" and "assist" in legal(battle):
+        return False  # that call passes of itself
     return action in legal(battle) and seat in ("", post(battle))
 
 

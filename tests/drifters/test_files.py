@@ -45,7 +45,7 @@ def test_spelling_and_line_ends_change_nothing(tmp_path):
     [
         (ship(crew=["helm", "helm"]), "Two of the crew have the post helm"),
         (ship(crew=["mount_1"]), "The post mount_1 has no weapon"),
-        (ship(crew=["pilot"]), "Unknown post 'pilot'"),
+        (ship(crew=["cook"]), "Unknown post 'cook'"),
         (ship(crew=[{"grade": "ace"}]), "Unknown grade 'ace'"),
         (ship("railgn"), "Did you mean 'railgun'"),
         (ship(gun(min_range="long", max_range="short")), "min_range is beyond max_range"),

@@ -12,12 +12,14 @@ from starfray.drifters import (
     rolls,
     rounds,
     tactics,
+    upgrades,
     view,
 )
 from starfray.drifters import vocabulary as words
 from starfray.drifters.actions import Order
+from starfray.drifters.parts import Crew, Weapon
 from starfray.drifters.scenarios import Dice, HouseRules, Scenario
-from starfray.drifters.ships import Bay, Crew, Ship, Weapon
+from starfray.drifters.ships import Bay, Ship
 from starfray.drifters.state import Battle
 
 __all__ = ["RULESET", "Bay", "Crew", "Dice", "HouseRules", "Scenario", "Ship", "Weapon"]
@@ -51,4 +53,5 @@ RULESET = Ruleset(
     draw=view.draw,
     show_dice=view.show_dice,
     describe=view.describe,
+    upgrade=upgrades.upgrade,
 )

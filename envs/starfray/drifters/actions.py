@@ -10,7 +10,7 @@ import numpy as np
 
 from starfray.core.names import NOBODY
 from starfray.core.orders import Orders, ship_slots
-from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, MAX_SALVO, UNITS
+from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
 from starfray.drifters.events import Grid
 from starfray.drifters.spend_table import Effect
 from starfray.drifters.vocabulary import (
@@ -26,6 +26,7 @@ from starfray.drifters.vocabulary import (
 )
 
 MAX_LINE = 8  # ships, and groups of small craft, in a large battle's line
+HIT_CHOICES = 4  # the heaviest hits of a Salvo, which the defender chooses among
 MAX_BANDS = 3  # in one move
 BANDS = range(1, MAX_BANDS + 1)
 STEERING = "At the Helm of a ship that is under control and in no chase"
@@ -101,6 +102,7 @@ class Order(Orders):
     TREAT = "Give Emergency Treatment", "At Medical, with a wounded patient not yet treated."
     TRIAGE = "Perform Triage", "At Medical, when someone aboard is down."
     DIRECT_FOCUS = "Direct Focus", "The captain, once a round, when someone has a check to make."
+    ASSIST = "Assist a check", "After the posts, when someone has an Action left."
     OVERRIDE = "Override someone's failed check", "The captain, once a battle, for 2 Strain."
     REDIRECT_AI = "Keep an AI channel", "As a turn's first order, for a check that no order names."
     STAND_IN = "Have someone else stand in", "At an empty station, before its first order."
@@ -148,7 +150,7 @@ class Order(Orders):
     UNASSISTED = "Make the check without the AI", "The AI has the package and a channel to spare."
     ASSISTED = "Have the AI assist the check", "The AI has the package and a channel to spare."
     HOLD_GUN = "Fire with one step less of Linked", "Before a battery fires, when short of Power."
-    STOP_HIT = "Choose hit {}", "For point defense or chaff; 0 is the heaviest.", range(MAX_SALVO)
+    STOP_HIT = "Choose hit {}", "For point defense or chaff; 0 is heaviest.", range(HIT_CHOICES)
 
 
 ORDER_OF = Order.by_action()
@@ -197,10 +199,13 @@ _NAME_A_MOUNT = _orders("FIRE_FIXED RELOAD BOOST_WEAPONS REROUTE_POWER REROUTE_C
 # The first of the actions that give an order its detail.
 DETAIL = _table(
     {
-        Order.SYSTEM: [*_NAME_A_MOUNT, *_orders("TARGET_SYSTEM REPAIR REROUTE")],
+        Order.SYSTEM: [
+            *_NAME_A_MOUNT,
+            *_orders("TARGET_SYSTEM REPAIR REROUTE BOOST_POINT_DEFENSE"),
+        ],
         Order.CREW: _orders(
             "SECURITY COORDINATE TREAT TRIAGE DIRECT_FOCUS OVERRIDE TAKE_STATION SHOOT HELP"
-            " STAND_IN"
+            " STAND_IN ASSIST"
         ),
         Order.BRING: _orders("HARD_TURN TAKE_POSITION"),
         Order.FORBID: _orders("SUPPRESS"),
@@ -231,7 +236,7 @@ MOVE_OF = _table(
 
 # A turn's orders resolve by phase, and within a phase as they were declared.
 _PHASES = (
-    "SILENCE REDIRECT_AI DIRECT_FOCUS OVERRIDE COORDINATE BRACE OVERLOAD",
+    "SILENCE REDIRECT_AI DIRECT_FOCUS ASSIST OVERRIDE COORDINATE BRACE OVERLOAD",
     "TREAT TRIAGE BOOST_SENSORS",
     "OVERBURN",
     "ADVANCE BREAK CHANGE_FACING CLIMB DIVE CUT_THRUST RELEASE",

@@ -1,6 +1,7 @@
 """The directive AI, whose Active Channels go only where the crew sends them."""
 
 from starfray.core.compiler import rule
+from starfray.drifters.packing import has
 from starfray.drifters.state import Battle, Modifiers, Ship
 from starfray.drifters.vocabulary import Package
 
@@ -10,7 +11,7 @@ PACKAGES = len(Package)
 @rule
 def free_channels(ship: Ship, package: int) -> int:
     """A skill stands for its package."""
-    if package >= PACKAGES or not ship.design.ai_packages[package]:
+    if package >= PACKAGES or not has(ship.design.ai_packages, package):
         return 0
     return ship.design.ai_channels - ship.this_round.channels_used
 

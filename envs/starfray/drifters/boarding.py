@@ -7,6 +7,7 @@ from starfray.drifters.deck import OUTWARD, distance_between, put_aboard
 from starfray.drifters.dice import bare_pool, gather, throw
 from starfray.drifters.engineering import VACUUM_WOUNDS
 from starfray.drifters.events import Event
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import is_engaged
 from starfray.drifters.spend_table import Spend
@@ -126,7 +127,7 @@ def force_door(battle: Battle, slot: int, person: int, zone: int) -> None:
 @rule
 def _face_the_hatch(battle: Battle, slot: int, person: int, vessel: Ship) -> None:
     ship, fittings = battle.ships[slot], vessel.design.fittings
-    hard = fittings[Fitting.REINFORCED_AIRLOCKS] or fittings[Fitting.INTERNAL_SECURITY]
+    hard = has(fittings, Fitting.REINFORCED_AIRLOCKS) or has(fittings, Fitting.INTERNAL_SECURITY)
     hacks = aptitude(ship, person, Skill.ELECTRONICS) > aptitude(ship, person, Skill.CRAFT)
     gather(
         battle, slot, person, Skill.ELECTRONICS if hacks else Skill.CRAFT, HARD if hard else AVERAGE

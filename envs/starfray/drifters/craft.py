@@ -11,6 +11,7 @@ from starfray.drifters.agenda import Decision
 from starfray.drifters.damage import harm_hull, harm_system
 from starfray.drifters.dice import pilot_passes
 from starfray.drifters.events import Event
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, is_contact
 from starfray.drifters.spend_table import Spend
@@ -60,7 +61,7 @@ def _is_maneuvering(battle: Battle, slot: int) -> bool:
 @rule
 def _dock_check(battle: Battle, roll: int, slot: int, craft: int, difficulty: int) -> None:
     ship, bay = battle.ships[slot], System.BAY_0 + battle.ships[craft].design.home_bay
-    pilot_passes(battle, roll, craft, difficulty + impairment(ship, bay), ship.rerouted[bay])
+    pilot_passes(battle, roll, craft, difficulty + impairment(ship, bay), has(ship.rerouted, bay))
     open_spends(battle, roll, slot, craft)
 
 

@@ -4,6 +4,7 @@ from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, opposing, side_slots
 from starfray.drifters.events import Event
+from starfray.drifters.packing import rating_of
 from starfray.drifters.state import MAX_STRAIN, Battle, Person, Ship
 from starfray.drifters.systems import tell
 from starfray.drifters.vocabulary import Characteristic, Post, Skill, Station, Zone
@@ -58,10 +59,17 @@ def seat(member: Person, post: int) -> None:
 
 
 @rule
+def training(ship: Ship, person: int, skill: int) -> tuple[int, int]:
+    """Someone's ranks in a skill, and its characteristic."""
+    character = ship.design.crew[person]
+    gift = rating_of(character.characteristics, CHARACTERISTIC_OF[skill])
+    return rating_of(character.skills, skill), gift
+
+
+@rule
 def aptitude(ship: Ship, person: int, skill: int) -> int:
     """A rank of pools, in which a Mastery Die is worth four thirds of an Ability Die."""
-    character = ship.design.crew[person]
-    ranks, gift = character.skills[skill], character.characteristics[CHARACTERISTIC_OF[skill]]
+    ranks, gift = training(ship, person, skill)
     return 3 * max(ranks, gift) + min(ranks, gift)
 
 

@@ -9,11 +9,12 @@ from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, opposing
 from starfray.drifters.crew import is_boarded, lose, wound
+from starfray.drifters.defenses import damage_reduction
 from starfray.drifters.dice import plain_roll
-from starfray.drifters.events import Event
+from starfray.drifters.events import Event, weapon_number
 from starfray.drifters.rolls import Roll
 from starfray.drifters.state import MAX_COUNT, MAX_HEAT, Battle, Ship
-from starfray.drifters.systems import armor, confide, damage_reduction, out_of_control, tell
+from starfray.drifters.systems import armor, confide, out_of_control, tell
 from starfray.drifters.vocabulary import (
     GRID,
     Berth,
@@ -134,7 +135,7 @@ def start_hazard(battle: Battle, slot: int, hazard: int, spread: int = Spread.AC
 @rule
 def jam_weapon(battle: Battle, slot: int, mount: int) -> None:
     battle.ships[slot].mounts[mount].jammed = True
-    confide(battle, Event.JAMS_WEAPON, slot, battle.ships[slot].design.mounts[mount].model)
+    confide(battle, Event.JAMS_WEAPON, slot, weapon_number(battle.ships[slot].design, mount))
 
 
 @rule

@@ -9,38 +9,22 @@ from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_s
 from starfray.drifters.actions import ACTION, AIMED, DETAIL, FREE, MANEUVER, PHASE, PRICE, Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.ai import can_promise
+from starfray.drifters.calls import free_hand
 from starfray.drifters.crew import (
     SKILL_AT,
-    STATION_AT,
-    aptitude,
     can_maneuver,
-    can_stand_in,
     is_boarded,
     use_action,
     use_maneuver,
 )
-from starfray.drifters.designs import MAX_MOUNTS
-from starfray.drifters.events import Event
-from starfray.drifters.firing_modes import clear_modes, is_a_mode, set_mode
+from starfray.drifters.firing_modes import is_a_mode, set_mode
 from starfray.drifters.gunnery import fires_a_weapon, mount_of
 from starfray.drifters.helm import OVERBURN_HEAT, destination, room_to_move
 from starfray.drifters.locks import has_lock
+from starfray.drifters.packing import has
 from starfray.drifters.space import FACINGS, bring_to, glide, is_engaged, nearest_to
-from starfray.drifters.state import Battle, Ship
-from starfray.drifters.systems import (
-    WEAPON_TYPES,
-    bands_at,
-    ecm_load,
-    is_guided,
-    is_loaded,
-    needs_work,
-    out_of_control,
-    overburn_speed,
-    screen_grade,
-    speed,
-    standing_load,
-    tell,
-)
+from starfray.drifters.state import Battle, Declared, Ship
+from starfray.drifters.systems import bands_at, out_of_control, overburn_speed, speed
 from starfray.drifters.targets import (
     affordable,
     can_hit,
@@ -49,24 +33,10 @@ from starfray.drifters.targets import (
     is_detail,
     is_target,
     makes_a_check,
-    planned_capacity,
 )
-from starfray.drifters.vocabulary import Donor, Facing, Grade, Move, Post, Station, System, Tag
+from starfray.drifters.vocabulary import Donor, Facing, Move, Post, System, Tag
+from starfray.drifters.weapons import is_guided, is_loaded
 
-_GUNS = range(Post.MOUNT_0, Post.MOUNT_0 + MAX_MOUNTS)
-# Each post is called twice. Its holder answers the first call, and a stand-in the second. Gunners
-# follow those who can widen their choices, and have the first pick of the stand-ins.
-_CALLS = (
-    (Post.HELM, False),
-    (Post.HELM, True),
-    *((post, False) for post in (Post.ENGINEERING, Post.SENSORS, *_GUNS)),
-    *((post, True) for post in (*_GUNS, Post.ENGINEERING, Post.SENSORS)),
-    *((post, empty) for post in (Post.ASTROGATION, Post.MEDICAL) for empty in (False, True)),
-    (Post.CAPTAIN, False),
-)
-CALLED_POST = tuple(int(post) for post, _ in _CALLS)
-CALLS_STAND_IN = tuple(empty for _, empty in _CALLS)
-CALLS = len(_CALLS)
 DONORS = len(Donor)
 
 
@@ -96,74 +66,6 @@ def _has_boarding_to_do(battle: Battle, slot: int) -> bool:
     alongside = battle.ships[nearest_to(battle, slot, pose)]
     helpless = out_of_control(alongside) or alongside.held_by != NOBODY
     return helpless or is_declared(battle, Order.DOCK)
-
-
-@rule
-def take_roll_call(battle: Battle, slot: int) -> None:
-    """No post changes hands while a turn is declared."""
-    ship, turn = battle.ships[slot], battle.turn
-    for person in range(ship.design.crew_count):
-        member = ship.crew[person]
-        turn.casualty = turn.casualty or member.wounds > 0
-        if member.post != NOBODY:
-            turn.holders[member.post] = person
-        else:
-            turn.idle_hand = True
-    for mount in range(ship.design.mount_count):
-        turn.stoppage = turn.stoppage or needs_work(ship, mount) > 0
-
-
-@rule
-def _stand_in(battle: Battle, slot: int, post: int) -> int:
-    """The ablest person who is free to act at an empty post. The side may name another."""
-    ship, best, most = battle.ships[slot], NOBODY, -1
-    for person in range(ship.design.crew_count):
-        if can_stand_in(ship, slot, person, post):
-            rank = 2 * aptitude(ship, person, SKILL_AT[post]) + (ship.crew[person].post == NOBODY)
-            if rank > most:
-                best, most = person, rank
-    return best
-
-
-@rule
-def _is_worth_a_call(battle: Battle, ship: Ship, post: int, empty: bool) -> bool:
-    """A quick test that spares most posts with nothing to declare a look at their orders."""
-    turn, mount = battle.turn, post - Post.MOUNT_0
-    if (turn.holders[post] == NOBODY) != empty or mount >= ship.design.mount_count:
-        return False
-    if (turn.on_alert or turn.stoppage) and not empty:
-        return True
-    if mount >= 0:
-        state = ship.mounts[mount]
-        busy = turn.bears[mount] != 0 or state.jammed or state.reloading > 0
-        return busy or is_guided(ship.design.mounts[mount]) or (empty and turn.idle_hand)
-    if post == Post.ASTROGATION:
-        return battle.terms.seam
-    return post != Post.MEDICAL or not empty or turn.casualty or (turn.stoppage and turn.idle_hand)
-
-
-@rule
-def call_next_post(battle: Battle, slot: int, first: int) -> None:
-    ship, turn = battle.ships[slot], battle.turn
-    if not ship.in_play:
-        return
-    for call in range(first, CALLS):
-        post, empty = CALLED_POST[call], CALLS_STAND_IN[call]
-        if not _is_worth_a_call(battle, ship, post, empty):
-            continue
-        person = _stand_in(battle, slot, post) if empty else turn.holders[post]
-        if person != NOBODY:
-            turn.person, turn.post = person, post
-            turn.spoken = turn.relieved = False
-            clear_modes(turn)
-            ask(battle, Decision.ORDER, slot, STATION_AT[post])
-            then(battle, Step.NEXT_POST, slot, NOBODY, call + 1)
-            return
-    turn.person = turn.post = NOBODY
-    if ship.design.bay_count > 0:
-        ask(battle, Decision.HANGAR, slot, Station.COMMAND)
-    if _is_overdrawn(battle, ship):
-        ask(battle, Decision.SHUT_DOWN, slot, Station.ENGINEERING)
 
 
 @rule
@@ -233,6 +135,19 @@ def offer_details(battle: Battle, slot: int) -> None:
 
 
 @rule
+def name_detail(declared: Declared, action: int) -> None:
+    if DETAIL[declared.order] == Order.SYSTEM:
+        declared.system = action - Order.SYSTEM
+    else:
+        declared.choice = action - DETAIL[declared.order]
+
+
+@rule
+def detail_of(declared: Declared) -> int:
+    return declared.system if DETAIL[declared.order] == Order.SYSTEM else declared.choice
+
+
+@rule
 def offer_donors(battle: Battle) -> None:
     order = battle.order.order
     boosted = (
@@ -249,7 +164,7 @@ def offer_donors(battle: Battle) -> None:
 def is_complete(battle: Battle) -> bool:
     declared = battle.order
     lacks_target = AIMED[declared.order] != 0 and declared.target == NOBODY
-    return not lacks_target and declared.choice != NOBODY
+    return not lacks_target and detail_of(declared) != NOBODY
 
 
 @rule
@@ -286,6 +201,10 @@ def note_order(battle: Battle, slot: int, station: int) -> None:
     if order in (Order.LAUNCH, Order.RECOVER):
         battle.turn.bays_used[battle.ships[declared.target].design.home_bay] = True
         ask(battle, Decision.HANGAR, slot, station)
+    elif order == Order.ASSIST:
+        battle.turn.person = free_hand(battle.ships[slot], slot)
+        if battle.turn.person != NOBODY:
+            ask(battle, Decision.ORDER, slot, station)
     elif _leaves_more_to_say(order):
         ask(battle, Decision.ORDER, slot, station)
 
@@ -316,7 +235,7 @@ def _claim_gun(battle: Battle, slot: int) -> None:
     weapon = ship.design.mounts[mount]
     harassing = declared.order in (Order.SUPPRESS, Order.COORDINATE_FIRE)
     declared.linked = 0 if harassing else max(affordable(battle, ship, mount) - turn.guns_held, 0)
-    declared.auto_fire = turn.auto_fire and weapon.tags[Tag.AUTO_FIRE] != 0
+    declared.auto_fire = turn.auto_fire and has(weapon.tags, Tag.AUTO_FIRE)
     declared.overcharge, declared.held_back = turn.overcharge, turn.held_back
     if turn.unloaded_mount != mount:
         turn.gun_load += weapon.power * (1 + declared.linked)
@@ -347,7 +266,7 @@ def _look_ahead(battle: Battle, slot: int) -> None:
     elif order in (Order.CLIMB, Order.DIVE):
         pose.elevation += 1 if order == Order.CLIMB else -1
     elif order == Order.EVADE:
-        turn.may_turn = not (ship.drifting or ship.forbidden[Move.CHANGE_FACING])
+        turn.may_turn = not (ship.drifting or has(ship.forbidden, Move.CHANGE_FACING))
     elif order in (Order.CHASE, Order.OVERBURN, Order.BOOST_DRIVES):
         turn.heat += OVERBURN_HEAT * (order == Order.OVERBURN)
         if ship.chase.against != NOBODY:
@@ -357,41 +276,8 @@ def _look_ahead(battle: Battle, slot: int) -> None:
     elif order == Order.OVERLOAD:
         turn.overloading = True
     elif order == Order.REROUTE_POWER:
-        turn.unloaded_mount = choice - System.MOUNT_0
+        turn.unloaded_mount = battle.order.system - System.MOUNT_0
     if battle.order.post == Post.HELM and order <= Order.CHASE:
         turn.pilot = battle.order.person
     if (order <= Order.CHASE and order != Order.FIRE_FIXED) or order == Order.BOOST_DRIVES:
         survey(battle, slot)
-
-
-@rule
-def _is_overdrawn(battle: Battle, ship: Ship) -> bool:
-    load = standing_load(ship)
-    return load > 0 and load + battle.turn.gun_load > planned_capacity(battle, ship)
-
-
-@rule
-def offer_shutdowns(battle: Battle, slot: int) -> None:
-    """The sensors stand for the ghost that they hold up."""
-    ship = battle.ships[slot]
-    for kind in range(WEAPON_TYPES):
-        if screen_grade(ship, kind) != Grade.NONE:
-            offer(battle, Order.SYSTEM + System.KINETIC_SCREEN + kind)
-    if ecm_load(ship) > 0:
-        offer(battle, Order.SYSTEM + System.ECM)
-    if ship.ghost:
-        offer(battle, Order.SYSTEM + System.SENSORS)
-
-
-@rule
-def shut_down(battle: Battle, slot: int, system: int) -> None:
-    ship = battle.ships[slot]
-    if system == System.SENSORS:
-        ship.ghost = False
-    elif system == System.ECM:
-        ship.stance.ecm_off = True
-    else:
-        ship.stance.screens_off[system - System.KINETIC_SCREEN] = True
-    tell(battle, Event.SHUTS_DOWN, slot, NOBODY, system)
-    if _is_overdrawn(battle, ship):
-        ask(battle, Decision.SHUT_DOWN, slot, Station.ENGINEERING)

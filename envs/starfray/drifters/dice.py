@@ -12,8 +12,9 @@ from starfray.core.events import EVERYONE, emit
 from starfray.core.machine import reset
 from starfray.core.names import NOBODY
 from starfray.drifters.ai import assists, call_on_ai
-from starfray.drifters.crew import CHARACTERISTIC_OF, holder, is_short_handed
+from starfray.drifters.crew import holder, is_short_handed, training
 from starfray.drifters.events import Event
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, HARDEST, MAX_COUNT, Battle, Ship
 from starfray.drifters.systems import (
@@ -61,8 +62,7 @@ def bare_pool(battle: Battle, mastery: int, ability: int, difficulty: int) -> No
 
 @rule
 def _dice_of(ship: Ship, person: int, skill: int) -> tuple[int, int]:
-    character = ship.design.crew[person]
-    ranks, gift = character.skills[skill], character.characteristics[CHARACTERISTIC_OF[skill]]
+    ranks, gift = training(ship, person, skill)
     return min(ranks, gift), abs(ranks - gift)
 
 
@@ -77,9 +77,9 @@ def gather(battle: Battle, slot: int, person: int, skill: int, difficulty: int) 
     battle.modifiers.aid, member.this_round.help = member.this_round.help, 0
     battle.pool.bane = member.disoriented
     if skill == Skill.CRAFT:
-        battle.pool.boon = talents[Talent.ENGINEERS_KIT]
+        battle.pool.boon = has(talents, Talent.ENGINEERS_KIT)
     elif skill == Skill.GUNNERY and not member.has_gunned:
-        battle.pool.boon, member.has_gunned = talents[Talent.FIRE_CONTROL], True
+        battle.pool.boon, member.has_gunned = has(talents, Talent.FIRE_CONTROL), True
 
 
 @rule
@@ -97,10 +97,10 @@ def man_station(
     pool.bane += is_short_handed(ship, slot)
     ship.lurching = False
     if system != GRID:
-        pool.bane += ship.rerouted[system]
+        pool.bane += has(ship.rerouted, system)
     if skill == Skill.PILOT:
         modifiers.steps += ship.drifting
-        pool.bane += ship.rerouted[System.ENGINE] + (ship.this_round.donor == Donor.ENGINE)
+        pool.bane += has(ship.rerouted, System.ENGINE) + (ship.this_round.donor == Donor.ENGINE)
     elif skill == Skill.GUNNERY:
         pool.bane += ship.this_round.donor == Donor.WEAPONS
     elif skill == Skill.ELECTRONICS:

@@ -5,9 +5,11 @@ from starfray.core.names import NOBODY
 from starfray.core.outcomes import blame
 from starfray.core.sides import all_slots
 from starfray.drifters.damage import harm_hull, inflict_critical, undock
+from starfray.drifters.defenses import is_ram_protected
 from starfray.drifters.dice import oppose, piloting, throw
 from starfray.drifters.events import Event
 from starfray.drifters.gunnery import add_scale
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import reveal
 from starfray.drifters.spend_table import Spend
@@ -21,7 +23,7 @@ from starfray.drifters.vocabulary import Door, Ending, Fitting, Post, Skill, Zon
 def collision_padding(ship: Ship) -> int:
     """The Armor that counts only against rams and collisions."""
     fittings = ship.design.fittings
-    return fittings[Fitting.CROWN_MERIDIAN_HULL] + 2 * fittings[Fitting.GRAVITIC_FIELD]
+    return has(fittings, Fitting.CROWN_MERIDIAN_HULL) + 2 * has(fittings, Fitting.GRAVITIC_FIELD)
 
 
 @rule
@@ -57,7 +59,7 @@ def conclude_ram(battle: Battle, slot: int, other: int) -> None:
     blame(battle, slot)
     force = (ship.design.ram or ship.design.scale) + speed(ship)
     dealt = max(force - collision_armor(target), 0)
-    share = 1 if bought(battle, Spend.FULL_RECOIL) else 4 if ship.design.ram else 2
+    share = 1 if bought(battle, Spend.FULL_RECOIL) else 4 if is_ram_protected(ship.design) else 2
     critical = bought(battle, Spend.RAM_CRITICAL) or out_of_control(target)
     target.under_fire = True
     harm_hull(battle, other, dealt, Ending.COLLISION)

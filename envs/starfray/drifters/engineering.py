@@ -9,9 +9,11 @@ from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import gain_ground
 from starfray.drifters.crew import wound_all_in
 from starfray.drifters.damage import CRITICALS, SEVERITY_OF, gain_heat, harm_hull, harm_system
+from starfray.drifters.defenses import WEAPON_TYPES, screen_is_up
 from starfray.drifters.dice import as_ordered, plain_roll, throw
 from starfray.drifters.events import Event
 from starfray.drifters.helm import may
+from starfray.drifters.packing import has, put
 from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spend_uses import HAZARDS
@@ -19,7 +21,6 @@ from starfray.drifters.spends import bought, open_spends, passed
 from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle, Ship
 from starfray.drifters.systems import (
     HOT,
-    WEAPON_TYPES,
     confide,
     damage_on,
     dissipation,
@@ -32,7 +33,6 @@ from starfray.drifters.vocabulary import (
     GRID,
     SYSTEMS,
     Critical,
-    Grade,
     Hazard,
     Move,
     Post,
@@ -76,7 +76,7 @@ def mend(battle: Battle, slot: int, system: int) -> None:
         ship.system_damage -= 1
         if system != GRID:
             ship.marks[system] -= 1
-            ship.rerouted[system] = ship.rerouted[system] != 0 and ship.marks[system] > 0
+            put(ship.rerouted, system, has(ship.rerouted, system) and ship.marks[system] > 0)
         confide(battle, Event.REPAIRS, slot, system)
 
 
@@ -161,17 +161,13 @@ def boost(battle: Battle, slot: int) -> None:
 @rule
 def _boosted_system(battle: Battle, ship: Ship) -> int:
     order = battle.order.order
-    if order == Order.BOOST_WEAPONS:
-        return battle.order.choice
+    if order in (Order.BOOST_WEAPONS, Order.BOOST_POINT_DEFENSE):
+        return battle.order.system
     if order in (Order.BOOST_DRIVES, Order.BOOST_SENSORS):
         return System.ENGINE if order == Order.BOOST_DRIVES else System.SENSORS
-    if order == Order.BOOST_SCREENS:
-        for kind in range(WEAPON_TYPES):
-            if ship.design.screens[kind] != Grade.NONE:
-                return System.KINETIC_SCREEN + kind
-    for mount in range(ship.design.mount_count):
-        if ship.design.mounts[mount].point_defense > 0:
-            return System.MOUNT_0 + mount
+    for kind in range(WEAPON_TYPES):
+        if screen_is_up(ship, kind):
+            return System.KINETIC_SCREEN + kind
     return GRID
 
 
@@ -183,13 +179,14 @@ def conclude_boost(battle: Battle, slot: int) -> None:
     harm_system(battle, slot, system, int(bought(battle, Spend.SURGE)))
     if not passed(battle) or bought(battle, Spend.FAILED_DRAW):
         return
-    tell(battle, Event.BOOSTS, slot, NOBODY, system)
+    suite = order == Order.BOOST_POINT_DEFENSE and system == GRID
+    tell(battle, Event.BOOSTS_SUITE if suite else Event.BOOSTS, slot, NOBODY, system)
     if order == Order.BOOST_WEAPONS:
         ship.this_round.boosted_mount = system - System.MOUNT_0
     elif order == Order.BOOST_SCREENS:
         ship.stance.boosted_screens = True
     elif order == Order.BOOST_POINT_DEFENSE:
-        ship.stance.boosted_point_defense = True
+        ship.stance.boosted_point_defense, ship.stance.boosted_defense = True, system
     elif order == Order.BOOST_SENSORS:
         ship.this_round.boosted_sensors = True
     elif ship.chase.against != NOBODY:
@@ -209,11 +206,11 @@ def reroute(battle: Battle, slot: int) -> None:
 @rule
 def conclude_reroute(battle: Battle, slot: int) -> None:
     ship, order = battle.ships[slot], battle.order.order
-    system = ship.cascade_at if order == Order.HOLD_CASCADE else battle.order.choice
+    system = ship.cascade_at if order == Order.HOLD_CASCADE else battle.order.system
     if passed(battle):
         confide(battle, Event.REROUTES, slot, system)
         if order == Order.REROUTE:
-            ship.rerouted[system] = ship.marks[system] > 0
+            put(ship.rerouted, system, ship.marks[system] > 0)
         elif order == Order.REROUTE_POWER:
             ship.this_round.unloaded_mount = system - System.MOUNT_0
         else:

@@ -3,12 +3,15 @@
 import numpy as np
 
 from starfray.core.compiler import rule
+from starfray.drifters.defenses import listed_reduction
 from starfray.drifters.designs import Weapon
 from starfray.drifters.docking import collision_padding
+from starfray.drifters.packing import has
 from starfray.drifters.space import covers
 from starfray.drifters.state import Ship
 from starfray.drifters.systems import apparent_armor
 from starfray.drifters.vocabulary import Band, Tag
+from starfray.drifters.weapons import added_system_damage, deals_only_system_damage, listed_damage
 
 ANY_FACING = -1
 BANDS = len(Band)
@@ -20,13 +23,17 @@ EXTRA_SUCCESSES = 1
 @rule
 def weight_of(weapon: Weapon, target: Ship) -> float:
     """The damage that a round of this weapon's fire should do if it hits."""
-    if weapon.tags[Tag.TRACTOR]:
+    if has(weapon.tags, Tag.TRACTOR):
         return 0.0
-    stopped = max(apparent_armor(target) - weapon.pierce, 0) + target.design.screens[weapon.type]
-    if weapon.tags[Tag.ION] or weapon.tags[Tag.ARMOR_BYPASS]:
-        stopped = 0 if weapon.tags[Tag.ARMOR_BYPASS] else apparent_armor(target) // 2
-    damage = weapon.damage + EXTRA_SUCCESSES + 2 * weapon.tags[Tag.CLOSE_RANGE] - stopped
-    return max(damage, 0.25) * weapon.salvo / (1 + weapon.slow_firing / 2)
+    plating = 0 if has(weapon.tags, Tag.ARMOR_BYPASS) else apparent_armor(target)
+    grounded = plating // 2 if has(weapon.tags, Tag.ION) else 0
+    damage = listed_damage(weapon) + EXTRA_SUCCESSES + 2 * has(weapon.tags, Tag.CLOSE_RANGE)
+    if deals_only_system_damage(weapon):
+        damage -= grounded
+    elif not has(weapon.tags, Tag.ARMOR_BYPASS):
+        damage -= max(plating - weapon.pierce, 0) + listed_reduction(target.design, weapon.type)
+    weight = max(damage, 0.25) + max(added_system_damage(weapon) - grounded, 0)
+    return weight * weapon.salvo / (1 + weapon.slow_firing / 2)
 
 
 @rule

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable
 
-from starfray.core.events import Events
+from starfray.core.compiler import rule
+from starfray.core.events import Aboard, Events
+from starfray.core.labels import called
 from starfray.core.names import Names, Side
 from starfray.drifters import vocabulary as words
+from starfray.drifters.designs import ShipDesign
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.vocabulary import GRID, Band, Facing, Hazard, Model, Post, System, Zone
+
+MODELS = len(Model)
 
 
 class Extra(Names):
@@ -39,14 +44,50 @@ class Boons(Successes):
     nouns = "Boon", "Boons", "Bane", "Banes"
 
 
+@rule
+def weapon_number(design: ShipDesign, mount: int) -> int:
+    """An event's one number for a weapon: its mount gives its name, and its model the value."""
+    return MODELS * mount + design.mounts[mount].model
+
+
+def _model(number: int) -> Model:
+    return Model.at(number % MODELS)
+
+
+def weapon_name(design: ShipDesign, mount: int) -> str:
+    return called(design, "weapons", mount, Model.at(design.mounts[mount].model).text)
+
+
+def person_name(design: ShipDesign, person: int) -> str:
+    return called(design, "crew", person, f"crew member {person}")
+
+
+def _mount_or(design: ShipDesign, mount: int, usually: str) -> str:
+    name = called(design, "weapons", mount, "")
+    return f"the {name}" if name else usually
+
+
+def system_name(design: ShipDesign, system: int) -> str:
+    return _mount_or(design, system - System.MOUNT_0, _system(system).text)
+
+
+def post_name(design: ShipDesign, post: int) -> str:
+    return _mount_or(design, post - Post.MOUNT_0, Post.at(post).text)
+
+
 def _system(number: int) -> Names:
     return Grid.GRID if number == GRID else System.at(number)
 
 
-BAND, FACING, SYSTEM = {"band": Band.at}, {"facing": Facing.at}, {"system": _system}
-WEAPON, HAZARD, ZONE = {"weapon": Model.at}, {"hazard": Hazard.at}, {"zone": Zone.at}
+BAND, FACING = {"band": Band.at}, {"facing": Facing.at}
+SYSTEM = {"system": Aboard(system_name, _system)}
+WEAPON = {"weapon": Aboard(lambda design, n: weapon_name(design, n // MODELS), _model)}
+PERSON = {"person": Aboard(person_name)}
+SUBJECT = {"person": Aboard(lambda design, n: called(design, "crew", n, f"Crew member {n}"))}
+VICTIM = {"victim": Aboard(person_name, whose="other")}
+HAZARD, ZONE = {"hazard": Hazard.at}, {"zone": Zone.at}
 FUNCTION, CRITICAL = {"function": words.Function.at}, {"critical": words.Critical.at}
-POST, SIDE = {"post": Post.at}, {"side": lambda side: Side.at(side).key}
+POST, SIDE = {"post": Aboard(post_name, Post.at)}, {"side": lambda side: Side.at(side).key}
 SYMBOLS: dict[str, Callable[..., object]] = {
     "successes": Successes,
     "boons": Boons,
@@ -59,9 +100,9 @@ class Event(Events):
     SPENDS = "Spent on the check of {ship}: {spend}.", {"spend": Spend.at}
     TURN = "{ship} takes its turn."
     ORDER_LOST = "{ship} can no longer carry out the order from {post}.", POST
-    TAKES_STATION = "Crew member {person} of {ship} takes {post}.", POST
-    STRAIN = "Crew member {person} of {ship} is at {strain} Strain."
-    FOCUS = "The captain of {ship} directs crew member {person}."
+    TAKES_STATION = "{person} of {ship} takes {post}.", SUBJECT | POST
+    STRAIN = "{person} of {ship} is at {strain} Strain.", SUBJECT
+    FOCUS = "The captain of {ship} directs {person}.", PERSON
     OVERRIDE = "The captain of {ship} overrides the result, and the check is rolled again."
     REDIRECTS = "{ship} keeps an AI channel for {package}.", {"package": words.Package.at}
     SHUTS_DOWN = "{ship} takes the power from {system}.", SYSTEM
@@ -112,6 +153,7 @@ class Event(Events):
     REPAIRS = "{ship} repairs 1 System Damage on {system}.", SYSTEM
     REPAIRS_CRITICAL = "{ship} repairs {critical}.", CRITICAL
     BOOSTS = "{ship} boosts {system}.", SYSTEM
+    BOOSTS_SUITE = "{ship} boosts its point defense suite."
     REROUTES = "{ship} reroutes {system}.", SYSTEM
     OVERLOADS = "{ship} overloads its reactor."
     SCANS = "{ship} scans {other}, and learns its Heat, damage and ammunition."
@@ -123,18 +165,18 @@ class Event(Events):
     GHOST = "{ship} puts up a sensor ghost."
     PLOTS = "{ship} has a course plotted."
     BRACES = "The crew of {ship} brace."
-    HELPS = "Crew member {person} of {ship} has help with the next check."
-    HEALS = "Crew member {person} of {ship} is treated, and has {wounds} Wounds."
-    WOUNDS = "Crew member {person} of {ship} suffers {wounds} Wounds ({total} in all)."
-    DOWN = "Crew member {person} of {ship} is out of the fight."
+    HELPS = "{person} of {ship} has help with the next check.", SUBJECT
+    HEALS = "{person} of {ship} is treated, and has {wounds} Wounds.", SUBJECT
+    WOUNDS = "{person} of {ship} suffers {wounds} Wounds ({total} in all).", SUBJECT
+    DOWN = "{person} of {ship} is out of the fight.", SUBJECT
     LAUNCHES = "{ship} launches {other}."
     RECOVERS = "{ship} recovers {other}."
     FOULS = "{ship} fouls {system}.", SYSTEM
-    WALKS = "Crew member {person} of {ship} reaches {zone} of {other}.", ZONE
-    COVER = "Crew member {person} of {ship} takes cover."
-    SHOOTS = "Crew member {person} of {ship} shoots at crew member {victim} of {other}."
-    SHOT_WIDE = "Crew member {person} of {ship} misses."
-    DISORIENTED = "Crew member {person} of {ship} is Disoriented."
+    WALKS = "{person} of {ship} reaches {zone} of {other}.", SUBJECT | ZONE
+    COVER = "{person} of {ship} takes cover.", SUBJECT
+    SHOOTS = "{person} of {ship} shoots at {victim} of {other}.", SUBJECT | VICTIM
+    SHOT_WIDE = "{person} of {ship} misses.", SUBJECT
+    DISORIENTED = "{person} of {ship} is Disoriented.", SUBJECT
     OPENS = "The way into {zone} of {ship} is open.", ZONE
     SEALS = "The way into {zone} of {ship} is sealed.", ZONE
     WEIGHTLESS = "There is no gravity in {zone} of {ship}.", ZONE

@@ -7,12 +7,13 @@ from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import holder
 from starfray.drifters.gunnery import discharge, overcharge
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spend_uses import can_react, reacting_post
 from starfray.drifters.state import Battle, Ship, Turn
-from starfray.drifters.systems import full_salvo, linked_rating, powered_rating
 from starfray.drifters.vocabulary import Station, System, Tag, Talent
+from starfray.drifters.weapons import full_salvo, linked_rating, powered_rating
 
 
 @rule
@@ -38,14 +39,14 @@ def set_mode(turn: Turn, order: int) -> None:
 def offer_modes(battle: Battle, ship: Ship, mount: int, person: int, linked: int) -> None:
     """`linked` is the steps of Linked whose Power could be put to another use."""
     turn = battle.turn
-    if ship.design.mounts[mount].tags[Tag.AUTO_FIRE] and not turn.auto_fire:
+    if has(ship.design.mounts[mount].tags, Tag.AUTO_FIRE) and not turn.auto_fire:
         offer(battle, Order.AUTO_FIRE)
     if full_salvo(ship, mount) - turn.held_back > 1:
         offer(battle, Order.HOLD_MISSILE)
     if linked > turn.guns_held:
         offer(battle, Order.HOLD_GUN)
     spent = turn.overcharge or ship.crew[person].has_overcharged
-    if ship.design.crew[person].talents[Talent.OVERCHARGE] and not spent:
+    if has(ship.design.crew[person].talents, Talent.OVERCHARGE) and not spent:
         offer(battle, Order.OVERCHARGE)
 
 
@@ -53,7 +54,7 @@ def offer_modes(battle: Battle, ship: Ship, mount: int, person: int, linked: int
 def offer_reactions(battle: Battle, slot: int, runner: int) -> None:
     """One enemy of a ship that Disengages may fire one manned weapon at it."""
     ship = battle.ships[slot]
-    if battle.check.bought[Spend.REACTION_SHOT] and battle.check.roll == Roll.DISENGAGE:
+    if has(battle.check.bought, Spend.REACTION_SHOT) and battle.check.roll == Roll.DISENGAGE:
         offer(battle, Order.PASS)
         for mount in range(ship.design.mount_count):
             if can_react(battle, slot, mount, runner):

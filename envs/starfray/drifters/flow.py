@@ -6,6 +6,7 @@ from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import ally, enemy
 from starfray.drifters import (
+    calls,
     chases,
     craft,
     declaring,
@@ -26,7 +27,7 @@ from starfray.drifters import (
     support,
     tracking,
 )
-from starfray.drifters.actions import DETAIL, ORDER_OF, Order
+from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.damage import take_out
 from starfray.drifters.deck import claim_prizes
@@ -40,7 +41,7 @@ from starfray.drifters.vocabulary import SYSTEMS, Ending, Spread, Station, Syste
 def perform(battle: Battle) -> None:
     step, slot, amount = battle.task.step, battle.task.ship, battle.task.amount
     if step == Step.NEXT_POST:
-        declaring.call_next_post(battle, slot, amount)
+        calls.call_next_post(battle, slot, amount)
     elif step == Step.NEXT_ORDER:
         if not resolving.take_next_order(battle, slot):
             initiative.end_turn(battle, slot)
@@ -106,7 +107,7 @@ def offer_orders(battle: Battle) -> None:
         offer(battle, Order.UNASSISTED)
         offer(battle, Order.ASSISTED)
     elif decision == Decision.SHUT_DOWN:
-        declaring.offer_shutdowns(battle, slot)
+        calls.offer_shutdowns(battle, slot)
     elif decision == Decision.HANGAR:
         offers.offer_hangar_orders(battle, slot)
     elif decision == Decision.NEXT_SHIP:
@@ -183,7 +184,7 @@ def obey(battle: Battle, action: int) -> None:
     elif decision == Decision.TARGET:
         battle.order.target = ship_named(battle, slot, action)
     elif decision == Decision.DETAIL:
-        battle.order.choice = action - DETAIL[battle.order.order]
+        declaring.name_detail(battle.order, action)
     elif order == Order.SPEND:
         spends.spend_on(battle, choice)
     elif decision == Decision.DONOR:
@@ -191,7 +192,7 @@ def obey(battle: Battle, action: int) -> None:
     elif decision == Decision.ASSIST:
         battle.turn.assisted[battle.order.post] = bool(order == Order.ASSISTED)
     elif decision == Decision.SHUT_DOWN:
-        declaring.shut_down(battle, slot, choice)
+        calls.shut_down(battle, slot, choice)
     elif decision == Decision.NEXT_SHIP:
         initiative.choose_ship(battle, ship_named(battle, slot, action))
     elif order == Order.THIS_SHIP:

@@ -9,6 +9,7 @@ from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.ai import call_on_ai
 from starfray.drifters.crew import STATION_AT
 from starfray.drifters.damage import gain_heat, harm_hull, harm_system, jam_weapon, start_hazard
+from starfray.drifters.defenses import deflection, ecm_dice, screen_banes
 from starfray.drifters.dice import (
     man_station,
     pilot_passes,
@@ -16,7 +17,7 @@ from starfray.drifters.dice import (
     throw,
     use_relay,
 )
-from starfray.drifters.events import Event
+from starfray.drifters.events import Event, weapon_number
 from starfray.drifters.hits import (
     TELLING,
     base_damage,
@@ -25,37 +26,34 @@ from starfray.drifters.hits import (
 )
 from starfray.drifters.interception import call_for_interception
 from starfray.drifters.locks import has_lock, is_jammed, take_lock
+from starfray.drifters.packing import has, put
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, reveal, shown_facing
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spends import bought, open_spends, passed
 from starfray.drifters.state import AVERAGE, EASY, HARD, SEVERE, Battle, Declared, Ship
-from starfray.drifters.systems import (
-    confide,
-    ecm_dice,
-    full_salvo,
-    handling,
-    is_fixed,
-    is_guided,
-    load_of,
-    powered_rating,
-    screen_grade,
-    tell,
-    use_cooling,
-    weapon_fired,
-)
+from starfray.drifters.systems import confide, handling, tell
 from starfray.drifters.tracking import keep_tracking, recall_pool
 from starfray.drifters.vocabulary import (
     Band,
-    Facing,
     Fitting,
     Function,
-    Grade,
     Hazard,
     Post,
     Skill,
     System,
     Tag,
+)
+from starfray.drifters.weapons import (
+    disables,
+    full_salvo,
+    is_fixed,
+    is_guided,
+    listed_damage,
+    load_of,
+    powered_rating,
+    use_cooling,
+    weapon_fired,
 )
 
 DIFFICULTY_AT = (EASY, EASY, AVERAGE, HARD, SEVERE, SEVERE)  # by Band
@@ -70,8 +68,8 @@ def fires_a_weapon(order: int) -> bool:
 
 @rule
 def mount_of(order: Declared) -> int:
-    if order.order in (Order.FIRE_FIXED, Order.RELOAD) and order.choice >= System.MOUNT_0:
-        return order.choice - System.MOUNT_0
+    if order.order in (Order.FIRE_FIXED, Order.RELOAD) and order.system >= System.MOUNT_0:
+        return order.system - System.MOUNT_0
     return order.post - Post.MOUNT_0
 
 
@@ -97,7 +95,7 @@ def open_fire(battle: Battle, slot: int) -> bool:
         return True
     volley.auto_fire = order.auto_fire
     if order.order == Order.TARGET_SYSTEM:
-        volley.aimed_at = order.choice
+        volley.aimed_at = order.system
     if order.overcharge:
         overcharge(battle)
     elif ship.this_round.boosted_mount == mount:
@@ -128,7 +126,14 @@ def discharge(
     state.fired, state.reloading, state.locked_on = True, weapon.slow_firing, NOBODY
     volley.cooled = use_cooling(ship, mount)
     reveal(battle, slot)
-    tell(battle, Event.FIRES, slot, target, weapon.model, band(battle, slot, target))
+    tell(
+        battle,
+        Event.FIRES,
+        slot,
+        target,
+        weapon_number(ship.design, mount),
+        band(battle, slot, target),
+    )
 
 
 @rule
@@ -167,18 +172,17 @@ def _add_banes(battle: Battle, gap: int) -> None:
     volley, pool = battle.volley, battle.pool
     ship, target = battle.ships[volley.ship], battle.ships[volley.target]
     weapon, design = ship.design.mounts[volley.mount], target.design
-    from_aft = shown_facing(target, volley.ship) == Facing.AFT
-    banes = design.aft_deflection if from_aft else design.deflection
+    banes = deflection(design, shown_facing(target, volley.ship))
     banes += target.stance.evasion + target.ghost + int(gap == Band.EXTREME)
-    banes += screen_grade(target, weapon.type) == Grade.HEAVY
+    banes += screen_banes(target, weapon.type)
     banes += ecm_dice(target) if is_guided(weapon) else 0
-    banes += design.fittings[Fitting.COMBAT_THRUSTERS] != 0 and target.stance.overburn > 0
+    banes += has(design.fittings, Fitting.COMBAT_THRUSTERS) and target.stance.overburn > 0
     banes += ship.this_round.evaded + int(ship.aim_spoiled) + volley.auto_fire
-    banes += weapon.tags[Tag.RECOIL] != 0 and (ship.this_round.evaded or ship.drifting)
+    banes += has(weapon.tags, Tag.RECOIL) and (ship.this_round.evaded or ship.drifting)
     banes += is_jammed(ship, Function.TARGETING)
     banes += max(-handling(ship), 0) if is_fixed(weapon) else 0
     pool.bane += banes
-    add_scale(battle, ship, target, weapon.point_defense > 0 or weapon.tags[Tag.ANTI_FIGHTER] != 0)
+    add_scale(battle, ship, target, weapon.point_defense > 0 or has(weapon.tags, Tag.ANTI_FIGHTER))
     ship.aim_spoiled = False
 
 
@@ -188,8 +192,8 @@ def _add_aid(battle: Battle) -> None:
     volley, slot = battle.volley, battle.volley.ship
     ship, target = battle.ships[slot], battle.ships[volley.target]
     weapon, marked = ship.design.mounts[volley.mount], target.this_round
-    aid = weapon.tags[Tag.ACCURATE] + weapon.tags[Tag.ADVANCED]
-    aid += ship.design.fittings[Fitting.FIRE_CONTROL]
+    aid = has(weapon.tags, Tag.ACCURATE) + has(weapon.tags, Tag.ADVANCED)
+    aid += has(ship.design.fittings, Fitting.FIRE_CONTROL)
     aid += max(handling(ship), 0) if is_fixed(weapon) else 0
     aid += ship.this_round.target_lock == volley.target and volley.rolled == 0
     if ship.this_round.set_up_on == volley.target:
@@ -229,7 +233,7 @@ def conclude_attack(battle: Battle) -> None:
         _note_hit(battle)
     else:
         tell(battle, Event.MISSES, volley.ship)
-        if weapon.tags[Tag.TRACKING] and not volley.in_flight:
+        if has(weapon.tags, Tag.TRACKING) and not volley.in_flight:
             keep_tracking(battle)
     if not volley.in_flight:
         volley.bonus = 0
@@ -240,7 +244,7 @@ def conclude_attack(battle: Battle) -> None:
     if volley.hit_count > 0:
         if weapon.interceptable != NOBODY:
             call_for_interception(battle)
-        if weapon.tags[Tag.PRECISION] or (weapon.tags[Tag.DISABLE] and weapon.tags[Tag.ION]):
+        if has(weapon.tags, Tag.PRECISION) or disables(weapon):
             ask(battle, Decision.PINPOINT, volley.ship, STATION_AT[volley.post], volley.target)
     then(battle, Step.LAND, volley.ship)
 
@@ -251,7 +255,7 @@ def _note_hit(battle: Battle) -> None:
     weapon, hit = weapon_fired(battle), volley.hits[volley.hit_count]
     volley.hit_count += 1
     if not passed(battle):
-        hit.damage, hit.glancing = weapon.damage // 2, True
+        hit.damage, hit.glancing = listed_damage(weapon) // 2, True
         return
     hit.damage, hit.pierce = max(rolled_damage(battle), 0), bought(battle, Spend.PIERCE)
     hit.repeats, hit.repeat_damage = check.extra_hits, base_damage(battle)
@@ -263,9 +267,8 @@ def _note_hit(battle: Battle) -> None:
 @rule
 def needs_pinpoint(battle: Battle) -> bool:
     volley = battle.volley
-    tags = weapon_fired(battle).tags
     for index in range(volley.hit_count):
-        if volley.hits[index].precise or (tags[Tag.DISABLE] and tags[Tag.ION]):
+        if volley.hits[index].precise or disables(weapon_fired(battle)):
             return True
     return False
 
@@ -288,13 +291,13 @@ def _pay_for_shot(battle: Battle) -> None:
     ship.aim_spoiled = ship.aim_spoiled or bought(battle, Spend.SPOILED_AIM)
     if bought(battle, Spend.RUN_DRY):
         state.ammo = 0
-        confide(battle, Event.RUNS_DRY, slot, weapon.model)
+        confide(battle, Event.RUNS_DRY, slot, weapon_number(ship.design, mount))
     if bought(battle, Spend.WEAPON_JAM) or bought(battle, Spend.MISFIRE):
         jam_weapon(battle, slot, mount)
     if bought(battle, Spend.MISFIRE):
         harm_system(battle, slot, System.MOUNT_0 + mount, 1)
-        if weapon.tags[Tag.VOLATILE] and plain_roll(battle, Roll.VOLATILE, slot, 6) <= 2:
-            harm_hull(battle, slot, weapon.damage // 2)
+        if has(weapon.tags, Tag.VOLATILE) and plain_roll(battle, Roll.VOLATILE, slot, 6) <= 2:
+            harm_hull(battle, slot, listed_damage(weapon) // 2)
             start_hazard(battle, slot, Hazard.UNSTABLE_AMMUNITION)
 
 
@@ -319,7 +322,7 @@ def conclude_suppression(battle: Battle, slot: int, target: int) -> None:
     if passed(battle):
         difficulty = HARD if battle.check.result.successes >= TELLING else AVERAGE
         if not pilot_passes(battle, Roll.HOLD_NERVE, target, difficulty):
-            battle.ships[target].forbidden[battle.order.choice] = True
+            put(battle.ships[target].forbidden, battle.order.choice, True)
             tell(battle, Event.SUPPRESSES, slot, target, battle.order.choice)
         harm_hull(battle, target, int(bought(battle, Spend.GRAZE)))
 
@@ -331,4 +334,4 @@ def reload(battle: Battle, slot: int, mount: int) -> None:
         state.jammed = False
     else:
         state.reloading = max(state.reloading - 1, 0)
-    confide(battle, Event.RELOADS, slot, battle.ships[slot].design.mounts[mount].model)
+    confide(battle, Event.RELOADS, slot, weapon_number(battle.ships[slot].design, mount))

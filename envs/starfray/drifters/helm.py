@@ -20,6 +20,7 @@ from starfray.drifters.dice import as_ordered, man_station, pilot_passes, piloti
 from starfray.drifters.docking import collision_armor, tears_free
 from starfray.drifters.events import Event
 from starfray.drifters.locks import break_locks, is_jammed
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import (
     FACINGS,
@@ -69,14 +70,16 @@ HANDLING_GAP, SPEED_GAP = 2, 3  # from which a difference tells, or tells double
 @rule
 def may(ship: Ship, move: int, casting_off: bool = False) -> bool:
     """Whether nothing bars this move to a pilot. One `casting_off` counts on getting free."""
-    if ship.forbidden[move] or (ship.drifting and move <= Move.OVERBURN):
+    if has(ship.forbidden, move) or (ship.drifting and move <= Move.OVERBURN):
         return False
     if move in (Move.ADVANCE, Move.BREAK):
         return ship.held_by == NOBODY and not ship.entangled
     if move in (Move.REGAIN_CONTROL, Move.FIRE, Move.PULL_FREE):
         return True
     if move == Move.OVERBURN:
-        if ship.chase.against != NOBODY and (ship.forbidden[Move.CHASE] or ship.held_by != NOBODY):
+        if ship.chase.against != NOBODY and (
+            has(ship.forbidden, Move.CHASE) or ship.held_by != NOBODY
+        ):
             return False  # one check covers both
         return works(ship, System.ENGINE) and heat_tier(ship) < SEARING
     if move == Move.CHASE and ship.chase.against == NOBODY:

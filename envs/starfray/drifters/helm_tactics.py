@@ -6,7 +6,9 @@ from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import must_escape
 from starfray.drifters.crew import can_stand_in, is_boarded, is_up
+from starfray.drifters.defenses import is_ram_protected
 from starfray.drifters.estimates import ANY_FACING, BANDS, firepower, ram_damage
+from starfray.drifters.packing import rating_of
 from starfray.drifters.space import FACINGS, band_from, denies, nearest_to, shown_facing
 from starfray.drifters.state import Battle, Ship
 from starfray.drifters.systems import out_of_control
@@ -23,7 +25,9 @@ BOLDNESS = (2.0, 1.0, 1.0, 1.0)
 def _fighters(ship: Ship) -> int:
     found = 0
     for person in range(ship.design.crew_count):
-        found += is_up(ship, person) * (1 + ship.design.crew[person].skills[Skill.RANGED])
+        found += is_up(ship, person) * (
+            1 + rating_of(ship.design.crew[person].skills, Skill.RANGED)
+        )
     return found
 
 
@@ -41,7 +45,7 @@ def wants_to_board(battle: Battle, which: int, slot: int, other: int) -> bool:
 def _ram_value(ship: Ship, target: Ship) -> float:
     """The damage that a ram should deal, less that which it should cost, in like terms."""
     dealt = ram_damage(ship, target)
-    taken = max(dealt // (4 if ship.design.ram else 2), 1)
+    taken = max(dealt // (4 if is_ram_protected(ship.design) else 2), 1)
     left, their_left = ship.design.hull_points - ship.hull_damage, target.design.hull_points
     if taken >= left:
         return -1.0

@@ -9,6 +9,7 @@ from starfray.core.machine import reset
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import fill, flagship, opposing, side_slots
 from starfray.drifters.damage import UP_TO, critical_at
+from starfray.drifters.packing import clear
 from starfray.drifters.space import FACINGS, rotate
 from starfray.drifters.state import MAX_PLACE, NEVER, Battle, Ship
 from starfray.drifters.systems import has_system, is_unseen
@@ -102,7 +103,7 @@ def _redraw_stores(battle: Battle, ship: Ship, turns: int) -> None:
 @rule
 def _redraw_marks(battle: Battle, ship: Ship) -> None:
     fill(ship.marks, 0)
-    fill(ship.rerouted, 0)
+    clear(ship.rerouted)
     for _ in range(ship.system_damage):
         system = draw(battle, SYSTEMS)  # one that it lacks stands for the grid
         ship.marks[system] += has_system(ship, system)

@@ -14,25 +14,25 @@ from starfray.drifters.damage import (
     start_drifting,
 )
 from starfray.drifters.deck import put_aboard
+from starfray.drifters.defenses import apparent_reduction, damage_reduction
 from starfray.drifters.designs import Weapon
 from starfray.drifters.events import Event
+from starfray.drifters.packing import has
 from starfray.drifters.space import band, share_the_sky
 from starfray.drifters.state import MAX_COUNT, Battle, Hit
-from starfray.drifters.systems import (
-    apparent_armor,
-    apparent_reduction,
-    armor,
-    damage_reduction,
-    is_flying,
-    out_of_control,
-    tell,
-    weapon_fired,
-)
+from starfray.drifters.systems import apparent_armor, armor, is_flying, out_of_control, tell
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
     Tag,
     Zone,
+)
+from starfray.drifters.weapons import (
+    added_system_damage,
+    deals_only_system_damage,
+    disables,
+    listed_damage,
+    weapon_fired,
 )
 
 CLOSE_RANGE_BONUS = 2
@@ -47,11 +47,11 @@ def base_damage(battle: Battle) -> int:
     """Of the attack just rolled, before any boost."""
     volley = battle.volley
     weapon = weapon_fired(battle)
-    damage = weapon.damage + battle.check.result.successes - 1
-    if weapon.tags[Tag.CLOSE_RANGE] and band(battle, volley.ship, volley.target) <= Band.SHORT:
+    damage = listed_damage(weapon) + battle.check.result.successes - 1
+    if has(weapon.tags, Tag.CLOSE_RANGE) and band(battle, volley.ship, volley.target) <= Band.SHORT:
         damage += CLOSE_RANGE_BONUS
     if (
-        weapon.tags[Tag.CAPITAL_KILLER]
+        has(weapon.tags, Tag.CAPITAL_KILLER)
         and battle.ships[volley.target].design.scale >= CAPITAL_SCALE
     ):
         damage += CAPITAL_KILLER_BONUS
@@ -66,33 +66,33 @@ def rolled_damage(battle: Battle) -> int:
 @rule
 def is_precise(battle: Battle) -> bool:
     weapon = weapon_fired(battle)
-    return weapon.tags[Tag.PRECISION] != 0 and battle.check.result.successes >= TELLING
+    return has(weapon.tags, Tag.PRECISION) and battle.check.result.successes >= TELLING
 
 
 @rule
-def _left_of(weapon: Weapon, damage: int, pierce: int, plating: int, screen: int) -> int:
-    """What is left of a hit: System Damage if the weapon is Ion, else Hull."""
-    if weapon.tags[Tag.TRACTOR]:
-        return 0
-    if weapon.tags[Tag.ARMOR_BYPASS]:
-        return damage
-    if weapon.tags[Tag.ION]:
-        return max(damage - max(plating - pierce, 0) // 2, 0)
-    return max(damage - screen - max(plating - weapon.pierce - pierce, 0), 0)
+def _left_of(
+    weapon: Weapon, damage: int, pierce: int, glancing: bool, plating: int, screen: int
+) -> tuple[int, int]:
+    """The Hull Damage and the System Damage that are left of a hit."""
+    if has(weapon.tags, Tag.TRACTOR):
+        return 0, 0
+    hull, system = damage, added_system_damage(weapon) // (2 if glancing else 1)
+    if deals_only_system_damage(weapon):
+        hull, system = 0, damage
+    if has(weapon.tags, Tag.ARMOR_BYPASS):
+        return hull, system
+    if has(weapon.tags, Tag.ION):
+        system = max(system - max(plating - pierce, 0) // 2, 0)
+    return max(hull - screen - max(plating - weapon.pierce - pierce, 0), 0), system
 
 
 @rule
-def damage_dealt(battle: Battle, damage: int, pierce: int) -> int:
-    weapon, target = weapon_fired(battle), battle.ships[battle.volley.target]
-    return _left_of(weapon, damage, pierce, armor(target), damage_reduction(target, weapon.type))
-
-
-@rule
-def damage_foreseen(battle: Battle, damage: int, pierce: int) -> int:
-    """By what the attacker knows of the target's defenses."""
+def damage_foreseen(battle: Battle, damage: int, pierce: int, glancing: bool = False) -> int:
+    """Of both kinds, by what the attacker knows of the target's defenses."""
     weapon, target = weapon_fired(battle), battle.ships[battle.volley.target]
     screen = apparent_reduction(target, weapon.type)
-    return _left_of(weapon, damage, pierce, apparent_armor(target), screen)
+    hull, system = _left_of(weapon, damage, pierce, glancing, apparent_armor(target), screen)
+    return hull + system
 
 
 @rule
@@ -102,7 +102,7 @@ def land_hits(battle: Battle) -> None:
     for index in range(volley.hit_count):
         if battle.ships[volley.target].in_play:
             _land(battle, volley.hits[index])
-    if weapon.tags[Tag.CARRIES_BOARDERS] and not volley.in_flight:
+    if has(weapon.tags, Tag.CARRIES_BOARDERS) and not volley.in_flight:
         _deliver_boarders(battle)
     reset(volley)
 
@@ -114,7 +114,8 @@ def _land(battle: Battle, hit: Hit) -> None:
     weapon = ship.design.mounts[volley.mount]
     helpless = out_of_control(target) and weapon.crit > 0
     target.under_fire = True
-    harmed = _strike(battle, hit.damage, hit.pierce) or hit.precise or volley.aimed_at != NOBODY
+    harmed = _strike(battle, hit.damage, hit.pierce, hit.glancing)
+    harmed = harmed or hit.precise or volley.aimed_at != NOBODY
     if hit.glancing:
         return
     if volley.aimed_at != NOBODY:
@@ -125,7 +126,7 @@ def _land(battle: Battle, hit: Hit) -> None:
         inflict_critical(battle, slot)
     for _ in range(hit.repeats):
         helpless = out_of_control(target) and weapon.crit > 0  # perhaps since the last hit
-        _strike(battle, hit.repeat_damage, 0)
+        _strike(battle, hit.repeat_damage, 0, False)
         if helpless:
             inflict_critical(battle, slot)
     if hit.blast:
@@ -137,31 +138,29 @@ def _land(battle: Battle, hit: Hit) -> None:
     gain_heat(battle, slot, SCORCH_HEAT * hit.scorch)
     if hit.forced_drift:
         start_drifting(battle, slot)
-    if weapon.tags[Tag.BOARDING_SUPPORT]:
+    if has(weapon.tags, Tag.BOARDING_SUPPORT):
         target.last_softened = battle.round
     can_hold = ship.in_play and is_flying(target) and target.design.scale <= ship.design.scale
-    if weapon.tags[Tag.TRACTOR] and can_hold:
+    if has(weapon.tags, Tag.TRACTOR) and can_hold:
         target.held_by, target.held_since = volley.ship, battle.round
         tell(battle, Event.HOLDS, volley.ship, slot)
 
 
 @rule
-def _strike(battle: Battle, damage: int, pierce: int) -> bool:
+def _strike(battle: Battle, damage: int, pierce: int, glancing: bool) -> bool:
     """False if the hit does no harm."""
-    volley = battle.volley
-    tags = weapon_fired(battle).tags
-    dealt = damage_dealt(battle, damage, pierce)
-    if dealt == 0:
+    volley, weapon = battle.volley, weapon_fired(battle)
+    target = battle.ships[volley.target]
+    screen = damage_reduction(target, weapon.type)
+    hull, system = _left_of(weapon, damage, pierce, glancing, armor(target), screen)
+    if hull + system == 0:
         tell(battle, Event.NO_DAMAGE, volley.target)
-    elif not tags[Tag.ION]:
-        harm_hull(battle, volley.target, dealt)
-    else:
-        if tags[Tag.DISABLE] and volley.pinpoint != NOBODY:
-            harm_system(battle, volley.target, volley.pinpoint, 1)
-            harm_system(battle, volley.target, GRID, dealt - 1)
-        else:
-            harm_system(battle, volley.target, GRID, dealt)
-    return dealt > 0
+        return False
+    harm_hull(battle, volley.target, hull)
+    aimed = int(system > 0 and disables(weapon) and volley.pinpoint != NOBODY)
+    harm_system(battle, volley.target, volley.pinpoint, aimed)
+    harm_system(battle, volley.target, GRID, system - aimed)
+    return True
 
 
 @rule

@@ -9,15 +9,17 @@ from starfray.core.sides import all_slots, enemy_slots, fill, side_slots
 from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.boarding import has_own_turn
+from starfray.drifters.calls import take_roll_call
 from starfray.drifters.crew import commander, holder
 from starfray.drifters.damage import gain_heat
-from starfray.drifters.declaring import offer_ship, survey, take_roll_call
+from starfray.drifters.declaring import offer_ship, survey
 from starfray.drifters.designs import SLOTS
 from starfray.drifters.dice import gather, throw
 from starfray.drifters.endings import note_pressure
 from starfray.drifters.engineering import repair_automatically
 from starfray.drifters.events import Event
 from starfray.drifters.locks import is_jammed
+from starfray.drifters.packing import clear, has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.state import MAX_TURNS, Battle, Ship
 from starfray.drifters.systems import is_flying, tell
@@ -139,7 +141,7 @@ def offer_actors(battle: Battle, slot: int) -> None:
 @rule
 def _is_cut_off(battle: Battle, ship: Ship) -> bool:
     """A drone does nothing without a clear link to its carrier."""
-    if not ship.design.fittings[Fitting.REMOTE_CONTROL] or ship.carrier == NOBODY:
+    if not has(ship.design.fittings, Fitting.REMOTE_CONTROL) or ship.carrier == NOBODY:
         return False
     parent = battle.ships[ship.carrier]
     return (
@@ -155,7 +157,7 @@ def begin_turn(battle: Battle, slot: int) -> None:
     reset(ship.stance)
     ship.ai_reserved_for = NOBODY
     gain_heat(battle, slot, RUNAWAY_HEAT * ship.criticals[Critical.RUNAWAY_CORE])
-    if ship.design.fittings[Fitting.AUTOMATIC_REPAIR] and ship.system_damage > 0:
+    if has(ship.design.fittings, Fitting.AUTOMATIC_REPAIR) and ship.system_damage > 0:
         repair_automatically(battle, slot)
     turn.ship, turn.gun_load = slot, ship.this_round.gun_load  # of a reaction shot
     copy_record(turn.pose, ship.pose)
@@ -187,7 +189,7 @@ def end_turn(battle: Battle, slot: int) -> None:
         note_pressure(battle, slot)
         ship.under_fire = False
         fill(ship.jammed_by, NOBODY)
-        fill(ship.forbidden, 0)
+        clear(ship.forbidden)
         for person in range(ship.design.crew_count if battle.boarding_begun else 0):
             ship.crew[person].disoriented &= ship.crew[person].has_slot
         for other in enemy_slots(battle, slot):

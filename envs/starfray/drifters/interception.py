@@ -6,28 +6,23 @@ from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY
 from starfray.core.orders import offer
 from starfray.core.sides import side_slots
-from starfray.drifters.actions import Order
+from starfray.drifters.actions import HIT_CHOICES, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.ai import free_channels
 from starfray.drifters.crew import holder
 from starfray.drifters.damage import gain_heat
+from starfray.drifters.defenses import suite_figures
 from starfray.drifters.dice import bare_pool, man_station, throw
 from starfray.drifters.events import Event
 from starfray.drifters.locks import break_locks
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, reveal, share_the_sky
 from starfray.drifters.state import AVERAGE, EASY, Battle, Hit, Ship, Volley
-from starfray.drifters.systems import (
-    is_flying,
-    is_loaded,
-    out_of_control,
-    tell,
-    use_cooling,
-    weapon_fired,
-)
-from starfray.drifters.vocabulary import Band, Grade, Package, Post, Skill, Station, System
+from starfray.drifters.systems import is_flying, out_of_control, tell
+from starfray.drifters.vocabulary import GRID, Band, Grade, Package, Post, Skill, Station, System
+from starfray.drifters.weapons import is_loaded, use_cooling, weapon_fired
 
-AUTOMATIC_DICE = 3  # Ability Dice, for an AI's gun, a light suite or chaff
+AUTOMATIC_DICE = 3  # Ability Dice, for an AI's gun or chaff
 
 
 @rule
@@ -103,7 +98,7 @@ def nth_heaviest(volley: Volley, rank: int) -> int:
 
 @rule
 def offer_hits(battle: Battle) -> None:
-    for rank in range(battle.volley.hit_count):
+    for rank in range(min(battle.volley.hit_count, HIT_CHOICES)):
         if nth_heaviest(battle.volley, rank) != NOBODY:
             offer(battle, Order.STOP_HIT + rank)
 
@@ -140,25 +135,23 @@ def point_defend(battle: Battle, slot: int, mount: int) -> None:
     """With one of the ship's weapons or, for NOBODY, its suite."""
     ship, volley = battle.ships[slot], battle.volley
     difficulty = EASY + weapon_fired(battle).interceptable
-    bare_pool(battle, 0, AUTOMATIC_DICE, difficulty)
     if mount == NOBODY:
         ship.this_round.suite_used = True
-        rating = 1
-        if ship.design.point_defense_suite == Grade.HEAVY:
-            bare_pool(battle, 2, 2, difficulty)
-            rating = 3
+        mastery, ability, rating = suite_figures(ship.design)
+        bare_pool(battle, mastery, ability, difficulty)
     else:
         post, state = Post.MOUNT_0 + mount, ship.mounts[mount]
         rating, gunner = ship.design.mounts[mount].point_defense, holder(ship, post)
         state.reacted, state.ammo = True, max(state.ammo - 1, 0)
         if gunner == NOBODY:
             ship.this_round.channels_used += 1
+            bare_pool(battle, 0, AUTOMATIC_DICE, difficulty)
         else:
             man_station(
                 battle, slot, gunner, post, Skill.GUNNERY, difficulty, System.MOUNT_0 + mount
             )
-    rating += ship.stance.boosted_point_defense
-    ship.stance.boosted_point_defense = False
+    system = GRID if mount == NOBODY else System.MOUNT_0 + mount
+    rating += ship.stance.boosted_point_defense and ship.stance.boosted_defense == system
     volley.past_point_defense = True
     reveal(battle, slot)
     throw(battle, Roll.POINT_DEFENSE, slot)

@@ -3,13 +3,15 @@
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots
+from starfray.drifters.defenses import ecm_dice, ecm_is_running
 from starfray.drifters.dice import man_station, throw, use_relay
 from starfray.drifters.events import Event
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band
 from starfray.drifters.state import AVERAGE, Battle, Flight, Ship
-from starfray.drifters.systems import ecm_dice, ecm_load, is_guided, tell
+from starfray.drifters.systems import tell
 from starfray.drifters.vocabulary import Function, Skill, System
+from starfray.drifters.weapons import is_guided
 
 
 @rule
@@ -28,7 +30,7 @@ def take_lock(battle: Battle, slot: int, person: int, post: int, mount: int, tar
     ship, quarry = battle.ships[slot], battle.ships[target]
     if is_jammed(ship, Function.TARGETING):
         return
-    if ecm_load(quarry) > 0:
+    if ecm_is_running(quarry):
         man_station(battle, slot, person, post, Skill.GUNNERY, AVERAGE, System.MOUNT_0 + mount)
         battle.pool.bane += ecm_dice(quarry) + quarry.ghost
         use_relay(battle, ship)

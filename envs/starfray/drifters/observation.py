@@ -4,24 +4,29 @@ An enemy's Heat, marks, ammunition and Critical Hits are absent until it has bee
 the facing that a Hard Turn has concealed and all of a hidden ship but its presence.
 """
 
+import math
+from typing import Any
+
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, number_in_side, opposing
-from starfray.drifters.actions import AIMED, DETAIL, MAX_LINE, Order
+from starfray.drifters import designs as limits
+from starfray.drifters.actions import AIMED, DETAIL, HIT_CHOICES, MAX_LINE, Order
 from starfray.drifters.agenda import Decision
 from starfray.drifters.chases import chase_target
 from starfray.drifters.crew import census, in_zone, is_up
 from starfray.drifters.deck import ZONES
-from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, MAX_SALVO, UNITS
+from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
 from starfray.drifters.endings import strength, strength_seen, toward_forfeit
 from starfray.drifters.estimates import BANDS, hit_chance, is_spent, ram_damage, weight_of
 from starfray.drifters.interception import nth_heaviest, weight_of_hit
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import FACINGS, band_from, covers, is_exposed, nearest_to, shown_facing
-from starfray.drifters.state import ORBIT, Battle, Pose, Ship
+from starfray.drifters.state import MAX_COUNT, ORBIT, Battle, Pose, Ship
 from starfray.drifters.systems import (
+    OVERLOAD_POWER,
     apparent_armor,
     armor,
     damage_on,
@@ -48,56 +53,97 @@ from starfray.drifters.vocabulary import (
 
 CORE_SYSTEMS = int(System.ECM) + 1
 FUNCTIONS, HAZARDS = len(Function), len(Hazard)
+FIRE, MARKS, HIT, SYMBOLS, PEOPLE = 5, 2, 10, 3, 3  # usual sizes
+KNEE = 3  # times its usual size, past which a wide figure tapers
+MOST_CRITICALS = 15  # the last of which parts the keel
+MOST_WEIGHT = limits.MAX_SALVO * (2 * limits.MAX_DAMAGE + 3)
+HEAT_SPAN, MOST_SHARE = 6, 3.0  # the least Heat that counts as one threshold more; where shares end
+
+
+@rule
+def tapered(value: float, usual: int) -> float:
+    knee = KNEE * usual
+    if abs(value) <= knee:
+        return float(value)
+    return math.copysign(knee * (1 + math.log(abs(value) / knee)), value)
+
+
+def wide(meaning: str, usual: int, most: int) -> Any:
+    """A figure that can be so far above the roster's that a plain scale would lose those."""
+    meaning += f" Logarithmic past {KNEE * usual}."
+    return seen(meaning, usual, most=tapered(most, usual))
+
+
+def _fire(meaning: str, mounts: int = 1) -> Any:
+    return wide(meaning, FIRE, mounts * MOST_WEIGHT)
+
+
+def _marks(meaning: str, usual: int = MARKS) -> Any:
+    return wide(meaning, usual, limits.MAX_SYSTEM_POINTS)
 
 
 class Vessel(Record):
     hull_left: float = seen("The share of its Hull Points that is left.")
-    hull_points_left: float = seen("The Hull Points that are left.", 20)
+    hull_points_left: float = seen("The Hull Points that are left.", 20, limits.MAX_HULL_POINTS)
     system_left: float = seen("The share of its System Points that is left.")
     scale: float = seen("Its Scale.", 4)
     speed: float = seen("Its Speed; an enemy's as designed.", 4)
-    handling: float = seen("Its Handling; an enemy's as designed, until scanned.", 2)
-    armor: float = seen("Its Armor; an enemy's as designed, until scanned.", 3)
-    ram: float = seen("The Hull Damage that its ram would deal the other, at its full Speed.", 10)
+    handling: float = seen(
+        "Its Handling; an enemy's as designed, until scanned.",
+        2,
+        limits.MAX_HANDLING + MOST_CRITICALS // 2,
+    )
+    armor: float = seen("Its Armor; an enemy's as designed, until scanned.", 3, limits.MAX_ARMOR)
+    ram: float = seen(
+        "The Hull Damage that its ram would deal the other, at its full Speed.",
+        10,
+        limits.MAX_DAMAGE + limits.MAX_SPEED,
+    )
     evasion: float = seen("Bane Dice on attacks against it, from evading and a ghost.")
     drifting: float = seen("1 in Uncontrolled Drift or Descent.")
     held: float = seen("1 if it is docked or in a tractor.")
-    tally: float = seen("Its chase tally, as a share of its target.")
+    tally: float = seen("Its chase tally, as a share of its target, up to 3.")
     scanned: float = seen("1 once it has been scanned.")
-    heat: float = seen("Heat as a share of its threshold; an enemy's once scanned.")
-    criticals: float = seen("Its Critical Hits; an enemy's once scanned.", 2)
-    firepower: list[float] = many(seen("Rough damage a round to the other, at this band.", 5), Band)
-    broadside: list[float] = many(seen("The same now, by facing; 0 if it is denied.", 5), Facing)
+    heat: float = seen("Heat as a share of its threshold, up to 3; an enemy's once scanned.")
+    criticals: float = seen("Its Critical Hits; an enemy's once scanned.", 2, MOST_CRITICALS)
+    firepower: list[float] = many(
+        _fire("Rough damage a round to the other, at this band.", MAX_MOUNTS), Band
+    )
+    broadside: list[float] = many(
+        _fire("The same now, by facing; 0 if it is denied.", MAX_MOUNTS), Facing
+    )
     facing: list[float] = many(seen("1 for the facing in which it has the other."), Facing)
 
 
 class Own(Vessel):
     """Seen from where the orders declared so far should leave it. The other is `nearest`."""
 
-    dissipation: float = seen("Its Heat Dissipation.", 3)
-    spare_power: float = seen("Power Capacity, less the load of the shots declared.", 5)
+    dissipation: float = seen("Its Heat Dissipation.", 3, limits.MAX_THRESHOLD)
+    spare_power: float = seen(
+        "Power Capacity, less the load of the shots declared.", 5, limits.MAX_POWER + OVERLOAD_POWER
+    )
     boost_left: float = seen("1 while Boost Weapons is unused.")
-    chaff: float = seen("Its charges of chaff.", 2)
+    chaff: float = seen("Its charges of chaff.", 2, limits.MAX_CHAFF)
     hidden: float = seen("1 while it is hidden.")
     running: float = seen("1 if it is being chased, -1 if it is chasing.")
     altitude_lost: float = seen("Bands that it has come down toward the planet.", 3)
     course_plotted: float = seen("1 with a course plotted.")
-    marks: list[float] = many(seen("Marks on the reactor, engine, helm, sensors, ECM.", 2), 5)
+    marks: list[float] = many(_marks("Marks on the reactor, engine, helm, sensors, ECM."), 5)
     hazards: list[float] = many(seen("1 while it goes on."), Hazard)
     jammed: list[float] = many(seen("1 while it is jammed."), Function)
-    mount_bears: list[float] = many(
-        seen("Its weight of fire, if it bears this turn.", 5), MAX_MOUNTS
-    )
-    mount_marks: list[float] = many(seen("Marks on the mount.", 2), MAX_MOUNTS)
+    mount_bears: list[float] = many(_fire("Its weight of fire, if it bears this turn."), MAX_MOUNTS)
+    mount_marks: list[float] = many(_marks("Marks on the mount."), MAX_MOUNTS)
     mount_ammo: list[float] = many(seen("The share of its Limited Ammo that is used."), MAX_MOUNTS)
 
 
 class Nearest(Vessel):
     """The nearest enemy in sight, or all 0. The other is this ship."""
 
-    marks: float = seen("Marks on its named systems, once scanned.", 3)
-    empty_mounts: float = seen("Its mounts that are out of ammunition, once scanned.", 2)
-    locked_on: float = seen("Its mounts that are locked on this ship.")
+    marks: float = _marks("Marks on its named systems, once scanned.", MARKS + 1)
+    empty_mounts: float = seen(
+        "Its mounts that are out of ammunition, once scanned.", 2, MAX_MOUNTS
+    )
+    locked_on: float = seen("Its mounts that are locked on this ship.", 1, MAX_MOUNTS)
     yet_to_act: float = seen("1 if its turn in this round is still to come.")
     rise: float = seen("Steps of elevation above this ship.")
 
@@ -114,7 +160,7 @@ class Contact(Record):
 
 class Enemy(Contact):
     system_left: float = seen("The share of its System Points that is left.")
-    armor: float = seen("Its Armor; an enemy's as designed, until scanned.", 3)
+    armor: float = seen("Its Armor; an enemy's as designed, until scanned.", 3, limits.MAX_ARMOR)
     nearest: float = seen("1 if it is the nearest enemy.")
 
 
@@ -124,8 +170,12 @@ class Deck(Record):
     abroad: float = seen("1 if it is not that person's own ship.")
     zone: list[float] = many(seen("1 for that person's zone."), Zone)
     shut: list[float] = many(seen("1 if the way into the zone is shut."), Zone)
-    friends: list[float] = many(seen("This side's people in the zone.", 3), Zone)
-    foes: list[float] = many(seen("The enemy's people in the zone.", 3), Zone)
+    friends: list[float] = many(
+        wide("This side's people in the zone.", PEOPLE, UNITS * MAX_CREW), Zone
+    )
+    foes: list[float] = many(
+        wide("The enemy's people in the zone.", PEOPLE, UNITS * MAX_CREW), Zone
+    )
 
 
 class View(Record):
@@ -137,20 +187,23 @@ class View(Record):
     action_used: float = seen("1 if that person has taken an Action.")
     strain: float = seen("That person's Strain.", 10)
     stand_in: float = seen("1 if that person is at a second station.")
-    weapon_weight: float = seen("The weight of fire of that person's mount.", 5)
+    weapon_weight: float = _fire("The weight of fire of that person's mount.")
     order_at_helm: float = seen("1 if the order being completed is a Helm order.")
     order_advances: float = seen("1 if it is an Advance, -1 if a Break.")
     order_attacks: float = seen("1 if it is an attack.")
     order_repairs: float = seen("1 if it is an Emergency Repair or a reroute.")
-    successes: float = seen("Net Successes of the check being spent on.", 3)
-    symbols: float = seen("Its Boons that are left or, if negative, its Banes.", 3)
-    wild_symbols: float = seen("Its Breakthroughs that are left, less its Calamities.")
-    spending_on_attack: float = seen("1 if that check is an attack.")
-    incoming: float = seen("Hits that could still be intercepted.", 2)
-    hit_weight: list[float] = many(
-        seen("The damage of a hit to choose from, heaviest first.", 10), MAX_SALVO
+    successes: float = wide("Net Successes of the check being spent on.", SYMBOLS, MAX_COUNT)
+    symbols: float = wide("Its Boons that are left or, if negative, its Banes.", SYMBOLS, MAX_COUNT)
+    wild_symbols: float = seen(
+        "Its Breakthroughs that are left, less its Calamities.", 1, limits.MAX_RATING + 2
     )
-    hit_critical: list[float] = many(seen("1 if a Critical Hit was bought for it."), MAX_SALVO)
+    spending_on_attack: float = seen("1 if that check is an attack.")
+    incoming: float = seen("Hits that could still be intercepted.", 2, limits.MAX_SALVO)
+    hit_weight: list[float] = many(
+        wide("The damage of a hit to choose from, heaviest first.", HIT, 10 * MAX_COUNT),
+        HIT_CHOICES,
+    )
+    hit_critical: list[float] = many(seen("1 if a Critical Hit was bought for it."), HIT_CHOICES)
     rounds_left: float = seen("Rounds after this one, before the limit.", 30)
     lead: float = seen("This side's share of its starting strength, less the enemy's.")
     hung_back: float = seen(
@@ -163,10 +216,10 @@ class View(Record):
     ally: list[Contact] = many(part(Contact), UNITS - 1)
     deck: Deck = part(Deck)
     crew: list[float] = many(seen("Wound Points left, when a person is to be named.", 12), MAX_CREW)
-    own_line: float = seen("This side's Battle Strength.", 20)
-    enemy_line: float = seen("The enemy's Battle Strength.", 20)
+    own_line: float = seen("This side's Battle Strength.", 20, MAX_LINE * limits.MAX_SCALE)
+    enemy_line: float = seen("The enemy's Battle Strength.", 20, MAX_LINE * limits.MAX_SCALE)
     line_guns: list[float] = many(
-        seen("A line ship's damage, when one is to be named.", 5), MAX_LINE
+        seen("A line ship's damage, when one is to be named.", 5, limits.MAX_DAMAGE), MAX_LINE
     )
 
 
@@ -227,7 +280,8 @@ def _see_decision(battle: Battle, view: View) -> None:
             _see_crew(battle.ships[battle.order.target if AIMED[order] else task.ship], view)
     elif task.decision in (Decision.BOONS, Decision.BANES):
         result = battle.check.result
-        view.successes, view.symbols = result.successes, result.boons - result.banes
+        view.successes = tapered(result.successes, SYMBOLS)
+        view.symbols = tapered(result.boons - result.banes, SYMBOLS)
         view.wild_symbols = result.breakthroughs - result.calamities
         view.spending_on_attack = battle.check.roll == Roll.ATTACK
     elif task.decision == Decision.INTERCEPT:
@@ -245,10 +299,10 @@ def _see_decision(battle: Battle, view: View) -> None:
 def _see_hits(battle: Battle, view: View) -> None:
     volley = battle.volley
     view.incoming = volley.hit_count
-    for rank in range(volley.hit_count):
+    for rank in range(min(volley.hit_count, HIT_CHOICES)):
         index = nth_heaviest(volley, rank)
         if index != NOBODY:
-            view.hit_weight[rank] = weight_of_hit(volley.hits[index])
+            view.hit_weight[rank] = tapered(weight_of_hit(volley.hits[index]), HIT)
             view.hit_critical[rank] = volley.hits[index].critical
 
 
@@ -266,16 +320,15 @@ def _see_declaration(battle: Battle, slot: int, nearest: int, view: View) -> Non
     view.own.spare_power -= turn.gun_load
     for mount in range(ship.design.mount_count if nearest != NOBODY else 0):
         if turn.bears[mount]:
-            view.own.mount_bears[mount] = weight_of(
-                ship.design.mounts[mount], battle.ships[nearest]
-            )
+            weight = weight_of(ship.design.mounts[mount], battle.ships[nearest])
+            view.own.mount_bears[mount] = tapered(weight, FIRE)
     if turn.post >= Post.MOUNT_0:
         view.weapon_weight = view.own.mount_bears[turn.post - Post.MOUNT_0]
     if turn.person == NOBODY:
         return
     member = ship.crew[turn.person]
     view.maneuvers_used, view.action_used = member.this_round.maneuvers, member.this_round.acted
-    view.strain, view.stand_in = member.strain, member.post != turn.post
+    view.strain, view.stand_in = member.strain, NOBODY < turn.post != member.post
     if (turn.personal or turn.on_alert) and member.aboard != NOBODY:
         deck = view.deck
         deck.abroad, deck.zone[member.zone] = member.aboard != slot, 1
@@ -283,7 +336,8 @@ def _see_declaration(battle: Battle, slot: int, nearest: int, view: View) -> Non
         foes = census(battle, member.aboard, opposing(ship.side))
         for zone in range(ZONES):
             deck.shut[zone] = battle.ships[member.aboard].doors[zone] != Door.OPEN
-            deck.friends[zone], deck.foes[zone] = in_zone(friends, zone), in_zone(foes, zone)
+            deck.friends[zone] = tapered(in_zone(friends, zone), PEOPLE)
+            deck.foes[zone] = tapered(in_zone(foes, zone), PEOPLE)
 
 
 @rule
@@ -299,10 +353,19 @@ def _see_vessel(battle: Battle, slot: int, known: bool, vessel: Vessel) -> None:
     vessel.evasion, vessel.drifting = ship.stance.evasion + ship.ghost, ship.drifting
     vessel.held = ship.docked_with != NOBODY or ship.held_by != NOBODY
     if ship.chase.against != NOBODY:
-        vessel.tally = ship.chase.tally / chase_target(battle, slot)
+        vessel.tally = min(ship.chase.tally / chase_target(battle, slot), MOST_SHARE)
     if known:
         vessel.handling, vessel.armor = handling(ship), armor(ship)
-        vessel.heat, vessel.criticals = ship.heat / design.heat_threshold, ship.critical_count
+        vessel.heat, vessel.criticals = _heat_share(ship), ship.critical_count
+
+
+@rule
+def _heat_share(ship: Ship) -> float:
+    """However low the threshold, every tier of Heat above it can be told apart."""
+    threshold = ship.design.heat_threshold
+    if ship.heat <= threshold:
+        return ship.heat / threshold
+    return min(1 + (ship.heat - threshold) / max(threshold, HEAT_SPAN), MOST_SHARE)
 
 
 @rule
@@ -314,29 +377,36 @@ def _see_own(battle: Battle, slot: int, own: Own) -> None:
     own.boost_left, own.chaff, own.hidden = not ship.weapons_boosted, ship.chaff, ship.hidden
     own.running = 1 if ship.chase.running else -1 if ship.chase.against != NOBODY else 0
     own.altitude_lost, own.course_plotted = ORBIT - ship.altitude, ship.course_plotted
-    for system in range(CORE_SYSTEMS):
-        own.marks[system] = ship.marks[system]
+    for system in range(CORE_SYSTEMS if ship.system_damage > 0 else 0):
+        own.marks[system] = tapered(ship.marks[system], MARKS)
     for hazard in range(HAZARDS):
         own.hazards[hazard] = ship.hazards[hazard] != Spread.NONE
     for function in range(FUNCTIONS):
         own.jammed[function] = ship.jammed_by[function] != NOBODY
     for mount in range(ship.design.mount_count):
-        own.mount_marks[mount] = ship.marks[System.MOUNT_0 + mount]
+        own.mount_marks[mount] = tapered(ship.marks[System.MOUNT_0 + mount], MARKS)
         if ship.design.mounts[mount].ammo > 0:
             own.mount_ammo[mount] = 1 - ship.mounts[mount].ammo / ship.design.mounts[mount].ammo
 
 
 @rule
 def _see_guns(ship: Ship, target: Ship, gap: int, known: bool, vessel: Vessel) -> None:
+    total = 0.0
     for mount in range(ship.design.mount_count):
         if known and is_spent(ship, mount):
             continue
         weapon = ship.design.mounts[mount]
         weight = weight_of(weapon, target)
+        total += weight
         for reach in range(BANDS):
             vessel.firepower[reach] += weight * hit_chance(weapon, reach)
         for facing in range(FACINGS):
             vessel.broadside[facing] += weight * hit_chance(weapon, gap) * covers(weapon, facing)
+    if total > KNEE * FIRE:
+        for reach in range(BANDS):
+            vessel.firepower[reach] = tapered(vessel.firepower[reach], FIRE)
+        for facing in range(FACINGS):
+            vessel.broadside[facing] = tapered(vessel.broadside[facing], FIRE)
     vessel.ram = ram_damage(ship, target)
 
 
@@ -359,7 +429,7 @@ def _see_nearest(battle: Battle, slot: int, pose: Pose, other: int, view: View) 
         nearest.locked_on += enemy.mounts[mount].locked_on == slot
         nearest.empty_mounts += enemy.scanned and is_spent(enemy, mount)
     if enemy.scanned:
-        nearest.marks = enemy.system_damage - damage_on(enemy, GRID)
+        nearest.marks = tapered(enemy.system_damage - damage_on(enemy, GRID), MARKS + 1)
 
 
 @rule

@@ -12,29 +12,26 @@ from starfray.drifters.crew import (
     can_push,
     is_boarded,
 )
+from starfray.drifters.defenses import WEAPON_TYPES, screen_is_up, standing_load
 from starfray.drifters.firing_modes import offer_modes
 from starfray.drifters.helm import may, room_to_move
 from starfray.drifters.locks import is_jammed, is_locked_on
 from starfray.drifters.offering import offer_aimed, offer_detailed, offer_if
+from starfray.drifters.packing import has
 from starfray.drifters.sensors import jamming_reach
 from starfray.drifters.space import FACINGS, band_from, is_contact, nearest_to
 from starfray.drifters.state import Battle, Ship
 from starfray.drifters.systems import (
     SEARING,
-    WEAPON_TYPES,
     bands_at,
+    damage_on,
     dissipation,
     heat_tier,
-    is_guided,
-    is_serviceable,
     is_unseen,
-    linked_rating,
     out_of_control,
     overburn_speed,
     power_capacity,
-    screen_grade,
     speed,
-    standing_load,
     works,
 )
 from starfray.drifters.targets import (
@@ -45,6 +42,7 @@ from starfray.drifters.targets import (
     is_target,
 )
 from starfray.drifters.vocabulary import (
+    GRID,
     Band,
     Fitting,
     Function,
@@ -56,12 +54,17 @@ from starfray.drifters.vocabulary import (
     Spread,
     System,
 )
+from starfray.drifters.weapons import is_guided, is_serviceable, linked_rating
 
 
 @rule
 def offer_orders_at_post(battle: Battle, slot: int) -> None:
     ship, turn = battle.ships[slot], battle.turn
     member, post = ship.crew[turn.person], turn.post
+    if post == NOBODY:
+        offer(battle, Order.PASS)
+        offer_detailed(battle, slot, Order.ASSIST)
+        return
     acts, moves = can_act(member), can_maneuver(member)
     if post == Post.HELM:
         if works(ship, System.HELM):
@@ -218,7 +221,7 @@ def _gun_load(battle: Battle, ship: Ship) -> int:
 
 @rule
 def _offer_firing_modes(battle: Battle, ship: Ship, mount: int) -> None:
-    linked = affordable(battle, ship, mount) if ship.design.mounts[mount].guns > 1 else 0
+    linked = affordable(battle, ship, mount) if linked_rating(ship, mount) > 0 else 0
     if linked > 0:
         wanted = _gun_load(battle, ship) + standing_load(ship) + is_declared(battle, Order.GHOST)
         linked *= wanted + ship.this_round.gun_load > power_capacity(ship)
@@ -286,7 +289,7 @@ def _offer_boosts(battle: Battle, slot: int, gun_load: int) -> None:
     ship, turn = battle.ships[slot], battle.turn
     offer_if(battle, Order.BOOST_WEAPONS, turn.can_fire and not ship.weapons_boosted)
     for kind in range(WEAPON_TYPES):
-        offer_if(battle, Order.BOOST_SCREENS, screen_grade(ship, kind) != Grade.NONE)
+        offer_if(battle, Order.BOOST_SCREENS, screen_is_up(ship, kind))
     offer_if(battle, Order.BOOST_POINT_DEFENSE, _faces_ordnance(battle, slot))
     offer_if(battle, Order.BOOST_DRIVES, _could_move_again(battle, ship))
     manned = turn.holders[Post.SENSORS] != NOBODY
@@ -311,16 +314,16 @@ def _offer_engineering(battle: Battle, slot: int) -> None:
         offer_if(battle, Order.REROUTE_COOLING, turn.can_fire)
     if ship.system_damage > 0:
         offer(battle, Order.REPAIR)
-        offer_detailed(battle, slot, Order.REROUTE)
+        offer_detailed(battle, slot, Order.REROUTE, damage_on(ship, GRID) < ship.system_damage)
     offer_detailed(battle, slot, Order.REPAIR_CRITICAL, ship.critical_count > 0)
     for spread in ship.hazards:
         offer_if(battle, Order.DAMAGE_CONTROL, spread != Spread.NONE)
     offer_if(battle, Order.HOLD_CASCADE, ship.hazards[Hazard.CASCADE] != Spread.NONE)
     if is_boarded(battle, slot):
         fittings = ship.design.fittings
-        offer_detailed(battle, slot, Order.SEAL, fittings[Fitting.BULKHEADS] != 0)
-        offer_if(battle, Order.SET_GRAVITY, fittings[Fitting.GRAVITY_CONTROL] != 0)
-        offer_if(battle, Order.SECURITY, fittings[Fitting.INTERNAL_SECURITY] != 0)
+        offer_detailed(battle, slot, Order.SEAL, has(fittings, Fitting.BULKHEADS))
+        offer_if(battle, Order.SET_GRAVITY, has(fittings, Fitting.GRAVITY_CONTROL))
+        offer_if(battle, Order.SECURITY, has(fittings, Fitting.INTERNAL_SECURITY))
 
 
 @rule

@@ -32,7 +32,7 @@ def offer_personal_orders(battle: Battle, slot: int) -> None:
         offer_if(battle, Order.TAKE_COVER, contested and not member.in_cover)
     if can_act(member):
         offer_aimed(battle, slot, Order.SHOOT, contested)
-        offer_aimed(battle, slot, Order.HELP, contested)
+        offer_aimed(battle, slot, Order.HELP)
         offer_detailed(battle, slot, Order.FORCE_DOOR, roaming)
         outside = home and member.zone == Zone.HATCH
         offer_if(battle, Order.SPACEWALK, outside and is_engaged(battle, slot, ship.pose))

@@ -20,13 +20,14 @@ from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import is_up
 from starfray.drifters.damage import start_drifting, undock
 from starfray.drifters.deck import put_aboard
-from starfray.drifters.declaring import is_complete, pay_for_order
+from starfray.drifters.declaring import detail_of, is_complete, pay_for_order
+from starfray.drifters.defenses import standing_load
 from starfray.drifters.events import Event
 from starfray.drifters.locks import take_lock
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, nearest_enemy
 from starfray.drifters.state import Battle
-from starfray.drifters.systems import SEARING, heat_tier, power_capacity, standing_load, tell, works
+from starfray.drifters.systems import SEARING, heat_tier, power_capacity, tell, works
 from starfray.drifters.targets import is_detail, is_target
 from starfray.drifters.vocabulary import Band, Door, Post, Station, System, Zone
 
@@ -58,7 +59,7 @@ def _is_still_legal(battle: Battle, slot: int) -> bool:
     if AIMED[order] and not is_target(battle, slot, order, declared.post, declared.target):
         return False
     if DETAIL[order] != NOBODY and not is_detail(
-        battle, slot, order, declared.target, declared.choice
+        battle, slot, order, declared.target, detail_of(declared)
     ):
         return False
     if order <= Order.CHASE:
@@ -159,7 +160,7 @@ def make_extra_move(battle: Battle, slot: int) -> None:
 def _engineer(battle: Battle, slot: int) -> None:
     """With the two Gunnery orders that fire nothing."""
     declared = battle.order
-    order, choice = declared.order, declared.choice
+    order, choice = declared.order, detail_of(declared)
     if order == Order.LOCK_ON:
         mount = gunnery.mount_of(declared)
         take_lock(battle, slot, declared.person, declared.post, mount, declared.target)
@@ -206,7 +207,7 @@ def _operate_sensors(battle: Battle, slot: int) -> None:
     elif order == Order.COUNTER_JAM:
         sensors.counter_jam(battle, slot, other, choice)
     elif order == Order.BREAK_LOCK:
-        sensors.shake_lock(battle, slot, other, choice - System.MOUNT_0)
+        sensors.shake_lock(battle, slot, other, battle.order.system - System.MOUNT_0)
     elif order == Order.RELAY:
         sensors.relay(battle, slot, other)
     elif order == Order.GHOST:
@@ -221,7 +222,7 @@ def _support(battle: Battle, slot: int) -> None:
     order, choice = declared.order, declared.choice
     if order == Order.DIRECT_FOCUS:
         support.lend_a_die(battle, Event.FOCUS, slot, choice)
-    elif order == Order.COORDINATE:
+    elif order in (Order.COORDINATE, Order.ASSIST):
         support.lend_a_die(battle, Event.HELPS, slot, choice)
     elif order == Order.PLOT:
         support.plot_course(battle, slot)

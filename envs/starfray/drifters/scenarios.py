@@ -141,12 +141,12 @@ def _grouped(ships: tuple[Ship, ...]) -> list[tuple[int, tuple[Ship, ...]]]:
 
 
 def _write_line(line: Line, ships: tuple[Ship, ...]) -> None:
-    unfit = {Tag.LOCK_ON, Tag.ION, Tag.TRACTOR}
+    unfit = {Tag.LOCK_ON, Tag.TRACTOR}
     for record, (scale, group) in zip(line.ships, _grouped(ships), strict=False):
         record.scale = scale
         line.strength = line.starting_strength = line.strength + scale
         guns = [mount for ship in group for mount in ship.mounts if unfit.isdisjoint(mount.tags)]
-        if guns:
+        if guns := [gun for gun in guns if gun.hull_damage]:
             gun = max(guns, key=lambda mount: mount.damage)
             record.type, record.damage, record.pierce = gun.type, gun.damage, gun.pierce
             record.armor_bypass, record.no_crit = Tag.ARMOR_BYPASS in gun.tags, gun.crit == 0

@@ -5,15 +5,17 @@ from starfray.core.events import emit
 from starfray.core.names import NOBODY
 from starfray.core.sides import enemy_slots
 from starfray.drifters.damage import harm_system
+from starfray.drifters.defenses import ecm_is_running
 from starfray.drifters.dice import as_ordered, oppose, throw, use_relay
 from starfray.drifters.events import Event
 from starfray.drifters.locks import break_lock, break_locks, is_jammed
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, reveal
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.spends import bought, open_spends, passed
 from starfray.drifters.state import AVERAGE, HARD, SEVERE, Battle, Ship
-from starfray.drifters.systems import ecm_load, tell
+from starfray.drifters.systems import tell
 from starfray.drifters.vocabulary import Band, Ecm, Function, Ordnance, Post, Skill, System, Tag
 
 SCAN_DIFFICULTY = (AVERAGE, AVERAGE, AVERAGE, HARD, SEVERE, SEVERE)  # by Band
@@ -81,7 +83,7 @@ def target_lock(battle: Battle, slot: int, other: int) -> None:
 @rule
 def jamming_reach(ship: Ship) -> int:
     """The farthest band, or NOBODY with no ECM running."""
-    if ecm_load(ship) == 0:
+    if not ecm_is_running(ship):
         return NOBODY
     return Band.LONG if ship.design.ecm == Ecm.MILITARY_SUITE else Band.MEDIUM
 
@@ -90,7 +92,7 @@ def jamming_reach(ship: Ship) -> int:
 def jam(battle: Battle, slot: int, other: int) -> None:
     battle.ships[slot].stance.jamming = True
     _electronics(battle, slot, AVERAGE)
-    battle.pool.bane += battle.ships[slot].rerouted[System.ECM]
+    battle.pool.bane += has(battle.ships[slot].rerouted, System.ECM)
     oppose(battle, other, Post.SENSORS, Skill.ELECTRONICS)
     throw(battle, Roll.JAM, slot)
     open_spends(battle, Roll.JAM, slot, other)
@@ -130,9 +132,11 @@ def conclude_counter_jam(battle: Battle, slot: int, jammer: int) -> None:
 @rule
 def shake_lock(battle: Battle, slot: int, other: int, mount: int) -> None:
     ship = battle.ships[slot]
-    scrambling = ship.design.ecm >= Ecm.SIGNAL_SCRAMBLER and ecm_load(ship) > 0
+    scrambling = ship.design.ecm >= Ecm.SIGNAL_SCRAMBLER and ecm_is_running(ship)
     weapon = battle.ships[other].design.mounts[mount]
-    capital = weapon.interceptable == Ordnance.TORPEDO and not weapon.tags[Tag.CARRIES_BOARDERS]
+    capital = weapon.interceptable == Ordnance.TORPEDO and not has(
+        weapon.tags, Tag.CARRIES_BOARDERS
+    )
     _electronics(battle, slot, AVERAGE if scrambling and not capital else HARD)
     if throw(battle, Roll.BREAK_LOCK, slot):
         break_lock(battle, other, mount, slot)

@@ -1,180 +1,144 @@
-"""Void Drifters ship files: figures, weapons, crews and carried craft."""
+"""Void Drifters ship files: a ship's figures, and the craft that it carries."""
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self, cast
 
 import numpy as np
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from starfray.core.names import NOBODY, Names, tidy_key
+from starfray.core.labels import key_of
+from starfray.core.names import NOBODY, tidy_key
+from starfray.drifters import (
+    block_printing,
+    crew_notation,
+    equipment,
+    inference,
+    notation,
+    stat_block,
+    weapon_notation,
+)
 from starfray.drifters import designs as limits
 from starfray.drifters import vocabulary as words
-from starfray.drifters.crew import CHARACTERISTIC_OF, SKILL_AT
+from starfray.drifters.block_layout import ALIASES
 from starfray.drifters.designs import ShipDesign
-from starfray.drifters.vocabulary import Arc, Band, Characteristic, Grade, Post, Skill, Tag
+from starfray.drifters.equipment import MAX_CRAFT
+from starfray.drifters.parts import (
+    AnyEcm,
+    AnyScreen,
+    AnySuite,
+    Countermeasures,
+    Crew,
+    Damage,
+    Rating,
+    Screen,
+    Suite,
+    Weapon,
+    members,
+)
+from starfray.drifters.vocabulary import Fitting, Grade, Post
+from starfray.drifters.weapons import linked_by_size
 from starfray.errors import unknown
+from starfray.files.notes import assume, taking_notes
 from starfray.files.specs import ShipSpec, Spec, Whole, by_name
 
-MAX_CRAFT = 4  # in one bay
-# The characteristic and the ranks that each grade has for its own job.
-GRADES = {"green": (2, 1), "regular": (3, 2), "veteran": (4, 3)}
-Rating = Annotated[Whole, Field(ge=0, le=limits.MAX_RATING)]
+INFERRED = cast(Any, None)  # `understand` gives one
 
 
-@cache
-def _tables(file: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / file).read_text())
-
-
-def _tidied(given: Mapping[Any, Any]) -> dict[str, Any]:
-    table = {tidy_key(str(key)): value for key, value in given.items()}
-    if len(table) < len(given):
-        raise ValueError("A key is given twice")
-    return table
-
-
-def _flags(names: type[Names], chosen: Sequence[Names]) -> list[bool]:
-    return [member in chosen for member in names]
-
-
-class Weapon(Spec):
-    """A mount. Naming a `model` brings its figures, which other keys then override."""
-
-    model: Annotated[words.Model, by_name(words.Model)] = words.Model.GUN
-    arc: Annotated[Arc, by_name(Arc)] = Arc.TURRET
-    guns: Whole = Field(1, ge=1, le=limits.MAX_GUNS, description="More than 1 is a battery.")
-    type: Annotated[words.WeaponType, by_name(words.WeaponType)] = words.WeaponType.KINETIC
-    damage: Whole = Field(ge=0, le=limits.MAX_DAMAGE, description="System Damage, if Ion.")
-    min_range: Annotated[Band, by_name(Band)] = Band.ENGAGED
-    max_range: Annotated[Band, by_name(Band)]
-    crit: Rating = Field(0, description="0 for a dash.")
-    heat: Rating = 1
-    power: Rating = 1
-    pierce: Rating = 0
-    blast: Rating = 0
-    point_defense: Rating = 0
-    slow_firing: Rating = 0
-    salvo: Whole = Field(1, ge=1, le=limits.MAX_SALVO)
-    ammo: Whole = Field(0, ge=0, le=limits.MAX_AMMO, description="0 for no limit.")
-    interceptable: Annotated[words.Ordnance, by_name(words.Ordnance)] | None = None
-    tags: tuple[Annotated[Tag, by_name(Tag)], ...] = Field((), max_length=len(Tag))
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_its_model(cls, given: Any) -> Any:
-        given = {"model": given} if isinstance(given, str) else given
-        if not isinstance(given, Mapping):
-            return given
-        table = _tidied(given)
-        model = table.get("model", "gun")
-        key = (model if isinstance(model, words.Model) else words.Model.named(model)).key
-        return _tables("weapons.toml").get(key, {}) | table
-
-    @model_validator(mode="after")
-    def _has_a_reach(self) -> Self:
-        if self.min_range > self.max_range:
-            raise ValueError("min_range is beyond max_range")
-        return self
-
-    def write(self, weapon: limits.Weapon) -> None:
-        for key, value in self:
-            if key == "tags":
-                weapon.tags[:] = _flags(Tag, value)
-            else:
-                setattr(weapon, key, NOBODY if value is None else value)
-
-
-class Crew(Spec):
-    """One person. A `grade` sets the pool for their own job, and Perception and Readiness 1."""
-
-    post: Annotated[Post, by_name(Post)] | None = Field(None, description="Left out, a marine.")
-    grade: str | None = Field(None, description="green, regular or veteran.")
-    agility: Rating = 3
-    intellect: Rating = 3
-    savvy: Rating = 3
-    willpower: Rating = 3
-    charisma: Rating = 3
-    gunnery: Rating = 0
-    pilot: Rating = 0
-    craft: Rating = 0
-    electronics: Rating = 0
-    astrogation: Rating = 0
-    medicine: Rating = 0
-    leadership: Rating = 0
-    perception: Rating = 0
-    readiness: Rating = 0
-    ranged: Rating = 0
-    athletics: Rating = 0
-    resistance: Rating = 2
-    wound_points: Whole = Field(12, ge=1, le=limits.MAX_WOUND_POINTS)
-    talents: tuple[Annotated[words.Talent, by_name(words.Talent)], ...] = Field((), max_length=3)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_its_grade(cls, given: Any) -> Any:
-        """A bare post is a regular, and `marine` a regular with no post."""
-        if isinstance(given, str):
-            given = {"grade": "regular", "post": None if tidy_key(given) == "marine" else given}
-        if not isinstance(given, Mapping):
-            return given
-        table = _tidied(given)
-        if table.get("grade") is None:
-            return table
-        grade, post = tidy_key(str(table["grade"])), table.get("post")
-        if grade not in GRADES:
-            raise unknown("grade", table["grade"], GRADES)
-        if post is None:
-            job, trained = int(Skill.RANGED), {"craft": 1, "athletics": 1}
-        else:
-            job = SKILL_AT[post if isinstance(post, Post) else Post.named(post)]
-            trained = {"perception": 1, "readiness": 1}
-        keys = Characteristic.at(CHARACTERISTIC_OF[job]).key, Skill.at(job).key
-        return trained | dict(zip(keys, GRADES[grade], strict=True)) | table | {"grade": grade}
-
-    def write(self, character: limits.Character) -> None:
-        character.post = NOBODY if self.post is None else self.post
-        character.resistance, character.wound_points = self.resistance, self.wound_points
-        character.characteristics[:] = [getattr(self, name.key) for name in Characteristic]
-        character.skills[:] = [getattr(self, skill.key) for skill in Skill]
-        character.talents[:] = _flags(words.Talent, self.talents)
+def _fitting(given: object) -> object:
+    found = equipment.fitting_in(given) if isinstance(given, str) else None
+    return given if found is None else found
 
 
 class Hull(ShipSpec):
     """A ship's figures, less its bays. A carried craft has no more."""
 
-    scale: Whole = Field(ge=1, le=limits.MAX_SCALE)
+    scale: Whole = Field(
+        INFERRED, ge=1, le=limits.MAX_SCALE, description="Left out, by its Hull Points."
+    )
     speed: Whole = Field(ge=0, le=limits.MAX_SPEED)
     handling: Whole = Field(0, ge=-limits.MAX_HANDLING, le=limits.MAX_HANDLING)
     armor: Whole = Field(0, ge=0, le=limits.MAX_ARMOR)
-    deflection: Whole = Field(0, ge=0, le=limits.MAX_DEFLECTION, description="Fore and sides.")
-    aft_deflection: Whole = Field(0, ge=0, le=limits.MAX_DEFLECTION)
-    hull_points: Whole = Field(ge=1, le=limits.MAX_POINTS)
-    system_points: Whole = Field(ge=1, le=limits.MAX_POINTS)
+    deflection: Rating = Field(0, description='From Fore. `"1 / 0"` gives Aft as well.')
+    side_deflection: Rating | None = Field(None, description="Left out, as from Fore.")
+    aft_deflection: Rating = 0
+    hull_points: Whole = Field(ge=1, le=limits.MAX_HULL_POINTS)
+    system_points: Whole = Field(
+        INFERRED, ge=1, le=limits.MAX_SYSTEM_POINTS, description="Left out, by its Hull Points."
+    )
     dissipation: Whole = Field(2, ge=0, le=limits.MAX_THRESHOLD)
     heat_threshold: Whole = Field(10, ge=1, le=limits.MAX_THRESHOLD)
-    power: Whole = Field(ge=0, le=limits.MAX_POWER, description="Power Capacity.")
+    power: Whole = Field(
+        INFERRED, ge=0, le=limits.MAX_POWER, description="Power Capacity. Left out, enough."
+    )
     minimum_crew: Whole = Field(1, ge=0, le=limits.MAX_CREW)
-    kinetic_screen: Annotated[Grade, by_name(Grade)] = Grade.NONE
-    energy_screen: Annotated[Grade, by_name(Grade)] = Grade.NONE
-    ordnance_screen: Annotated[Grade, by_name(Grade)] = Grade.NONE
-    point_defense_suite: Annotated[Grade, by_name(Grade)] = Grade.NONE
-    ecm: Annotated[words.Ecm, by_name(words.Ecm)] = words.Ecm.NONE
-    chaff: Rating = Field(0, description="Charges.")
-    ram: Whole = Field(0, ge=0, le=limits.MAX_DAMAGE, description="A fitted ram's Hull Damage.")
+    kinetic_screen: AnyScreen = Field(Grade.NONE, description="A grade, a DR, or its figures.")
+    energy_screen: AnyScreen = Grade.NONE
+    ordnance_screen: AnyScreen = Grade.NONE
+    point_defense_suite: AnySuite = Field(Grade.NONE, description="A grade, or its figures.")
+    ecm: AnyEcm = Field(words.Ecm.NONE, description="A kind, its Bane Dice, or its figures.")
+    chaff: Whole = Field(0, ge=0, le=limits.MAX_CHAFF, description="Charges.")
+    ram: Damage = Field(0, description="A fitted ram's Hull Damage.")
     ai_channels: Rating = 0
     ai_packages: tuple[Annotated[words.Package, by_name(words.Package)], ...] = Field(
         (), max_length=len(words.Package)
     )
-    fittings: tuple[Annotated[words.Fitting, by_name(words.Fitting)], ...] = Field(
-        (), max_length=len(words.Fitting)
+    fittings: tuple[Annotated[Fitting, by_name(Fitting), BeforeValidator(_fitting)], ...] = Field(
+        (), max_length=len(Fitting)
     )
-    mounts: tuple[Weapon, ...] = Field((), max_length=limits.MAX_MOUNTS)
-    crew: tuple[Crew, ...] = Field(min_length=1, max_length=limits.MAX_CREW)
+    mounts: tuple[Weapon, ...] = Field(
+        (), max_length=limits.MAX_MOUNTS, description="A table or a printed line for each."
+    )
+    crew: tuple[Crew, ...] = Field(
+        INFERRED,
+        min_length=1,
+        max_length=limits.MAX_CREW,
+        description="A table or a printed line for each, or a number of regulars.",
+    )
+
+    aliases: ClassVar[Mapping[str, str]] = ALIASES
+
+    @classmethod
+    def understand(cls, table: dict[str, Any]) -> dict[str, Any]:
+        return inference.understand(table)
+
+    def amended(self, changes: Mapping[Any, Any]) -> dict[str, Any]:
+        """`crew` may be keyed by post, or hold figures for everyone. Gunners follow the weapons."""
+        changed = self.respelt(changes)
+        if "crew_skills" in changed and "crew" not in changed:
+            given = changed.pop("crew_skills")
+            changed["crew"] = crew_notation.skills(given) if isinstance(given, str) else given
+        if isinstance(changed.get("crew"), Mapping):
+            changed["crew"] = self._by_place(changed["crew"])
+        table = dict(self) | {
+            key: value for key, value in super().amended(changed).items() if key in changed
+        }
+        with taking_notes():
+            equipment.fit(fitted := dict[str, Any](), inference.take_equipment(dict(changed)))
+        for replaced in fitted.keys() - changed.keys() - {*inference.ADDED_TO}:
+            del table[replaced]
+        if isinstance(mounts := changed.get("mounts"), str):
+            mounts = table["mounts"] = weapon_notation.entries(mounts)
+        if isinstance(mounts, list | tuple) and "crew" not in changed:
+            table["crew"] = [_without_a_lost_weapon(one, len(mounts)) for one in self.crew]
+        return table
+
+    def _by_place(self, changes: Mapping[Any, Any]) -> dict[Any, Any]:
+        everyone = {
+            k: v for k, v in changes.items() if not (isinstance(v, Mapping) or str(k).isdecimal())
+        }
+        places: dict[Any, Any] = {str(at): everyone for at in range(len(self.crew)) if everyone}
+        posts = [crew_notation.MARINE if one.post is None else one.post.key for one in self.crew]
+        for key in (key for key in changes if key not in everyone):
+            post = crew_notation.post_called(key) or tidy_key(str(key))
+            post = post.replace(crew_notation.GUNNER, "mount")
+            found = [str(at) for at, held in enumerate(posts) if post in (held, held.split("_")[0])]
+            for place in found or [str(key)]:
+                change = changes[key]
+                places[place] = everyone | dict(change) if isinstance(change, Mapping) else change
+        return places
 
     @model_validator(mode="after")
     def _seats_its_crew(self) -> Self:
@@ -186,23 +150,59 @@ class Hull(ShipSpec):
                 raise ValueError(f"The post {post.key} has no weapon")
         return self
 
+    @model_validator(mode="after")
+    def _says_what_holds_it_back(self) -> Self:
+        for mount in self.mounts:
+            if mount.power > self.power:
+                assume(f"The {mount.called} draws more Power than the ship's {self.power}.")
+        if len(self.crew) < self.minimum_crew:
+            assume("It is short of its minimum crew, so station checks add a Bane Die.")
+        return self
+
     @property
     def armed(self) -> bool:
-        return any(mount.damage > 0 for mount in self.mounts)
+        return any(mount.damage + mount.system_damage > 0 for mount in self.mounts)
+
+    @property
+    def screens(self) -> tuple[Grade | Screen, ...]:
+        return self.kinetic_screen, self.energy_screen, self.ordnance_screen
 
     def write(self, design: ShipDesign) -> None:
         super().write(design)
         for key, value in self:
-            if key in ShipDesign.schema and isinstance(value, int):
-                setattr(design, key, value)
-        design.screens[:] = [self.kinetic_screen, self.energy_screen, self.ordnance_screen]
-        design.ai_packages[:] = _flags(words.Package, self.ai_packages)
-        design.fittings[:] = _flags(words.Fitting, self.fittings)
+            if key in ShipDesign.schema and isinstance(value, int | None):
+                setattr(design, key, NOBODY if value is None else value)
+        self._write_defenses(design)
+        design.ai_packages.take(members(words.Package, self.ai_packages))
+        design.fittings.take(members(Fitting, self.fittings))
         design.mount_count, design.crew_count = len(self.mounts), len(self.crew)
         for index, mount in enumerate(self.mounts):
             mount.write(design.mounts[index])
         for index, member in enumerate(self.crew):
             member.write(design.crew[index])
+        design.names = key_of(
+            {"weapons": [one.name for one in self.mounts], "crew": [one.name for one in self.crew]}
+        )
+
+    def _write_defenses(self, design: ShipDesign) -> None:
+        """One with figures of its own counts as light, which says only that the ship has it."""
+        stated = design.stated
+        for kind, screen in enumerate(self.screens):
+            design.screens[kind] = screen if isinstance(screen, Grade) else Grade.LIGHT
+            if isinstance(screen, Screen):
+                stated.screens[kind] = limits.StatedScreen(**dict(screen))
+        if isinstance(ecm := self.ecm, Countermeasures):
+            design.ecm, stated.ecm_banes, stated.ecm_power = ecm.kind, ecm.banes, ecm.power
+        if isinstance(suite := self.point_defense_suite, Suite):
+            design.point_defense_suite, stated.suite_rating = Grade.LIGHT, suite.rating
+            stated.suite_mastery, stated.suite_ability = suite.mastery, suite.ability
+
+
+def _without_a_lost_weapon(member: Crew, mounts: int) -> Crew:
+    if member.post is None or member.post < Post.MOUNT_0 + mounts:
+        return member
+    assume("A gunner with no weapon left has no station.")
+    return member.model_copy(update={"post": None})
 
 
 class Carried(Hull):
@@ -211,30 +211,43 @@ class Carried(Hull):
     home_bay: int = 0
 
 
+@cache
+def _small_craft() -> dict[str, Hull]:
+    roster = notation.shipped("ships.toml")
+    with taking_notes():
+        return {k: Hull.model_validate(v) for k, v in roster.items() if "bays" not in v}
+
+
+def _craft(given: Any) -> Any:
+    """A roster id, or a table that may have one as its `base`."""
+    table = Hull.respelt(given) if isinstance(given, Mapping) else {}
+    if not isinstance(given, str) and "base" not in table:
+        return given
+    key = table.pop("base", given)
+    if (craft := _small_craft().get(tidy_key(str(key)))) is None:
+        raise unknown("craft", key, _small_craft())
+    return craft.amended(table) if table else craft
+
+
 class Bay(Spec):
     kind: Annotated[words.Berth, by_name(words.Berth)] = words.Berth.BAY
-    craft: tuple[Hull, ...] = Field(
+    craft: tuple[Annotated[Hull, BeforeValidator(_craft)], ...] = Field(
         (), max_length=MAX_CRAFT, description="Roster ids, or tables of figures."
     )
-
-    @field_validator("craft", mode="before")
-    @classmethod
-    def _from_the_roster(cls, given: Any) -> Any:
-        if not isinstance(given, list | tuple):
-            return given
-        roster = _tables("ships.toml")
-        small = {key: table for key, table in roster.items() if "bays" not in table}
-        for entry in given:
-            if isinstance(entry, str) and tidy_key(entry) not in small:
-                raise unknown("craft", entry, small)
-        return [small[tidy_key(entry)] if isinstance(entry, str) else entry for entry in given]
 
 
 class Ship(Hull):
     bays: tuple[Bay, ...] = Field((), max_length=limits.MAX_BAYS)
 
+    @classmethod
+    def read_block(cls, text: str) -> dict[str, Any]:
+        return stat_block.read(text)
+
+    def as_block(self) -> str:
+        return block_printing.write(self, _small_craft().values())
+
     def figures(self) -> dict[str, object]:
-        guns = (m.model.text + (f" x{m.guns}" if m.guns > 1 else "") for m in self.mounts)
+        guns = (m.called + (f" x{m.guns}" if m.guns > 1 else "") for m in self.mounts)
         return {
             "Scale": self.scale,
             "Speed": self.speed,
@@ -279,12 +292,15 @@ def _as_one(bay: int, wing: list[Hull]) -> Carried:
     if size > 1:
         figures |= {
             "name": craft.name.encode()[:56].decode(errors="ignore") + " wing",
-            "hull_points": min(size * craft.hull_points, limits.MAX_POINTS),
-            "system_points": min(size * craft.system_points, limits.MAX_POINTS),
+            "hull_points": min(size * craft.hull_points, limits.MAX_HULL_POINTS),
+            "system_points": min(size * craft.system_points, limits.MAX_SYSTEM_POINTS),
             "power": min(size * craft.power, limits.MAX_POWER),
-            "mounts": tuple(
-                mount.model_copy(update={"guns": min(size * mount.guns, limits.MAX_GUNS)})
-                for mount in craft.mounts
-            ),
+            "mounts": tuple(_massed(mount, size) for mount in craft.mounts),
         }
     return Carried.model_construct(**figures)
+
+
+def _massed(mount: Weapon, size: int) -> Weapon:
+    guns = min(size * mount.guns, limits.MAX_GUNS)
+    linked = None if mount.linked is None else max(mount.linked, linked_by_size(guns))
+    return mount.model_copy(update={"guns": guns, "linked": linked})

@@ -11,7 +11,7 @@ from starfray.drifters.vocabulary import Arc, Band, Berth, Facing
 
 FACINGS = len(Facing)
 # The facings that each Arc covers, a bit for each.
-COVERAGE = (0b0001, 0b1000, 0b0010, 0b1011, 0b0100, 0b1111, 0b1111, 0b1111)
+COVERAGE = (0b0001, 0b1010, 0b1000, 0b0010, 0b1011, 0b0100, 0b1111, 0b1111, 0b1111)
 
 
 @rule

@@ -7,20 +7,21 @@ from starfray.drifters.actions import Order
 from starfray.drifters.crew import holder
 from starfray.drifters.hits import damage_foreseen, is_precise, rolled_damage
 from starfray.drifters.locks import has_lock, is_locked_on
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band, bears_on, is_contact
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.state import Battle, Ship
-from starfray.drifters.systems import (
+from starfray.drifters.systems import is_flying, is_under_way
+from starfray.drifters.vocabulary import Band, Hazard, Move, Post, Spread, Tag
+from starfray.drifters.weapons import (
     is_fixed,
-    is_flying,
     is_guided,
     is_loaded,
-    is_under_way,
+    listed_damage,
     powered_rating,
     weapon_fired,
 )
-from starfray.drifters.vocabulary import Band, Hazard, Move, Post, Spread, Tag
 
 AUTO_FIRE_HITS = 2
 HAZARDS = len(Hazard)
@@ -33,12 +34,12 @@ def is_of_use(battle: Battle, spend: int) -> bool:
     if check.roll == Roll.ATTACK:
         return _helps_an_attack(battle, spend)
     if spend in (Spend.TURN_PORT, Spend.TURN_STARBOARD):
-        turned = check.bought[Spend.TURN_PORT] or check.bought[Spend.TURN_STARBOARD]
-        return not (turned or ship.drifting or ship.forbidden[Move.CHANGE_FACING])
+        turned = has(check.bought, Spend.TURN_PORT) or has(check.bought, Spend.TURN_STARBOARD)
+        return not (turned or ship.drifting or has(ship.forbidden, Move.CHANGE_FACING))
     if spend == Spend.JINK:
-        return not check.bought[Spend.SHED_LOCKS]
+        return not has(check.bought, Spend.SHED_LOCKS)
     if spend == Spend.SHED_LOCKS:
-        return not check.bought[Spend.JINK] and is_locked_on(battle, slot)
+        return not has(check.bought, Spend.JINK) and is_locked_on(battle, slot)
     if spend in (Spend.EVASION_DRIFT, Spend.DESCENT):
         return not ship.drifting
     if spend == Spend.REACTION_SHOT:
@@ -46,9 +47,9 @@ def is_of_use(battle: Battle, spend: int) -> bool:
     if spend == Spend.ENTANGLE:
         return ship.docked_with == NOBODY and battle.ships[check.target].docked_with == NOBODY
     if spend == Spend.DEBRIS:
-        return not check.bought[Spend.LOST_LINE]
+        return not has(check.bought, Spend.LOST_LINE)
     if spend == Spend.LOST_LINE:
-        return not check.bought[Spend.DEBRIS] and ship.chase.tally > 0
+        return not has(check.bought, Spend.DEBRIS) and ship.chase.tally > 0
     if spend == Spend.SHORT_CUT:
         rival = battle.ships[check.target]
         return is_under_way(rival) and rival.held_by == NOBODY
@@ -130,12 +131,15 @@ def _has_company(battle: Battle, target: int) -> bool:
 def _should_tell(battle: Battle, spend: int) -> bool:
     """Whether a Critical Hit, a pierce or a glancing hit gets past the defenses that are known."""
     if spend == Spend.EXTRA_HIT:
-        return damage_foreseen(battle, weapon_fired(battle).damage // 2, 0) > 0
+        return damage_foreseen(battle, listed_damage(weapon_fired(battle)) // 2, 0, True) > 0
     damage = rolled_damage(battle)
     if spend == Spend.PIERCE:
         return damage_foreseen(battle, damage, 1) > damage_foreseen(battle, damage, 0)
     marks_a_system = battle.volley.aimed_at != NOBODY or is_precise(battle)
-    return marks_a_system or damage_foreseen(battle, damage, battle.check.bought[Spend.PIERCE]) > 0
+    return (
+        marks_a_system
+        or damage_foreseen(battle, damage, has(battle.check.bought, Spend.PIERCE)) > 0
+    )
 
 
 @rule
@@ -143,7 +147,9 @@ def _could_tell(battle: Battle, spend: int) -> bool:
     """A damaged ship that has not been scanned may be weaker than it looks."""
     target = battle.ships[battle.volley.target]
     in_doubt = not target.scanned and target.hull_damage + target.system_damage > 0
-    return _should_tell(battle, spend) or (in_doubt and not weapon_fired(battle).tags[Tag.TRACTOR])
+    return _should_tell(battle, spend) or (
+        in_doubt and not has(weapon_fired(battle).tags, Tag.TRACTOR)
+    )
 
 
 @rule
@@ -164,20 +170,20 @@ def _helps_an_attack(battle: Battle, spend: int) -> bool:
     if spend == Spend.SET_UP:
         return _attack_follows(battle)
     if spend == Spend.PIERCE:
-        plated = target.design.armor > weapon.pierce and not weapon.tags[Tag.ARMOR_BYPASS]
+        plated = target.design.armor > weapon.pierce and not has(weapon.tags, Tag.ARMOR_BYPASS)
         return _should_tell(battle, spend) or (plated and _could_tell(battle, spend))
     if spend == Spend.EXTRA_HIT:
         if check.result.successes < 1:
-            scatters = weapon.tags[Tag.SCATTER] != 0 and check.extra_hits == 0
+            scatters = has(weapon.tags, Tag.SCATTER) and check.extra_hits == 0
             return scatters and _could_tell(battle, spend)
         return check.extra_hits < volley.linked + AUTO_FIRE_HITS * volley.auto_fire
     if spend == Spend.BLAST:
         return weapon.blast > 0 and _has_company(battle, volley.target)
     if spend == Spend.SCORCH:
-        return weapon.tags[Tag.SCORCH] != 0
+        return has(weapon.tags, Tag.SCORCH)
     if spend == Spend.FORCED_DRIFT:
         light = target.design.scale <= ship.design.scale
-        return weapon.tags[Tag.FORCED_DRIFT] != 0 and light and not target.drifting
+        return has(weapon.tags, Tag.FORCED_DRIFT) and light and not target.drifting
     if volley.in_flight:  # the rest befall the weapon, which this ordnance has long left
         return False
     if spend == Spend.QUICK_RELOAD:
@@ -185,9 +191,9 @@ def _helps_an_attack(battle: Battle, spend: int) -> bool:
     if spend == Spend.WEAPON_HEAT and volley.cooled:
         return False
     if spend in (Spend.SPOILED_AIM, Spend.WEAPON_HEAT):
-        return not (check.bought[Spend.SPOILED_AIM] or check.bought[Spend.WEAPON_HEAT])
+        return not (has(check.bought, Spend.SPOILED_AIM) or has(check.bought, Spend.WEAPON_HEAT))
     if spend == Spend.RUN_DRY:
-        return weapon.ammo > 0 and not check.bought[Spend.MISFIRE]
+        return weapon.ammo > 0 and not has(check.bought, Spend.MISFIRE)
     if spend == Spend.MISFIRE:
-        return not check.bought[Spend.RUN_DRY]
-    return not check.bought[Spend.MISFIRE]
+        return not has(check.bought, Spend.RUN_DRY)
+    return not has(check.bought, Spend.MISFIRE)

@@ -13,6 +13,7 @@ from starfray.drifters.actions import Order
 from starfray.drifters.agenda import Decision, Step
 from starfray.drifters.crew import STATION_AT
 from starfray.drifters.events import Event
+from starfray.drifters.packing import has, put
 from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import (
     COST,
@@ -26,8 +27,9 @@ from starfray.drifters.spend_table import (
 )
 from starfray.drifters.spend_uses import is_a_gamble, is_of_use
 from starfray.drifters.state import Battle
-from starfray.drifters.systems import confide, tell, weapon_fired
+from starfray.drifters.systems import confide, tell
 from starfray.drifters.vocabulary import Spending, Station
+from starfray.drifters.weapons import weapon_fired
 
 
 @rule
@@ -100,7 +102,7 @@ def _is_on_offer(battle: Battle, spend: int, banes: bool) -> bool:
         return False
     if _wild(battle, banes) == 0 and _cost(battle, spend) > _symbols(battle, banes):
         return False
-    return (not check.bought[spend] or spend == Spend.EXTRA_HIT) and is_of_use(battle, spend)
+    return (not has(check.bought, spend) or spend == Spend.EXTRA_HIT) and is_of_use(battle, spend)
 
 
 @rule
@@ -123,7 +125,7 @@ def _buy(battle: Battle, spend: int, banes: bool) -> None:
     else:
         result.breakthroughs -= by_wild
         result.boons -= 0 if by_wild else cost
-    check.bought[spend] = True
+    put(check.bought, spend, True)
     if spend == Spend.SECOND_HAZARD:
         confide(battle, Event.SPENDS, check.ship, spend)
     else:
@@ -165,7 +167,7 @@ def spend_by_default(battle: Battle, banes: bool) -> None:
 
 @rule
 def bought(battle: Battle, spend: int) -> bool:
-    return battle.check.bought[spend] != 0
+    return has(battle.check.bought, spend)
 
 
 @rule

@@ -5,22 +5,19 @@ from typing import Any
 from starfray.core.names import NOBODY, Side
 from starfray.core.records import Record, flag, many, named, number, part, slot, unsaved
 from starfray.core.state import MAX_ROUNDS, BattleState, Unit
+from starfray.drifters import designs as limits
 from starfray.drifters import vocabulary as words
 from starfray.drifters.actions import MAX_LINE, Order
 from starfray.drifters.designs import (
-    MAX_AMMO,
     MAX_BAYS,
     MAX_CREW,
-    MAX_DAMAGE,
+    MAX_LINKED,
     MAX_MOUNTS,
-    MAX_POINTS,
-    MAX_RATING,
     MAX_SALVO,
-    MAX_SCALE,
-    MAX_WOUND_POINTS,
     SLOTS,
     ShipDesign,
 )
+from starfray.drifters.packing import Packed, flags
 from starfray.drifters.rolls import Roll
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.vocabulary import GRID, Band, Facing, Post, System, WeaponType, Zone
@@ -31,7 +28,7 @@ MAX_STRAIN = 10
 MAX_COUNT = 99  # of dice, symbols, tallies and Critical Hits
 MAX_FLIGHTS = 3  # salvos that one ship can have tracking at once
 MAX_STRAGGLERS = 8  # in the whole battle
-MAX_ORDERS = 40  # in one turn
+MAX_ORDERS = 3 * MAX_CREW + MAX_BAYS + 2  # in one turn: the last two are Quick Actions
 MAX_TURNS = 64  # Initiative slots
 ORBIT = 3  # the altitude of a ship that has not begun an approach
 NEVER = -2  # in place of the round in which something last happened
@@ -91,7 +88,7 @@ class Check(Record):
     target: int = slot()
     result: Result = part(Result)
     extra_hits: int = count()
-    bought: list[bool] = many(flag(), Spend)
+    bought: Packed = flags(Spend)
 
 
 class Pose(Record):
@@ -114,7 +111,7 @@ class Person(Record):
     post: int = named(Post, optional=True)
     aboard: int = slot()  # NOBODY for one who is gone for good
     zone: int = named(Zone)
-    wounds: int = number(0, MAX_WOUND_POINTS)
+    wounds: int = number(0, limits.MAX_WOUND_POINTS)
     strain: int = number(0, MAX_STRAIN)
     has_slot: bool = flag()  # in the Initiative order
     waiting: bool = flag()  # for a turn in this round
@@ -128,8 +125,8 @@ class Person(Record):
 
 
 class Mount(Record):
-    ammo: int = number(0, MAX_AMMO)
-    reloading: int = number(0, MAX_RATING)
+    ammo: int = number(0, limits.MAX_AMMO)
+    reloading: int = number(0, limits.MAX_FIGURE)
     jammed: bool = flag()
     fired: bool = flag()  # this round
     reacted: bool = flag()  # this round
@@ -180,7 +177,7 @@ class ThisRound(Record):
     leaving: bool = flag()
     head_start: bool = flag()
     heading_hidden: bool = flag()
-    channels_used: int = number(0, MAX_RATING)
+    channels_used: int = number(0, limits.MAX_RATING)
     reserve_used: bool = flag()
     gun_load: int = count()
 
@@ -195,6 +192,7 @@ class Stance(Record):
     denied_facing: int = named(Facing)
     boosted_screens: bool = flag()
     boosted_point_defense: bool = flag()
+    boosted_defense: int = one_of(GRID + 1)  # that weapon, as a system, or GRID for the suite
     braced: bool = flag()
     silent: bool = flag()
     jamming: bool = flag()
@@ -212,8 +210,8 @@ class Chase(Record):
 
 
 class Ship(Unit):
-    hull_damage: int = number(0, MAX_POINTS)
-    system_damage: int = number(0, MAX_POINTS)  # what no mark accounts for is on the grid
+    hull_damage: int = number(0, limits.MAX_HULL_POINTS)
+    system_damage: int = number(0, limits.MAX_SYSTEM_POINTS)  # with the grid's, which is unmarked
     heat: int = number(0, MAX_HEAT)
     has_slot: bool = flag()
     waiting: bool = flag()  # for a turn in this round
@@ -246,7 +244,7 @@ class Ship(Unit):
     weapons_boosted: bool = flag()
     override_used: bool = flag()
     ai_reserved_for: int = named(words.Package, optional=True)
-    chaff: int = number(0, MAX_RATING)
+    chaff: int = number(0, limits.MAX_CHAFF)
     overburns: int = number(0, 3)  # in a row
     critical_count: int = count()
     cascade_at: int = named(System)
@@ -261,11 +259,11 @@ class Ship(Unit):
     ready_in: int = a_round()  # of a craft, to launch
     fouled_in: list[int] = many(a_round(), MAX_BAYS)
     jammed_by: list[int] = many(slot(), words.Function)
-    forbidden: list[bool] = many(flag(), words.Move)
+    forbidden: Packed = flags(words.Move)
     hazards: list[int] = many(named(words.Spread), words.Hazard)
     doors: list[int] = many(named(words.Door), Zone)
-    marks: list[int] = many(number(0, MAX_POINTS), System)
-    rerouted: list[bool] = many(flag(), System)
+    marks: list[int] = many(number(0, limits.MAX_SYSTEM_POINTS), System)
+    rerouted: Packed = flags(System)
     criticals: list[int] = many(count(), words.Critical)
     mounts: list[Mount] = many(part(Mount), MAX_MOUNTS)
     flights: list[Flight] = many(part(Flight), MAX_FLIGHTS)
@@ -280,9 +278,10 @@ class Declared(Record):
     person: int = one_of(MAX_CREW)
     post: int = named(Post, optional=True)
     target: int = slot()
-    choice: int = one_of(GRID + 1)  # its number of bands, or its detail
+    choice: int = one_of(GRID + 1)  # its number of bands, or any detail but a system
+    system: int = one_of(GRID + 1)
     donor: int = named(words.Donor, optional=True)
-    linked: int = number(0, 3)
+    linked: int = number(0, MAX_LINKED)
     auto_fire: bool = flag()
     overcharge: bool = flag()
     held_back: int = number(0, MAX_SALVO - 1)  # missiles of a Salvo
@@ -301,7 +300,7 @@ class Turn(Record):
     auto_fire: bool = flag()
     overcharge: bool = flag()
     held_back: int = number(0, MAX_SALVO - 1)
-    guns_held: int = number(0, 3)  # steps of Linked
+    guns_held: int = number(0, MAX_LINKED)  # steps of Linked
     relieved: bool = flag()  # the side has named who stands in at this post
     override: bool = flag()
     overridden: int = one_of(MAX_CREW)  # whose check it is for
@@ -352,7 +351,7 @@ class Volley(Record):
     post: int = named(Post, optional=True)
     aimed_at: int = named(System, optional=True)
     pinpoint: int = named(System, optional=True)  # for Precision and Disable
-    linked: int = number(0, 3)
+    linked: int = number(0, MAX_LINKED)
     auto_fire: bool = flag()
     bonus: int = number(-1, 2)  # damage, for the next attack
     overcharged: bool = flag()
@@ -377,10 +376,10 @@ class Slot(Record):
 class LineShip(Record):
     """A ship, or four small craft, with its best unguided gun."""
 
-    scale: int = number(0, MAX_SCALE)  # 0 once it is knocked out
+    scale: int = number(0, limits.MAX_SCALE)  # 0 once it is knocked out
     type: int = named(WeaponType)
-    damage: int = number(0, MAX_DAMAGE)
-    pierce: int = number(0, MAX_RATING)
+    damage: int = number(0, limits.MAX_DAMAGE)
+    pierce: int = number(0, limits.MAX_FIGURE)
     armor_bypass: bool = flag()
     no_crit: bool = flag()  # a dash for Crit
 

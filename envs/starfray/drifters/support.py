@@ -51,7 +51,7 @@ def emergency_exit(battle: Battle, slot: int) -> None:
 
 @rule
 def lend_a_die(battle: Battle, event: int, slot: int, person: int) -> None:
-    """Direct Focus, a medic's Coordinate, or a friend's help."""
+    """Direct Focus, a medic's Coordinate, or anyone's assistance."""
     given = battle.ships[slot].crew[person].this_round
     given.help = min(given.help + 1, MAX_COUNT)
     tell(battle, event, slot, NOBODY, person)

@@ -3,26 +3,23 @@
 from starfray.core.compiler import rule
 from starfray.core.events import EVERYONE, emit
 from starfray.core.names import NOBODY
-from starfray.drifters.designs import MAX_MOUNTS, Weapon
+from starfray.drifters.designs import MAX_MOUNTS
+from starfray.drifters.packing import has
 from starfray.drifters.state import Battle, Ship
 from starfray.drifters.vocabulary import (
     GRID,
     SYSTEMS,
-    Arc,
     Critical,
     Ecm,
     Fitting,
     Grade,
     System,
-    Tag,
-    WeaponType,
 )
 
 UNUSABLE = 2  # marks
 WARM, HOT, SEARING = 1, 2, 3  # tiers of Heat, from the Heat Threshold up
 TIER_WIDTH = 3
 OVERLOAD_POWER = 2
-WEAPON_TYPES = len(WeaponType)
 
 
 @rule
@@ -107,7 +104,7 @@ def impairment(ship: Ship, system: int) -> int:
     """The marks that tell. A battery first loses its spare guns."""
     if system == GRID or ship.marks[system] == 0:
         return 0
-    marks = ship.marks[system] - ship.rerouted[system]
+    marks = ship.marks[system] - has(ship.rerouted, system)
     mount = system - System.MOUNT_0
     if 0 <= mount < MAX_MOUNTS:
         marks -= ship.design.mounts[mount].guns - 1
@@ -163,7 +160,8 @@ def is_under_way(ship: Ship) -> bool:
 @rule
 def overburn_speed(ship: Ship) -> int:
     fittings = ship.design.fittings
-    return 2 if fittings[Fitting.RESTRICTED_ENGINE] or fittings[Fitting.MILITARY_ENGINE] else 1
+    tuned = has(fittings, Fitting.RESTRICTED_ENGINE) or has(fittings, Fitting.MILITARY_ENGINE)
+    return 2 if tuned else 1
 
 
 @rule
@@ -172,134 +170,8 @@ def bands_at(pace: int) -> int:
 
 
 @rule
-def screen_grade(ship: Ship, kind: int) -> int:
-    """Of the screen against this type of weapon, if it is running. It is also its Power Load."""
-    grade = ship.design.screens[kind]
-    if grade == Grade.NONE or ship.stance.screens_off[kind]:
-        return Grade.NONE
-    return grade if works(ship, System.KINETIC_SCREEN + kind) else Grade.NONE
-
-
-@rule
-def damage_reduction(ship: Ship, kind: int) -> int:
-    grade = screen_grade(ship, kind)
-    if grade == Grade.NONE:
-        return 0
-    return grade + ship.stance.boosted_screens - impairment(ship, System.KINETIC_SCREEN + kind)
-
-
-@rule
-def apparent_reduction(ship: Ship, kind: int) -> int:
-    """Until it is scanned, a screen that is switched on seems to be whole."""
-    grade = ship.design.screens[kind]
-    if ship.scanned or grade == Grade.NONE or ship.stance.screens_off[kind] or out_of_control(ship):
-        return damage_reduction(ship, kind)
-    return grade + ship.stance.boosted_screens
-
-
-@rule
-def ecm_load(ship: Ship) -> int:
-    """0 unless ECM is running."""
-    if ship.design.ecm == Ecm.NONE or ship.stance.ecm_off or ship.stance.silent:
-        return 0
-    if not works(ship, System.ECM):
-        return 0
-    return 2 if ship.design.ecm == Ecm.MILITARY_SUITE else 1
-
-
-@rule
-def ecm_dice(ship: Ship) -> int:
-    return max(ecm_load(ship) - impairment(ship, System.ECM), 0)
-
-
-@rule
 def power_capacity(ship: Ship) -> int:
     power, marks = ship.design.power, impairment(ship, System.REACTOR)
     if marks > 0:
         power = power // 2 if marks >= UNUSABLE else max(power - 2, 0)
     return power + OVERLOAD_POWER * ship.this_round.overloaded
-
-
-@rule
-def standing_load(ship: Ship) -> int:
-    """The Power that screens, ECM and a ghost draw."""
-    load = ecm_load(ship) + ship.ghost
-    for kind in range(WEAPON_TYPES):
-        load += screen_grade(ship, kind)
-    return load
-
-
-@rule
-def linked_rating(ship: Ship, mount: int) -> int:
-    system = System.MOUNT_0 + mount
-    guns = ship.design.mounts[mount].guns - max(ship.marks[system] - ship.rerouted[system], 0)
-    return 0 if guns <= 1 else 1 if guns == 2 else 2 if guns <= 4 else 3
-
-
-@rule
-def full_salvo(ship: Ship, mount: int) -> int:
-    """The most attacks that one launch can make."""
-    weapon = ship.design.mounts[mount]
-    return min(weapon.salvo, ship.mounts[mount].ammo) if weapon.ammo > 0 else weapon.salvo
-
-
-@rule
-def load_of(ship: Ship, mount: int, linked: int) -> int:
-    unloaded = ship.this_round.unloaded_mount == mount
-    return 0 if unloaded else ship.design.mounts[mount].power * (1 + linked)
-
-
-@rule
-def powered_rating(ship: Ship, mount: int, wanted: int) -> int:
-    """The Linked rating, up to the one wanted, that the Power left allows; -1 for no shot."""
-    spare = max(power_capacity(ship) - standing_load(ship) - ship.this_round.gun_load, 0)
-    linked = min(wanted, linked_rating(ship, mount))
-    while linked >= 0 and load_of(ship, mount, linked) > spare:
-        linked -= 1
-    return linked
-
-
-@rule
-def use_cooling(ship: Ship, mount: int) -> bool:
-    """Whether Reroute Cooling spares this use of a weapon its Heat. It spares only one."""
-    if ship.this_round.cooled_mount != mount:
-        return False
-    ship.this_round.cooled_mount = NOBODY
-    return True
-
-
-@rule
-def weapon_fired(battle: Battle) -> Weapon:
-    return battle.ships[battle.volley.ship].design.mounts[battle.volley.mount]
-
-
-@rule
-def is_fixed(weapon: Weapon) -> bool:
-    return weapon.arc <= Arc.BROADSIDE_STARBOARD
-
-
-@rule
-def is_guided(weapon: Weapon) -> bool:
-    return weapon.tags[Tag.LOCK_ON] != 0
-
-
-@rule
-def is_serviceable(ship: Ship, mount: int) -> bool:
-    """Whether a weapon could be fired once it was loaded and clear."""
-    dry = ship.design.mounts[mount].ammo > 0 and ship.mounts[mount].ammo == 0
-    return not dry and works(ship, System.MOUNT_0 + mount)
-
-
-@rule
-def is_loaded(ship: Ship, mount: int) -> bool:
-    state = ship.mounts[mount]
-    if state.jammed or state.reloading > 0:
-        return False
-    return is_serviceable(ship, mount) and heat_tier(ship) < SEARING
-
-
-@rule
-def needs_work(ship: Ship, mount: int) -> int:
-    """The Reload Actions that a weapon could use."""
-    work = ship.mounts[mount].jammed + ship.mounts[mount].reloading
-    return work if work > 0 and is_serviceable(ship, mount) else 0

@@ -15,6 +15,7 @@ from starfray.drifters.estimates import weight_of
 from starfray.drifters.flow import ship_named
 from starfray.drifters.gunnery import fires_a_weapon
 from starfray.drifters.helm_tactics import helm_appeal, wants_to_board
+from starfray.drifters.packing import has
 from starfray.drifters.rolls import Roll
 from starfray.drifters.space import band_from, nearest_to
 from starfray.drifters.spend_table import EFFECT_OF, Effect
@@ -37,6 +38,7 @@ from starfray.drifters.vocabulary import (
     Tag,
     Zone,
 )
+from starfray.drifters.weapons import listed_damage
 
 
 @rule
@@ -177,7 +179,7 @@ def _gunnery_appeal(battle: Battle, which: int, slot: int, order: int) -> float:
         return -1.0
     if which != Tactic.BRAWLER and ship.heat >= ship.design.heat_threshold + dissipation(ship):
         return -1.0
-    if weapon.tags[Tag.CARRIES_BOARDERS] and not wants_to_board(battle, which, slot, nearest):
+    if has(weapon.tags, Tag.CARRIES_BOARDERS) and not wants_to_board(battle, which, slot, nearest):
         return -1.0
     if order == Order.TARGET_SYSTEM:
         free = band_from(turn.pose, target) >= Band.LONG or weight_of(weapon, target) < 1
@@ -281,7 +283,7 @@ def _detail_appeal(battle: Battle, slot: int, kind: int, choice: int) -> float:
         if order == Order.REPAIR:
             return 0.5 if choice == GRID else ship.marks[choice] + (choice <= System.HELM) / 2
         if System.MOUNT_0 <= choice < System.BAY_0:
-            return 1.0 + ship.design.mounts[choice - System.MOUNT_0].damage
+            return 1.0 + listed_damage(ship.design.mounts[choice - System.MOUNT_0])
     elif kind == Order.CREW:
         if order in (Order.SHOOT, Order.SECURITY):
             return 1.0 + battle.ships[battle.order.target].crew[choice].wounds
@@ -289,7 +291,7 @@ def _detail_appeal(battle: Battle, slot: int, kind: int, choice: int) -> float:
         if order == Order.TAKE_STATION:
             return 3.0 if choice == battle.turn.person else 2.0 if post == NOBODY else 1.0
         if post >= Post.MOUNT_0:
-            return 3.0 + ship.design.mounts[post - Post.MOUNT_0].damage / 10
+            return 3.0 + listed_damage(ship.design.mounts[post - Post.MOUNT_0]) / 10
         return 4.0 if post == Post.HELM and ship.chase.against != NOBODY else 1.0
     elif kind == Order.FUNCTION:
         return 2.0 if choice == (Function.NAVIGATION if ship.chase.against >= 0 else 0) else 1.0

@@ -16,6 +16,7 @@ from starfray.drifters.designs import MAX_MOUNTS
 from starfray.drifters.engineering import critical_of
 from starfray.drifters.helm import room_to_move
 from starfray.drifters.locks import has_lock, is_jammed, is_locked_by, threatens
+from starfray.drifters.packing import has
 from starfray.drifters.sensors import jamming_reach
 from starfray.drifters.space import (
     FACINGS,
@@ -27,17 +28,7 @@ from starfray.drifters.space import (
     shown_facing,
 )
 from starfray.drifters.state import Battle, Declared, Ship
-from starfray.drifters.systems import (
-    OVERLOAD_POWER,
-    damage_on,
-    has_system,
-    is_fixed,
-    is_guided,
-    is_loaded,
-    linked_rating,
-    needs_work,
-    power_capacity,
-)
+from starfray.drifters.systems import OVERLOAD_POWER, damage_on, has_system, power_capacity
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
@@ -45,12 +36,14 @@ from starfray.drifters.vocabulary import (
     Ecm,
     Function,
     Goal,
+    Grade,
     Move,
     Post,
     Spread,
     System,
     Zone,
 )
+from starfray.drifters.weapons import is_fixed, is_guided, is_loaded, linked_rating, needs_work
 
 
 @rule
@@ -152,6 +145,8 @@ def details_for(battle: Battle, slot: int, order: int, other: int) -> range:
     first, count = FIRST_DETAIL[order], DETAIL_COUNT[order]
     if DETAIL[order] == Order.CREW:
         count = battle.ships[slot if other == NOBODY else other].design.crew_count
+    elif first == System.MOUNT_0:
+        count = battle.ships[other if order == Order.BREAK_LOCK else slot].design.mount_count
     return range(first, first + count)
 
 
@@ -186,7 +181,7 @@ def is_detail(battle: Battle, slot: int, order: int, other: int, choice: int) ->
     if first == Order.SEVERITY:
         return critical_of(ship, choice) != NOBODY
     if first == Order.PACKAGE:
-        return ship.design.ai_packages[choice] != 0
+        return has(ship.design.ai_packages, choice)
     zone = Zone.HATCH + choice
     if order == Order.FORCE_DOOR:
         return is_at_door(battle, ship.crew[battle.turn.person], zone)
@@ -214,17 +209,19 @@ def _is_system(battle: Battle, slot: int, order: int, other: int, system: int) -
         return True
     if order == Order.REPAIR:
         return damage_on(ship, system) > 0
-    if system == GRID:
-        return False
+    if system == GRID:  # which stands for a point defense suite too
+        return order == Order.BOOST_POINT_DEFENSE and ship.design.point_defense_suite != Grade.NONE
     if order == Order.TARGET_SYSTEM:
         return has_system(battle.ships[other], system)
     if order == Order.REROUTE:
-        return ship.marks[system] > 0 and not ship.rerouted[system]
+        return ship.marks[system] > 0 and not has(ship.rerouted, system)
     mount = system - System.MOUNT_0
     if not 0 <= mount < MAX_MOUNTS:
         return False
     if order == Order.RELOAD:
         return mount < ship.design.mount_count and _work_left(battle, ship, mount) > 0
+    if order == Order.BOOST_POINT_DEFENSE:
+        return ship.design.mounts[mount].point_defense > 0
     if order == Order.BREAK_LOCK:
         return threatens(battle.ships[other], mount, slot)
     if order == Order.FIRE_FIXED:
@@ -238,7 +235,7 @@ def _work_left(battle: Battle, ship: Ship, mount: int) -> int:
     work = needs_work(ship, mount)
     for index in range(battle.turn.order_count if work > 0 else 0):
         declared = battle.orders[index]
-        work -= declared.order == Order.RELOAD and declared.choice == System.MOUNT_0 + mount
+        work -= declared.order == Order.RELOAD and declared.system == System.MOUNT_0 + mount
     return work
 
 
@@ -274,13 +271,21 @@ def makes_a_check(declared: Declared) -> bool:
     if order in (Order.RELOAD, Order.VENT_HEAT, Order.OVERLOAD, Order.SEAL, Order.SET_GRAVITY):
         return False
     rolls = PRICE[order] == ACTION and order not in (Order.SECURITY, Order.COORDINATE, Order.BRACE)
-    return rolls and order != Order.OVERRIDE
+    return rolls and order not in (Order.OVERRIDE, Order.ASSIST)
 
 
 @rule
 def _has_a_check_declared(battle: Battle, person: int) -> bool:
     for index in range(battle.turn.order_count):
         if battle.orders[index].person == person and makes_a_check(battle.orders[index]):
+            return True
+    return False
+
+
+@rule
+def _has_an_assistant(battle: Battle, person: int) -> bool:
+    for index in range(battle.turn.order_count):
+        if battle.orders[index].order == Order.ASSIST and battle.orders[index].choice == person:
             return True
     return False
 
@@ -306,6 +311,9 @@ def _is_person(battle: Battle, slot: int, order: int, owner: int, person: int) -
         return near and (member.waiting or (member.post != NOBODY and ship.waiting))
     if order == Order.STAND_IN:
         return person != actor and can_stand_in(ship, slot, person, battle.turn.post)
+    if order == Order.ASSIST:
+        wanted = _has_a_check_declared(battle, person) and not _has_an_assistant(battle, person)
+        return battle.turn.resolving or wanted
     if order == Order.OVERRIDE:
         return battle.turn.resolving or _has_a_check_declared(battle, person)
     if order in (Order.DIRECT_FOCUS, Order.COORDINATE):

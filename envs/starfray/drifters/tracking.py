@@ -6,11 +6,12 @@ from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY
 from starfray.drifters.agenda import Step
 from starfray.drifters.crew import holder
+from starfray.drifters.defenses import ecm_dice
 from starfray.drifters.dice import bare_pool, man_station, throw, use_relay
-from starfray.drifters.events import Event
+from starfray.drifters.events import Event, weapon_number
 from starfray.drifters.rolls import Roll
 from starfray.drifters.state import AVERAGE, MAX_STRAGGLERS, Battle, Pool, Ship
-from starfray.drifters.systems import ecm_dice, tell
+from starfray.drifters.systems import tell
 from starfray.drifters.vocabulary import Post, Skill, System
 
 
@@ -92,7 +93,7 @@ def track(battle: Battle, slot: int, index: int) -> None:
         volley.post, volley.shots = Post.MOUNT_0 + flight.mount, flight.missiles
         volley.in_flight, volley.flight, volley.bonus = True, index, -1
         copy_record(volley.pool, flight.pool)
-        tell(battle, Event.TRACKS, slot, flight.target, ship.design.mounts[flight.mount].model)
+        tell(battle, Event.TRACKS, slot, flight.target, weapon_number(ship.design, flight.mount))
         then(battle, Step.SHOT, slot)
     else:
         for missile in range(1, flight.missiles):

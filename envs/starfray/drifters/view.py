@@ -14,13 +14,15 @@ from starfray.drifters.chases import chase_target
 from starfray.drifters.crew import census, holder, in_zone
 from starfray.drifters.dice import NUMBERED
 from starfray.drifters.engineering import critical_named
+from starfray.drifters.events import person_name, post_name, system_name, weapon_name
 from starfray.drifters.initiative import begin_turn
 from starfray.drifters.interception import nth_heaviest, weight_of_hit
 from starfray.drifters.space import band_from, covers, shown_facing, toward
 from starfray.drifters.spend_table import Spend
 from starfray.drifters.state import ORBIT, Battle, Pose, Ship
-from starfray.drifters.systems import armor, is_flying, is_loaded, is_unseen, out_of_control, speed
+from starfray.drifters.systems import armor, is_flying, is_unseen, out_of_control, speed
 from starfray.drifters.vocabulary import (
+    GRID,
     Arc,
     Band,
     Critical,
@@ -28,12 +30,12 @@ from starfray.drifters.vocabulary import (
     Face,
     Facing,
     Hazard,
-    Model,
     Post,
     Station,
     System,
     Zone,
 )
+from starfray.drifters.weapons import added_system_damage, is_loaded, listed_damage
 from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render import narration
 from starfray.render.bands import Bands
@@ -96,7 +98,9 @@ def describe(battle: Battle, action: int) -> str | None:
     if order == Order.SPEND:
         return next(s.text for s in Spend if (s.check, s.effect) == (battle.check.roll, choice))
     if order == Order.FIRE:
-        return f"Fire the {_weapon(ship, battle.turn.post - Post.MOUNT_0)}"
+        return f"Fire the {weapon_name(ship.design, battle.turn.post - Post.MOUNT_0)}"
+    if order == Order.ASSIST:
+        return f"Have {person_name(ship.design, battle.turn.person)} assist a check"
     if task.decision == Decision.RESTORE:
         return f"Repair {Critical.at(critical_named(order)).text}"
     if order == Order.STOP_HIT:
@@ -109,9 +113,14 @@ def describe(battle: Battle, action: int) -> str | None:
     owner = battle.ships[named] if aimed and named != NOBODY else ship
     if order == Order.SYSTEM and System.MOUNT_0 <= choice < System.BAY_0:
         mount = choice - System.MOUNT_0
-        return f"Choose mount {mount}, the {_weapon(owner, mount)}"
-    if order == Order.CREW and owner.crew[choice].post != NOBODY:
-        return f"Choose crew member {choice}, at {Post.at(owner.crew[choice].post).text}"
+        return f"Choose mount {mount}, the {weapon_name(owner.design, mount)}"
+    if order == Order.SYSTEM and choice == GRID and task.decision == Decision.DETAIL:
+        suite = battle.order.order == Order.BOOST_POINT_DEFENSE
+        return "Choose the point defense suite" if suite else None
+    if order == Order.CREW:
+        post = owner.crew[choice].post
+        seat = "" if post == NOBODY else f", at {post_name(owner.design, post)}"
+        return f"Choose {person_name(owner.design, choice)}{seat}"
     return None
 
 
@@ -119,10 +128,6 @@ def _move(order: int, bands: int) -> str:
     return (
         f"{'Advance' if order == Order.ADVANCE else 'Break'} {bands} band{'s' if bands > 1 else ''}"
     )
-
-
-def _weapon(ship: Ship, mount: int) -> str:
-    return Model.at(ship.design.mounts[mount].model).text
 
 
 def _is_open(ship: Ship, viewer: int) -> bool:
@@ -254,7 +259,7 @@ def _notes(battle: Battle, slot: int) -> list[str]:
 
 def _troubles(ship: Ship) -> list[str]:
     return holding(
-        *((ship.marks[s], f"{s.text}: marks {ship.marks[s]}") for s in System),
+        *((ship.marks[s], f"{system_name(ship.design, s)}: marks {ship.marks[s]}") for s in System),
         *((ship.criticals[critical], critical.text) for critical in Critical),
         *((ship.hazards[hazard], hazard.text) for hazard in Hazard),
     )
@@ -263,20 +268,21 @@ def _troubles(ship: Ship) -> list[str]:
 def _empty_seats(ship: Ship) -> list[str]:
     """Of those that were filled as the fight began."""
     posts = (member.post for member in ship.design.crew[: ship.design.crew_count])
-    return [Post.at(post).text for post in posts if post != NOBODY and holder(ship, post) == NOBODY]
+    return [post_name(ship.design, p) for p in posts if p != NOBODY and holder(ship, p) == NOBODY]
 
 
 def _weapon_line(ship: Ship, mount: int, known: bool) -> str:
     weapon, state = ship.design.mounts[mount], ship.mounts[mount]
     details = holding(
-        (True, f"damage {weapon.damage}"),
+        (True, f"damage {listed_damage(weapon)}"),
+        (added_system_damage(weapon), f"System Damage {weapon.system_damage}"),
         (True, Arc.at(weapon.arc).text),
         (True, f"{Band.at(weapon.min_range).text} to {Band.at(weapon.max_range).text}"),
         (known and weapon.ammo, f"{state.ammo} left"),
         (known and state.jammed, "jammed"),
         (known and state.reloading, "reloading"),
     )
-    name = _weapon(ship, mount)
+    name = weapon_name(ship.design, mount)
     return f"{name[0].upper()}{name[1:]}: {', '.join(details)}"
 
 

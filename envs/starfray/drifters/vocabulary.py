@@ -23,6 +23,7 @@ class Facing(Names):
 
 class Arc(Names):
     FIXED_FORWARD = "Fixed Forward"
+    BROADSIDE = "Broadside"  # to either side
     BROADSIDE_PORT = "Broadside Port"
     BROADSIDE_STARBOARD = "Broadside Starboard"
     FORWARD = "Forward"
@@ -58,6 +59,12 @@ class Post(Names):
     MOUNT_3 = "mount 3"
     MOUNT_4 = "mount 4"
     MOUNT_5 = "mount 5"
+    MOUNT_6 = "mount 6"
+    MOUNT_7 = "mount 7"
+    MOUNT_8 = "mount 8"
+    MOUNT_9 = "mount 9"
+    MOUNT_10 = "mount 10"
+    MOUNT_11 = "mount 11"
 
 
 class Characteristic(Names):
@@ -114,6 +121,12 @@ class System(Names):
     MOUNT_3 = "mount 3"
     MOUNT_4 = "mount 4"
     MOUNT_5 = "mount 5"
+    MOUNT_6 = "mount 6"
+    MOUNT_7 = "mount 7"
+    MOUNT_8 = "mount 8"
+    MOUNT_9 = "mount 9"
+    MOUNT_10 = "mount 10"
+    MOUNT_11 = "mount 11"
     BAY_0 = "bay 0"
     BAY_1 = "bay 1"
     BAY_2 = "bay 2"
@@ -130,7 +143,7 @@ class WeaponType(Names):
 
 
 class Model(Names):
-    """What narration calls a weapon."""
+    """What narration calls a weapon that has no name of its own."""
 
     GUN = "gun"
     AUTOCANNON = "autocannon"
@@ -208,6 +221,7 @@ class Fitting(Names):
     GRAVITY_CONTROL = "gravity control"
     INTERNAL_SECURITY = "internal security"
     REMOTE_CONTROL = "remote control"
+    RAM_PROTECTED = "Ram-Protected"
 
 
 class Berth(Names):
