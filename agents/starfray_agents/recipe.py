@@ -39,15 +39,15 @@ class Recipe(Spec):
     )
     snapshot_share: Share = Field(0.15, description="The share in which a past snapshot does.")
     rival: str | None = Field(None, description="A frozen captain that does so in every row.")
-    imitation: Share = Field(0, description="The share of the budget spent copying `scripted`.")
+    imitation: Share = Field(0.1, description="The share of the budget spent copying `scripted`.")
     guidance: float = Field(
-        0, ge=0, le=2, description="A bonus for giving `scripted`'s order. It falls to 0."
+        0.007, ge=0, le=2, description="A bonus for giving `scripted`'s order. It falls to 0."
     )
     shaping: float = Field(
         1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
     )
     contempt: float = Field(
-        0.3, ge=0, le=2, description="What a draw, or reaching the round limit, costs each side."
+        0.6, ge=0, le=2, description="What a draw, or reaching the round limit, costs each side."
     )
 
     layers: list[Width] = Field(
