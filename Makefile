@@ -32,6 +32,7 @@ lint: setup $(NODE_MODULES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	if [ -e $(NODE_MODULES) ]; then npm run --prefix js --silent check; fi
 
 docs: setup

@@ -134,3 +134,18 @@ def headline_tables() -> dict[str, Table]:
         rows.append([f"`{name}`", *rates, *(f"{score:.2f}" for score in scores)])
     headings = ["Ruleset", "`Batch`", "AEC", "`ace` against `random`", "`ace` against `scripted`"]
     return {"headlines": (headings, rows)}
+
+
+def training_tables() -> dict[str, Table]:
+    def share(count: Callable[[Any], int]) -> Callable[[Any], str]:
+        return lambda run: f"{count(run['self_play']) / run['self_play']['battles']:.1%}"
+
+    rows: list[Row] = [
+        ("Decisions trained on", lambda run: f"{run['steps'] / 1e6:.0f} million"),
+        ("Against `random`", lambda run: _score(run["random"])),
+        ("Against `scripted`", lambda run: _score(run["scripted"])),
+        ("Duels with itself that are drawn", share(lambda own: own["draws"])),
+        ("Those that reach the round limit", share(lambda own: own["endings"]["round_limit"])),
+    ]
+    runs = _read("training.json")
+    return {"short_runs": _by_ruleset("Measure", {n: runs[n] for n in starfray.rulesets()}, rows)}

@@ -11,12 +11,12 @@ import numpy as np
 import onnx
 
 import starfray
-from starfray.core.state import WORDS
-from starfray_agents.arena import evaluate
-from starfray_agents.captain_file import MANIFEST_KEY
-from starfray_agents.captains import NetworkCaptain, ace_file
-from starfray_agents.recipe import Recipe
+from starfray_agents.captains.file import MANIFEST_KEY
+from starfray_agents.captains.kinds import NetworkCaptain
+from starfray_agents.captains.loading import ace_file
+from starfray_agents.matches.contests import evaluate
 from starfray_agents.training.export import export
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 
@@ -39,14 +39,14 @@ def finish(recipe: Recipe, folder: Path) -> Run:
 
 def last_resorts(name: str) -> list[str]:
     """The orders that random battles of any scenario offer as ways of giving up."""
-    ruleset, offered = starfray.ruleset(name), np.zeros(WORDS, np.int64)
+    ruleset = starfray.ruleset(name)
+    offered = np.zeros(len(ruleset.actions), bool)
     for scenario in ruleset.scenarios:
         batch = starfray.Batch(name, 256, scenario=scenario, seed=SEED)
         for _ in range(2000):
             batch.step(batch.random_actions())
-            offered |= np.bitwise_or.reduce(batch.engine.battles["giving_up"]["words"])
-    flags = np.unpackbits(offered.view(np.uint8), bitorder="little")
-    return [ruleset.actions[number].name for number in np.flatnonzero(flags)]
+            offered |= batch.engine.giving_up().any(axis=0)
+    return [ruleset.actions[number].name for number in np.flatnonzero(offered)]
 
 
 def tolerance(name: str, file: Path, score: float) -> float:

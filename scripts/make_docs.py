@@ -20,8 +20,8 @@ import starfray
 from scripts import figures
 from starfray.core.names import Names
 from starfray.definition import Ruleset
-from starfray_agents.recipe import Recipe
 from starfray_agents.tournament.recipe import Tournament
+from starfray_agents.training.recipe import Recipe
 
 DOCS = Path(__file__).parents[1] / "docs"
 BLOCK = re.compile(r"<!-- generated: (\w+) -->\n.*?<!-- end -->", re.DOTALL)
@@ -172,6 +172,7 @@ def pages(name: str) -> dict[Path, str]:
 
 def pages_of_figures() -> dict[Path, str]:
     measured = figures.speed_tables() | figures.ace_tables() | figures.headline_tables()
+    measured |= figures.training_tables()
     made = {key: table(*parts) for key, parts in measured.items()}
     shown_in = DOCS.parent / "README.md", DOCS / "benchmarks.md", figures.RESULTS / "aces.md"
     return {page: filled(page, made) for page in shown_in}

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import starfray
-from starfray.render.narration import transcript as tell
+from starfray.runtime.narration import transcript as tell
 
 SAMPLES = Path(__file__).parents[1] / "tests" / "samples"
 STORED = SAMPLES / "format-1"
@@ -44,7 +44,7 @@ def store_files(name: str, folder: Path) -> None:
 
 
 def store_run(folder: Path) -> None:
-    from starfray_agents.recipe import Recipe
+    from starfray_agents.training.recipe import Recipe
     from starfray_agents.training.trainer import train
 
     train(Recipe(ruleset="trek", steps=1, rows=64, layers=[4]), folder)

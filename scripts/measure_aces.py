@@ -12,16 +12,16 @@ import numpy as np
 
 import starfray
 from scripts.make_aces import ROOT, RUNS, finish
-from starfray.core.state import WORD_BITS
 from starfray.definition import Ruleset
-from starfray.engine import Engine
-from starfray.setups import Setup, plan_of
-from starfray_agents.arena import contest, evaluate, play_out
-from starfray_agents.captain_file import CHECKSUM_KEY
-from starfray_agents.captains import LEVELS, load_captain
-from starfray_agents.curriculum import TESTING, invented_ships, twins
-from starfray_agents.exploit import best_response
+from starfray.runtime.engine import Engine
+from starfray.runtime.opponents import Commander
+from starfray.runtime.setups import Setup
+from starfray_agents.captains.file import CHECKSUM_KEY
+from starfray_agents.captains.loading import LEVELS, load_captain
+from starfray_agents.matches.contests import contest, evaluate, play_out
 from starfray_agents.training import curve
+from starfray_agents.training.best_response import best_response
+from starfray_agents.training.curriculum import TESTING, invented_ships, twins
 
 RESULTS = ROOT / "results" / "aces"
 SEED = 2027  # used neither in training nor in setting the levels
@@ -30,28 +30,26 @@ BANDS = 10  # of the stated chance of winning
 LEAST_SHARE = 0.01  # of the positions, for a band to be judged
 
 
-class Witness:
+class Witness(Commander):
     """Flies as a captain does, and notes its stated chances and the orders that give up."""
 
     def __init__(self, name: str, level: str) -> None:
         self.captain: Any = load_captain(name, level, SEED)
+        self.ruleset = self.captain.ruleset
         self.notes: list[tuple[np.ndarray, ...]] = []
 
     def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         seen = engine.obs[rows], engine.mask[rows]
         actions = self.captain.command(engine, rows)
         win = self.captain.file.run("outcome", *seen)[:, 0]
-        word, bit = np.divmod(actions, WORD_BITS)
-        quits = engine.battles["giving_up"]["words"][rows, word] >> bit & 1 == 1
-        self.notes.append((rows, engine.status["side"][rows], win, quits))
+        quits = engine.giving_up(rows)[np.arange(len(rows)), actions]
+        self.notes.append((rows, engine.side[rows], win, quits))
         return actions
 
 
 def watch(name: str, level: str, opponent: str | None) -> tuple[Engine, tuple[np.ndarray, ...]]:
     ruleset, witness = starfray.ruleset(name), Witness(name, level)
-    engine = Engine(
-        ruleset, plan_of([twins(ruleset, list(ruleset.armed_roster.values()))]), BATTLES
-    )
+    engine = Engine.of([twins(ruleset, list(ruleset.armed_roster.values()))], BATTLES)
     engine.seed(SEED)
     play_out(engine, (witness, opponent or witness), np.arange(BATTLES) % 2)
     return engine, tuple(map(np.concatenate, zip(*witness.notes, strict=True)))
@@ -59,13 +57,13 @@ def watch(name: str, level: str, opponent: str | None) -> tuple[Engine, tuple[np
 
 def self_play(name: str) -> dict[str, Any]:
     engine, (rows, sides, stated, _) = watch(name, "ace", None)
-    won, band = engine.status["winner"][rows] == sides, np.minimum(stated * BANDS, BANDS - 1) // 1
+    won, band = engine.winner[rows] == sides, np.minimum(stated * BANDS, BANDS - 1) // 1
     bands = [
         {"stated": float(stated[here].mean()), "won": won[here].mean(), "share": here.mean()}
         for here in (band == number for number in range(BANDS))
         if here.mean() >= LEAST_SHARE
     ]
-    endings = np.bincount(engine.status["ending"], minlength=len(engine.ruleset.endings)) / BATTLES
+    endings = np.bincount(engine.ending, minlength=len(engine.ruleset.endings)) / BATTLES
     return {
         "endings": dict(zip(engine.ruleset.endings.keys(), endings, strict=True)),
         "bands": bands,

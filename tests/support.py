@@ -1,6 +1,8 @@
 """Tools for rule tests, which set a position, dictate the dice, act, and read the result."""
 
 from starfray import Battle
+from starfray.runtime.engine import Engine
+from starfray.runtime.pilots import Pilot
 
 
 def edited(battle, edit):
@@ -38,3 +40,21 @@ def seen(battle, field, viewer=None):
     """One input of an observation, in the game's units."""
     index = [known.name for known in battle.ruleset.fields].index(field)
     return round(float(battle.observation(viewer)[index]) * battle.ruleset.fields[index].scale, 3)
+
+
+def futures(battle, action, count):
+    """An engine of so many copies of `battle`, each after this action with dice of its own."""
+    engine = Engine.at(battle.ruleset, battle.engine.records, count)
+    engine.seed(0)
+    engine.begin()
+    engine.step(battle.ruleset.action(action))
+    return engine
+
+
+def flown(setup, count, red=Pilot.SCRIPTED, blue=Pilot.SCRIPTED, seed=0):
+    """An engine of so many battles, which these pilots have flown to the end."""
+    engine = Engine.of([setup], count)
+    engine.seed(seed)
+    engine.set_pilots((red, blue))
+    engine.begin()
+    return engine

@@ -5,10 +5,13 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from starfray_agents.extras import naming_extras
+
 if TYPE_CHECKING:
-    from starfray_agents.advice import advise
-    from starfray_agents.arena import duel, evaluate
-    from starfray_agents.captains import Captain, load_captain
+    from starfray_agents.captains.advice import advise
+    from starfray_agents.captains.loading import load_captain
+    from starfray_agents.captains.protocol import Captain
+    from starfray_agents.matches.contests import duel, evaluate
     from starfray_agents.tournament.run import run_tournament
     from starfray_agents.training.vec_env import make_vec_env
 
@@ -23,11 +26,11 @@ __all__ = [
 ]
 
 _LOADED_ON_USE = {
-    "Captain": "captains",
-    "advise": "advice",
-    "duel": "arena",
-    "evaluate": "arena",
-    "load_captain": "captains",
+    "Captain": "captains.protocol",
+    "advise": "captains.advice",
+    "duel": "matches.contests",
+    "evaluate": "matches.contests",
+    "load_captain": "captains.loading",
     "make_vec_env": "training.vec_env",
     "run_tournament": "tournament.run",
 }
@@ -36,4 +39,5 @@ _LOADED_ON_USE = {
 def __getattr__(name: str) -> Any:
     if name not in _LOADED_ON_USE:
         raise AttributeError(f"module 'starfray_agents' has no attribute {name!r}")
-    return getattr(import_module(f"starfray_agents.{_LOADED_ON_USE[name]}"), name)
+    with naming_extras():
+        return getattr(import_module(f"starfray_agents.{_LOADED_ON_USE[name]}"), name)

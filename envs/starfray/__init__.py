@@ -8,8 +8,8 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from starfray import sources  # noqa: F401 (it notes the time)
 from starfray.errors import DiceNeeded, StarfrayError
+from starfray.jit import sources  # noqa: F401 (it notes the time)
 from starfray.registry import register, ruleset, rulesets, scenarios, ships
 
 if TYPE_CHECKING:

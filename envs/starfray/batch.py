@@ -9,12 +9,11 @@ import numpy as np
 
 from starfray import registry
 from starfray.battle import Battle
-from starfray.core import loops
-from starfray.engine import Engine, pilot_named
 from starfray.errors import StarfrayError, within
-from starfray.setups import Setup, plan_from, plan_of
-
-MAX_SHAPING = 100
+from starfray.runtime.engine import Engine, checked_actions
+from starfray.runtime.pilots import Pilot, pilot_named
+from starfray.runtime.seeds import generator_for, words_from
+from starfray.runtime.setups import Setup
 
 
 class Batch:
@@ -39,7 +38,7 @@ class Batch:
         shaping: float = 0.0,
     ) -> None:
         setup = Setup(registry.ruleset(ruleset), scenario, red, blue, rules)
-        self._launch(Engine(setup.ruleset, plan_of([setup]), n, threads), seed, shaping)
+        self._launch(Engine.of([setup], n, threads, restarts=True), seed, shaping)
 
     @classmethod
     def from_setups(
@@ -53,7 +52,7 @@ class Batch:
     ) -> Self:
         """A batch whose rows take these set-ups in turn."""
         batch = cls.__new__(cls)
-        batch._launch(Engine(setups[0].ruleset, plan_of(setups), n, threads), seed, shaping)
+        batch._launch(Engine.of(setups, n, threads, restarts=True), seed, shaping)
         return batch
 
     @classmethod
@@ -70,16 +69,14 @@ class Batch:
         ruleset = battles[0].ruleset
         records = np.frombuffer(b"".join(bytes(b.state) for b in battles), ruleset.battle.dtype)
         batch = cls.__new__(cls)
-        batch._launch(
-            Engine(ruleset, plan_from(ruleset, records), len(battles), threads), seed or 0
-        )
+        batch._launch(Engine.at(ruleset, records, len(battles), threads, restarts=True), seed)
         if seed is None:
-            batch.engine.battles["dice"] = records["dice"]
+            batch.engine.set_streams(records["dice"], words_from(generator_for(0), batch.n))
         return batch
 
     def _launch(self, engine: Engine, seed: int | None, shaping: float = 0.0) -> None:
         self.engine, self.ruleset, self.n = engine, engine.ruleset, engine.n
-        engine.status["restarts"], engine.status["shaping"] = True, checked_shaping(shaping)
+        engine.set_shaping(shaping)
         self.reset(seed)
 
     def __len__(self) -> int:
@@ -96,26 +93,26 @@ class Batch:
     @property
     def side(self) -> np.ndarray:
         """0 where red decides, and 1 where blue does."""
-        return self.engine.status["side"]
+        return self.engine.side
 
     @property
     def ship(self) -> np.ndarray:
         """The deciding ship's number within its side."""
-        return self.engine.status["ship"]
+        return self.engine.ship
 
     @property
     def station(self) -> np.ndarray:
         """An index into `ruleset.stations`."""
-        return self.engine.status["station"]
+        return self.engine.station
 
     @property
     def done(self) -> np.ndarray:
-        return self.engine.status["done"]
+        return self.engine.done
 
     @property
     def reward(self) -> np.ndarray:
         """Red's and blue's reward for the last step."""
-        return self.engine.status["reward"]
+        return self.engine.reward
 
     @property
     def final_obs(self) -> np.ndarray:
@@ -125,31 +122,30 @@ class Batch:
     @property
     def ending(self) -> np.ndarray:
         """Where `done`, an index into `ruleset.endings`."""
-        return self.engine.status["ending"]
+        return self.engine.ending
 
     @property
     def rounds(self) -> np.ndarray:
         """Where `done`, how many rounds the battle took."""
-        return self.engine.status["rounds"]
+        return self.engine.rounds
 
     def reset(self, seed: int | None = None) -> None:
         """Start every row afresh."""
         self.engine.seed(seed)
-        self.engine.command(loops.RESTART)
+        self.engine.restart()
 
     def step(self, actions: Any) -> None:
         """Take one action in each row. If any is illegal, no row changes."""
-        engine = self.engine
-        engine.actions[:] = checked_actions(actions, self.n)
-        row = engine.first_illegal()
+        actions = checked_actions(actions, self.n)
+        row = self.engine.first_illegal(actions)
         if row >= 0:
-            named = self.ruleset.action_name(int(engine.actions[row]))
+            named = self.ruleset.action_name(int(actions[row]))
             raise StarfrayError(f"Action {named} is illegal in row {row}.")
-        engine.step()
+        self.engine.step(actions)
 
     def random_actions(self, quit: bool = False) -> np.ndarray:
         """A legal action for each row, drawn evenly; one that gives up only with `quit`."""
-        return self.engine.choose(loops.RECKLESS if quit else loops.RANDOM)
+        return self.engine.choose(Pilot.RECKLESS if quit else Pilot.RANDOM)
 
     def scripted_actions(self, tactic: str = "scripted") -> np.ndarray:
         return self.engine.choose(pilot_named(self.ruleset, tactic))
@@ -157,16 +153,3 @@ class Batch:
     def battle(self, row: int) -> Battle:
         """A copy of one row's battle, with the same dice to come."""
         return Battle.from_row(self.engine, within("row", row, 0, self.n - 1))
-
-
-def checked_actions(actions: Any, n: int) -> np.ndarray:
-    array = np.asarray(actions)
-    if array.shape != (n,) or array.dtype.kind not in "iu":
-        raise StarfrayError(f"Expected {n} whole numbers, not {array.dtype} shaped {array.shape}.")
-    return array
-
-
-def checked_shaping(shaping: float) -> float:
-    if not (isinstance(shaping, int | float) and 0 <= shaping <= MAX_SHAPING):
-        raise StarfrayError(f"shaping must be a number from 0 to {MAX_SHAPING}, not {shaping!r}.")
-    return shaping

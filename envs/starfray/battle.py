@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 
 from starfray import registry
-from starfray.core import loops, sides
+from starfray.core import sides
 from starfray.core.names import NOBODY, SIDES, Side
 from starfray.definition import Ruleset
-from starfray.engine import Engine, pilot_named
 from starfray.errors import StarfrayError, unknown
-from starfray.files import positions
-from starfray.render.narration import Event, Narrator, rewording, ship_names, transcript
-from starfray.setups import Setup, plan_from, plan_of
-from starfray.table import check_faces, read_faces
+from starfray.guide import ship_names
+from starfray.runtime import positions
+from starfray.runtime.dictation import check_faces, read_faces
+from starfray.runtime.engine import Engine
+from starfray.runtime.narration import Event, Narrator, rewording, transcript
+from starfray.runtime.pilots import pilot_named
+from starfray.runtime.seeds import MAX_SEED
+from starfray.runtime.setups import Setup
 
 
 def side_number(side: str) -> int:
@@ -48,39 +51,34 @@ class Battle:
         seed: int | None = None,
         dice: Iterable[int] | None = None,
     ) -> None:
-        found = registry.ruleset(ruleset)
-        self.engine = Engine(found, plan_of([Setup(found, scenario, red, blue, rules)]), 1)
-        self.engine.heard = []
+        self.engine = Engine.of([Setup(registry.ruleset(ruleset), scenario, red, blue, rules)], 1)
+        self.engine.event_log = []
         self.engine.seed(seed)
-        self._play(loops.BEGIN, dice)
+        self._play(self.engine.begin, dice)
 
     @classmethod
-    def from_record(
-        cls, ruleset: Ruleset, record: np.ndarray, heard: Iterable[np.ndarray] = ()
+    def _loaded(
+        cls, ruleset: Ruleset, record: bytes, randomness: int, event_log: Iterable[np.ndarray]
     ) -> Self:
-        """A battle over a copy of a one-row array that the resolver itself has written."""
         battle = cls.__new__(cls)
-        battle.engine = engine = Engine(ruleset, plan_from(ruleset, record), 1)
-        engine.battles.view(np.uint8)[:] = record.view(np.uint8)
-        engine.first_status.luck = ~engine.first_battle.dice
-        engine.command(loops.LOOK)
-        engine.heard = list(heard)
+        battle.engine = Engine.at(ruleset, np.frombuffer(record, ruleset.battle.dtype), 1)
+        battle.engine.load(record, randomness)
+        battle.engine.event_log = list(event_log)
         return battle
 
     @classmethod
     def from_row(cls, engine: Engine, row: int = 0) -> Self:
         """A copy of one of an engine's battles."""
-        twin = cls.from_record(engine.ruleset, engine.battles[row : row + 1], engine.heard or ())
-        twin.engine.first_status.luck = int(engine.status["luck"][row])
+        twin = cls._loaded(engine.ruleset, *engine.saved(row), engine.event_log or ())
         twin.engine.obs[0] = engine.obs[row]
         return twin
 
     @classmethod
     def from_dict(cls, position: Mapping[str, Any], dice: Iterable[int] | None = None) -> Self:
         """The battle that `to_dict` described. All but the ships may be left out."""
-        ruleset, record, events = positions.read(position, dice)
+        ruleset, state, events = positions.read(position, dice)
         with positions.playable():
-            return cls.from_record(ruleset, record, [events])
+            return cls._loaded(ruleset, bytes(state), state.dice ^ MAX_SEED, [events])
 
     def to_dict(self) -> dict[str, Any]:
         """The whole position, hidden state and dice to come included, as JSON values."""
@@ -163,10 +161,10 @@ class Battle:
         if viewer is None:
             return self.engine.obs[0].copy()
         viewers = {key: slot for slot, key in enumerate(self.ships) if "neutral" not in key}
-        viewers |= {side: -1 - number for number, side in enumerate(SIDES)}
+        viewers |= {side: sides.flagship(self.state, number) for number, side in enumerate(SIDES)}
         if viewer not in viewers:
             raise unknown("ship or side", viewer, viewers)
-        return self.engine.peek(viewers[viewer])[0]
+        return self.engine.peek(viewers[viewer])
 
     def describe(self, action: int | str) -> str:
         """An action in words, with its target named."""
@@ -180,7 +178,8 @@ class Battle:
         if row.target is None:
             return words
         target = sides.slot_called(self.state, self.state.task.ship, row.target)
-        return words.replace(row.target, ship_names(self.state, viewer_number(self.side))[target])
+        names = self.ruleset.guide.ship_names(self.state, viewer_number(self.side))
+        return words.replace(row.target, names[target])
 
     def scripted_action(self, tactic: str = "scripted") -> int:
         """What `random`, `scripted` or a named tactic would do. The dice are left alone."""
@@ -202,40 +201,34 @@ class Battle:
             legal = ", ".join(self.ruleset.actions[a].name for a in self.legal_actions())
             named = self.ruleset.action_name(number)
             raise StarfrayError(f"Action {named} is illegal for {self.ship}. Legal now: {legal}.")
-        self._play(number, dice)
+        before, steps = self.engine.saved(), len(self._event_log)
+        try:
+            self._play(lambda faces: self.engine.step(number, faces=faces), dice)
+        except StarfrayError:
+            self.engine.load(*before)
+            del self._event_log[steps:]
+            raise
 
     def _refuse_if_over(self) -> None:
         if self.done:
             raise StarfrayError("The battle is over, so no action is legal.")
 
-    def _play(self, action: int, dice: Iterable[int] | None) -> None:
-        """Step the engine, and put everything back if the step is refused."""
-        engine = self.engine
+    def _play(self, play: Callable[[Sequence[int]], None], dice: Iterable[int] | None) -> None:
         faces = () if dice is None else read_faces(dice)
-        before, steps = (bytes(self.state), bytes(engine.first_status)), len(self._heard)
-        engine.actions[0] = action
-        try:
-            with positions.playable():
-                engine.step(faces)
-            if dice is not None:
-                check_faces(self.ruleset, self.state, self._heard[-1], faces)
-        except StarfrayError:
-            if action != loops.BEGIN:
-                engine.battles.view(np.uint8)[:] = np.frombuffer(before[0], np.uint8)
-                engine.command(loops.LOOK)
-                engine.status.view(np.uint8)[:] = np.frombuffer(before[1], np.uint8)
-                del self._heard[steps:]
-            raise
+        with positions.playable():
+            play(faces)
+        if dice is not None:
+            check_faces(self.ruleset, self.state, self._event_log[-1], faces)
 
     @property
-    def _heard(self) -> list[np.ndarray]:
-        return self.engine.heard or []
+    def _event_log(self) -> list[np.ndarray]:
+        return self.engine.event_log or []
 
     def events(self, side: str | None = None, *, latest: bool = False) -> list[Event]:
         """All that has happened, or with `latest` since the last action, that `side` may know."""
-        worded = rewording(self.state, viewer_number(side))
-        steps = self._heard[-1:] if latest else self._heard
-        entries = (entry for heard in steps for entry in heard.tolist())
+        worded = rewording(self.ruleset.guide, self.state, viewer_number(side))
+        steps = self._event_log[-1:] if latest else self._event_log
+        entries = (entry for step in steps for entry in step.tolist())
         events = Narrator(self.ruleset, self.state).events(entries)
         if side is None:
             return events

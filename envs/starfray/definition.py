@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from starfray import registry
 from starfray.core import hooks
 from starfray.core.compiler import supply
-from starfray.core.events import Events
+from starfray.core.events import Die, Events, add_up
 from starfray.core.names import Names, tidy_key
 from starfray.core.orders import Action, Orders
 from starfray.core.records import Field, Record, leaves, part
@@ -26,11 +26,8 @@ from starfray.errors import StarfrayError, require, unknown
 from starfray.files.notes import Notes, taking_notes
 from starfray.files.reading import ENDINGS, is_path, is_text, read_table, read_text
 from starfray.files.specs import HouseRules, Scenario, ShipSpec, Spec
-from starfray.render.narration import Die, add_up
-from starfray.sources import Sources, files_in
-
-if TYPE_CHECKING:
-    from starfray.render.canvas import Canvas
+from starfray.guide import Guide, Shorthand
+from starfray.jit.sources import Sources, files_in, imported_from
 
 S = TypeVar("S", bound=Spec)
 
@@ -44,14 +41,7 @@ HOOKS = (
     "tactic",
     "redraw_hidden",
 )
-NEVER_COMPILED = (
-    "view.py",
-    "ships.py",
-    "stat_block.py",
-    "notation.py",
-    "scenarios.py",
-    "checks.py",
-)
+SHARED_COMPILED, OWN_COMPILED = ("jit", "core", "runtime"), ("rules", "tactics")  # folders
 
 
 @dataclass(frozen=True)
@@ -101,9 +91,11 @@ class Ruleset:
 
     # Plain Python.
     check: Callable[[Any], None]  # raises StarfrayError for a state that the rules cannot reach
-    draw: Callable[[Any, Canvas], None]
+    draw: Callable[[Any, Any], None]  # given the battle and a Canvas
     show_dice: Callable[[int, Sequence[Die], int], str] = add_up  # purpose, dice, modifier
     describe: Callable[[Any, int], str | None] | None = None  # an action, better than the table
+    guide: Guide = Guide()  # noqa: RUF009 (it is frozen)
+    shorthand: Shorthand = Shorthand()  # noqa: RUF009
     # Given a record read from a position of an earlier revision, and that revision: sets what
     # later revisions added, wherever it follows from the rest.
     upgrade: Callable[[Any, int], None] | None = None
@@ -186,9 +178,12 @@ class Ruleset:
 
     @cached_property
     def compiled_sources(self) -> Sources:
-        """All that compiled rules can reach."""
-        files = files_in([Path(hooks.__file__).parent, self.folder], "*.py")
-        return Sources.of(file for file in files if file.name not in NEVER_COMPILED)
+        """All that compiled rules can reach: whole folders, and what the hooks import beside."""
+        folders = [Path(__file__).with_name(name) for name in SHARED_COMPILED]
+        folders += [self.folder / name for name in OWN_COMPILED]
+        roots = self.battle, self.view, *(getattr(self, name) for name in HOOKS)
+        reached = imported_from(root.__module__ for root in roots)
+        return Sources.of(dict.fromkeys([*files_in(folders, "*.py"), *reached]))
 
     @cached_property
     def roster(self) -> dict[str, ShipSpec]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -59,3 +60,9 @@ def require(holds: object, otherwise: str) -> None:
     """Refuse a position in which something that the rules keep true does not hold."""
     if not holds:
         raise StarfrayError(f"position: {otherwise}.")
+
+
+def refuse_repeats(kind: str, names: Iterable[str]) -> None:
+    for name, count in Counter(names).most_common(1):
+        if count > 1:
+            raise StarfrayError(f"Two {kind} are called {name!r}. Each needs a name of its own.")

@@ -1,20 +1,19 @@
 """What a ruleset adds for the people who play it: sheets, briefings and a game master's shorthand.
 
-None of it is compiled. A ruleset that has no guide is playable all the same, only more plainly.
+None of it is compiled. A ruleset that adds none is playable all the same, only more plainly.
+A `viewer` is a side's number, or NOBODY for a game master, who sees everything.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from starfray.errors import StarfrayError
-
-if TYPE_CHECKING:
-    from starfray.definition import Ruleset
-    from starfray.render.canvas import Colour
-    from starfray.render.narration import Die
+from starfray.core.events import Die
+from starfray.core.names import Side
+from starfray.core.sides import all_slots, number_in_side
 
 
 @dataclass(frozen=True)
@@ -42,53 +41,48 @@ def holding(*notes: tuple[object, str]) -> list[str]:
     return [words for holds, words in notes if holds]
 
 
-_GUIDES: dict[type, type[Guide]] = {}
+def ship_names(battle: Any, is_known: Callable[[int], bool] = lambda slot: True) -> list[str]:
+    """Each ship's side and name, and a number if it has a twin. One not known is a contact."""
+    sides = {Side.RED: "Red ", Side.BLUE: "Blue ", Side.NEUTRAL: ""}
+
+    def called(slot: int) -> str:
+        if is_known(slot):
+            return str(battle.ships[slot].design.name.decode())
+        return f"contact {number_in_side(battle, slot) + 1}"
+
+    names = [sides[battle.ships[slot].side] + called(slot) for slot in all_slots(battle)]
+    counts = Counter(names)
+    return [
+        f"{name} {names[: slot + 1].count(name)}" if counts[name] > 1 else name
+        for slot, name in enumerate(names)
+    ]
 
 
+@dataclass(frozen=True, kw_only=True)
 class Guide:
-    """Subclass it beside the ruleset's `draw`, as `class TrekGuide(Guide, battle=Battle)`.
+    """A battle in a player's terms. Each function takes the battle first."""
 
-    A `viewer` is a side's number, or NOBODY for a game master, who sees everything.
-    """
+    sheet: Callable[[Any, int, int], Sheet] = lambda battle, slot, viewer: Sheet()
+    knows_name: Callable[[Any, int, int], bool] = lambda battle, slot, viewer: True
+    # The heading to list a legal action under, if not that of the deciding station.
+    station: Callable[[Any, int], str | None] = lambda battle, action: None
+    # What the deciding player needs to know that no sheet shows.
+    briefing: Callable[[Any], str] = lambda battle: ""
+    # What a die shows, and its colour if it is a special one.
+    die: Callable[[Any, Die], tuple[str, Any]] = lambda battle, die: (str(die.face), None)
 
-    range_keys: tuple[str, ...] = ()  # lead to the field that a position's `range` sets
-    under_way: Mapping[str, Any] = {}  # the defaults of a position that gives `to_act`
-    ship_under_way: Mapping[str, Any] = {}  # and of each of its ships
-
-    def __init_subclass__(cls, battle: type) -> None:
-        _GUIDES[battle] = cls
-
-    def sheet(self, battle: Any, slot: int, viewer: int) -> Sheet:
-        return Sheet()
-
-    def knows_name(self, battle: Any, slot: int, viewer: int) -> bool:
-        """If not, the viewer is told of the ship only as a numbered contact."""
-        return True
-
-    def station(self, battle: Any, action: int) -> str | None:
-        """The heading to list a legal action under, if not that of the deciding station."""
-        return None
-
-    def briefing(self, battle: Any) -> str:
-        """What the deciding player needs to know that no sheet shows."""
-        return ""
-
-    def die(self, battle: Any, die: Die) -> tuple[str, Colour | None]:
-        """What a die shows, and its colour if it is a special one."""
-        return str(die.face), None
-
-    def keep_range(self, battle: Any) -> None:
-        """Make the opening exactly a position's `range` wide, or refuse one that cannot be."""
-
-    def give_turn(self, battle: Any, slot: int) -> None:
-        """Write the agenda of a round in which this ship acts now, and then all the others."""
-        raise StarfrayError("position.to_act: this ruleset needs an agenda in its place.")
+    def ship_names(self, battle: Any, viewer: int) -> list[str]:
+        return ship_names(battle, lambda slot: self.knows_name(battle, slot, viewer))
 
 
-def guide_to(ruleset: Ruleset) -> Guide:
-    return guide_for(ruleset.battle)
+@dataclass(frozen=True, kw_only=True)
+class Shorthand:
+    """What a position's `range` and `to_act` stand for."""
 
-
-def guide_for(battle: type) -> Guide:
-    """The guide to battles of this record class."""
-    return _GUIDES.get(battle, Guide)()
+    range_keys: tuple[str, ...] = ()  # lead to the field that `range` sets
+    # Makes the opening exactly that wide, or refuses one that cannot be.
+    keep_range: Callable[[Any], None] = lambda battle: None
+    # Writes the agenda of a round in which the ship in this slot acts now, and then all the others.
+    give_turn: Callable[[Any, int], None] | None = None
+    under_way: Mapping[str, Any] = field(default_factory=dict)  # the defaults, given `to_act`
+    ship_under_way: Mapping[str, Any] = field(default_factory=dict)  # and those of each ship

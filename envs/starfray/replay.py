@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, PrivateAttr
 
 from starfray.errors import StarfrayError, within
-from starfray.files import positions
 from starfray.files.reading import FilePath, check_format, read_table, write_whole
 from starfray.files.specs import Spec, is_one_line
-from starfray.render.narration import transcript
+from starfray.runtime import positions
+from starfray.runtime.narration import transcript
 
 if TYPE_CHECKING:
     from starfray.battle import Battle

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from starfray.batch import Batch
-from starfray.core import loops
-from starfray.core.machine import OBSERVATION_LIMIT
 from starfray.core.names import NOBODY, Names
 from starfray.core.records import Field, part
 from starfray.core.state import MAX_SHIPS
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
-from starfray.setups import Setup
+from starfray.jit.machine import OBSERVATION_LIMIT
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.seeds import generator_for
+from starfray.runtime.setups import Setup
 
 MAX_DECISIONS = 200_000  # in one battle; beyond this it counts as a hang
 SCRIPTED_SHARE = 0.4  # of rows; the tactics reach late positions that random play does not
@@ -91,17 +92,16 @@ def soak(
     Masks, observations and rewards are checked at every step. At every `audit`th, so are all
     fields' ranges, and one row's invariants.
     """
-    generator = np.random.default_rng(seed)
+    generator = generator_for(seed, "soak")
     batch = Batch.from_setups(varied_setups(ruleset, generator, setups), rows, seed=seed)
-    states = ruleset.battle.over(batch.engine.battles)
-    tactics = generator.integers(len(ruleset.tactics), size=rows)
+    tactics = Pilot.SCRIPTED + generator.integers(len(ruleset.tactics), size=rows)
     scripted = generator.random(rows) < SCRIPTED_SHARE
     result = Soaked(steps * rows, 0, 0, np.zeros(len(ruleset.actions), bool))
     length = np.zeros(rows, np.int64)
     for step in range(steps):
         whim = generator.random(rows)
-        pilots = np.where(scripted & (whim > 0.1), tactics, loops.RANDOM)
-        batch.step(batch.engine.choose(np.where(whim < 0.01, loops.RECKLESS, pilots)))
+        pilots = np.where(scripted & (whim > 0.1), tactics, Pilot.RANDOM)
+        batch.step(batch.engine.choose(np.where(whim < 0.01, Pilot.RECKLESS, pilots)))
         length += 1
         result.longest = max(result.longest, int(length.max()))
         length[batch.done] = 0
@@ -109,9 +109,10 @@ def soak(
         result.offered |= batch.mask.any(axis=0)
         faults = [*_step_faults(batch, result.longest)]
         if step % audit == 0:
-            faults += out_of_range(ruleset, batch.engine.battles)
+            faults += out_of_range(ruleset, batch.engine.records)
             try:
-                ruleset.verify(states[int(generator.integers(rows))])
+                record, _ = batch.engine.saved(int(generator.integers(rows)))
+                ruleset.verify(ruleset.battle.from_buffer_copy(record))
             except StarfrayError as error:
                 faults.append(str(error))
         if faults:

@@ -11,7 +11,7 @@ import torch
 import starfray
 from starfray import Batch, Battle, Replay, StarfrayError
 from starfray_agents import duel, load_captain
-from starfray_agents.binding import Binding, Layout
+from starfray_agents.captains.binding import Binding, Layout
 from starfray_agents.training.export import export
 from starfray_agents.training.network import Policy
 from starfray_agents.training.runs import Run

@@ -1,12 +1,12 @@
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
-from starfray.trek import RULESET
 from starfray_agents import evaluate
-from starfray_agents.arena import Tally
 from starfray_agents.cli import app, main
+from starfray_agents.matches.tally import Tally
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 
@@ -102,7 +102,9 @@ def test_a_mistake_gets_a_message_and_leaves_no_file(starfray, tmp_path, line, m
 
 def test_the_interval_is_wilsons():
     """81 of 263 is the worked example in Newcombe (1998): 0.2553 to 0.3662."""
-    assert Tally(RULESET, wins=81, losses=182).interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert Tally(Counter({"win destroyed": 81, "loss destroyed": 182})).interval == pytest.approx(
+        (0.2553, 0.3662), abs=1e-4
+    )
 
 
 def test_scripted_beats_random_and_is_the_best_tactic(name, ruleset):

@@ -9,11 +9,10 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import starfray
-from starfray_agents import curriculum
-from starfray_agents.exploit import best_response
-from starfray_agents.recipe import Recipe
-from starfray_agents.training import league, runs, selfplay, trainer
+from starfray_agents.training import curriculum, league, runs, selfplay, trainer
+from starfray_agents.training.best_response import best_response
 from starfray_agents.training.network import Policy
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from tests.core.test_processes import python
 
@@ -130,7 +129,7 @@ def test_a_run_for_one_ship_and_house_rules_flies_nothing_else():
     assert {tuple(batch.battle(row).ships.values()) for row in range(64)} == {
         ("Red Anvil", "Blue Oracle")
     }
-    assert set(batch.engine.battles["round_limit"]) == {3}
+    assert set(batch.engine.records["round_limit"]) == {3}
 
 
 def test_a_run_folder_tells_its_story(tmp_path, often_reviewed):

@@ -11,9 +11,9 @@ import pytest
 
 from starfray import StarfrayError
 from starfray_agents import outputs, run_tournament
-from starfray_agents.recipe import Recipe
 from starfray_agents.tournament.results import NOT_READ_AS_TEXT
 from starfray_agents.training.export import export
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 from tests.tournament.support import ROOT, STORED

@@ -13,12 +13,12 @@ from sb3_contrib.common.maskable.evaluation import evaluate_policy
 
 from starfray import Batch, Battle, StarfrayError
 from starfray_agents import evaluate, load_captain, make_vec_env
-from starfray_agents.captains import sample
-from starfray_agents.recipe import Recipe
+from starfray_agents.captains.kinds import sample
 from starfray_agents.training import selfplay
 from starfray_agents.training.export import load_policy
 from starfray_agents.training.network import MaskedChoice
 from starfray_agents.training.optimiser import Muon
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 
@@ -78,12 +78,15 @@ def test_muon_steps_a_hidden_layer_evenly_in_every_direction():
     before = [weights.detach().clone() for weights in parameters]
     for weights in parameters:
         weights.grad = torch.randn_like(weights)
-    layers[0].weight.grad *= torch.linspace(1, 10, 8)[:, None]
-    Muon(parameters, lr=0.1).step()
+    gradient = layers[0].weight.grad.mul_(torch.linspace(1, 10, 8)[:, None])
+    Muon(
+        [{"name": "hidden", "params": parameters[:1]}, {"name": "rest", "params": parameters[1:]}],
+        0.1,
+    ).step()
     hidden, *others = (old - new.detach() for old, new in zip(before, parameters, strict=True))
     stretches = torch.linalg.svdvals(hidden)
     assert stretches.max() < 2 * stretches.min()
-    assert (hidden * layers[0].weight.grad).sum() > 0
+    assert (hidden * gradient).sum() > 0
     for step, weights in zip(others, parameters[1:], strict=True):  # Adam's first step
         assert torch.allclose(step, 0.1 * weights.grad.sign(), atol=1e-3)
 

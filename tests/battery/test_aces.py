@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 import starfray
-from starfray.core.state import WORD_BITS
 from starfray_agents import load_captain
-from starfray_agents.arena import duel
-from starfray_agents.captain_file import CHECKSUM_KEY
-from starfray_agents.captains import LEVELS, ace_file
+from starfray_agents.captains.file import CHECKSUM_KEY
+from starfray_agents.captains.loading import LEVELS, ace_file
+from starfray_agents.matches.contests import duel
 from tests.battery.test_search import midway
 
 RESULTS = Path(__file__).parents[2] / "results" / "aces"
@@ -41,14 +40,21 @@ def test_a_weaker_level_gives_up_only_where_the_ace_would(name):
     ace, cadet.tolerance, tempted = load_captain(name, "ace", temperature=0), 1000.0, 0
     for _ in range(40):
         actions, best = cadet(batch.obs, batch.mask), ace(batch.obs, batch.mask)
-        words = batch.engine.battles["giving_up"]["words"]
-        word, bit = np.divmod(actions, WORD_BITS)
-        quits = words[np.arange(batch.n), word] >> bit & 1 == 1
+        giving_up = batch.engine.giving_up()
+        quits = giving_up[np.arange(batch.n), actions]
         assert np.array_equal(actions[quits], best[quits])
-        tempted += words.any()
+        tempted += giving_up.any()
         batch.step(actions)
     assert tempted
 
 
 def test_no_tactic_has_the_name_of_a_level(ruleset):
     assert set(ruleset.tactics.keys()).isdisjoint(LEVELS)
+
+
+@pytest.mark.parametrize("kind", ["random", "scripted", "search:2", "cadet"])
+def test_any_captain_can_be_called_on_a_batch(name, kind):
+    batch = starfray.Batch(name, 6, seed=0, rules={"round_limit": 2})
+    first, again = (load_captain(name, kind, 3)(batch) for _ in range(2))
+    assert np.array_equal(first, again)
+    assert batch.mask[np.arange(6), first].all()

@@ -6,8 +6,8 @@ import pytest
 from starfray import Battle
 from starfray.core import hooks
 from starfray.core.names import SIDES
-from starfray.render.frames import Lens
 from starfray_agents import load_captain
+from starfray_agents.play.frames import Lens
 from tests.battery.test_play import positions
 
 PICTURE = 960, 640

@@ -35,3 +35,12 @@ def test_the_coverage_table_names_tests_that_exist(name):
 def test_the_tables_of_figures_match_the_results():
     for page, text in pages_of_figures().items():
         assert page.read_text("utf-8") == text, page.name
+
+
+def test_the_players_page_is_short(name):
+    assert len((DOCS / "rulesets" / f"{name}.md").read_text("utf-8").split()) < 2000
+
+
+def test_the_pages_stat_block_is_a_ship(name, ruleset):
+    page = (DOCS / "rulesets" / f"{name}-ships.md").read_text("utf-8")
+    assert ruleset.ship(re.findall(r"```text\n(.*?)```", page, re.DOTALL)[0]).armed

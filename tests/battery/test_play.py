@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from starfray import Batch, Battle, DiceNeeded
-from starfray.core import loops
-from starfray.engine import Engine
-from starfray.setups import Setup, plan_of
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.setups import Setup
 from starfray.soak import soak, varied_setups
+from tests.support import flown
 
 MAX_RECORD_BYTES = 16 * 1024
 
@@ -169,18 +169,15 @@ def test_rows_do_not_depend_on_threads_or_batch_size(name):
             batch.step(batch.random_actions())
     for batch in batches[1:]:
         assert np.array_equal(batch.obs[:8], batches[0].obs)
-        assert np.array_equal(batch.engine.battles["dice"][:8], batches[0].engine.battles["dice"])
+        assert np.array_equal(batch.engine.records["dice"][:8], batches[0].engine.records["dice"])
 
 
-@pytest.mark.parametrize("pilot", [loops.RANDOM, 0], ids=["random", "scripted"])
+@pytest.mark.parametrize("pilot", [Pilot.RANDOM, Pilot.SCRIPTED], ids=["random", "scripted"])
 def test_equal_sides_score_a_half(ruleset, pilot):
     for key, scenario in ruleset.scenarios.items():
         if scenario.even:
             n = 2000 if key == "duel" else 400
-            engine = Engine(ruleset, plan_of([Setup(ruleset, key)]), n)
-            engine.seed(11)
-            engine.status["pilot"] = pilot
-            engine.command(loops.BEGIN)
-            points = np.sign(engine.status["reward"][:, 0]) / 2 + 0.5
+            engine = flown(Setup(ruleset, key), n, pilot, pilot, seed=11)
+            points = np.sign(engine.reward[:, 0]) / 2 + 0.5
             # Three and a half standard errors, since the battery makes some twenty such checks.
             assert abs(points.mean() - 0.5) < 3.5 * max(points.std(), 0.1) / n**0.5, key

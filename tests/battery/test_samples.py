@@ -6,7 +6,7 @@ import shutil
 
 from scripts.make_samples import SAMPLES, STORED, transcript
 from starfray import Battle, Replay
-from starfray.files import positions
+from starfray.runtime import positions
 from starfray_agents import load_captain
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from starfray import Batch, StarfrayError
-from starfray.core.machine import OBSERVATION_LIMIT
-from starfray.setups import Setup
+from starfray.jit.machine import OBSERVATION_LIMIT
+from starfray.runtime.setups import Setup
 from tests.tournament.test_output import command
 
 # Ways in which a block is changed on its way from a book to a file.

@@ -150,8 +150,11 @@ def test_a_replay_holds_every_position_and_needs_no_rules(tmp_path):
 
 def test_a_ship_invented_with_every_figure_at_its_least_keeps_a_hull():
     class Meanest(np.random.Generator):
-        def choice(self, options):
-            return min(options)
+        def integers(self, low, high):
+            return low
+
+        def random(self):
+            return 0.0
 
     ship = TREK.ship_spec.invent(Meanest(np.random.PCG64(0)), wild=True)
     assert (ship.hull, sum(ship.ratings)) == (1, 1)

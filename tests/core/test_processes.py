@@ -85,7 +85,7 @@ def test_a_ruleset_from_outside_runs_from_an_install_with_nowhere_to_cache(tmp_p
     """A file stands where each cache folder would go, which stops root too."""
     no_caches = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "envs/starfray", tmp_path / "starfray", ignore=no_caches)
-    blocked = tmp_path / "starfray/core/__pycache__"
+    blocked = tmp_path / "starfray/jit/__pycache__"
     blocked.touch()
     code = """
 import joust, gymnasium, starfray
@@ -158,10 +158,25 @@ def test_the_journals_key_follows_every_source(tmp_path):
 import pathlib, starfray
 from starfray_agents.tournament.jobs import sources_of
 found = [sources_of.__wrapped__(starfray.ruleset("d20"))]
-for name in ("/d20/ships.py", "/d20/scenarios.toml", "/setups.py", "_agents/search.py"):
+for name in ("/d20/ships.py", "/d20/scenarios.toml", "/runtime/setups.py", "_agents/extras.py"):
     with pathlib.Path({str(tmp_path)!r}, "starfray" + name).open("a") as file:
         file.write("# edited")
     found.append(sources_of.__wrapped__(starfray.ruleset("d20")))
 print(len({{each.digest for each in found}}), [each.as_imported for each in found])
 """
     assert output(python(code, tmp_path))[0] == "5 [True, False, False, False, False]"
+
+
+def test_two_first_loads_at_once_leave_the_collector_as_it_was():
+    code = """
+import gc, threading, joust, starfray
+before = gc.get_threshold(), gc.isenabled()
+loads = [threading.Thread(target=starfray.Batch, args=(name, 2)) for name in ("joust", "trek") * 3]
+[load.start() for load in loads], [load.join() for load in loads]
+print((gc.get_threshold(), gc.isenabled()) == before)
+"""
+    assert output(python(code, ROOT / "examples"))[0] == "True"
+
+
+def test_numbas_own_switch_runs_the_rules_as_plain_python():
+    assert output(python(ONE_SHOT, ROOT / "examples", NUMBA_DISABLE_JIT="1")) == ("6", "")

@@ -93,7 +93,7 @@ def test_a_copy_keeps_the_dice_unless_seeded():
 
 def test_an_illegal_action_changes_no_row():
     batch = Batch("trek", 6, seed=0)
-    before = batch.engine.battles.tobytes(), batch.obs.tobytes()
+    before = batch.engine.records.tobytes(), batch.obs.tobytes()
     for bad, named in ((batch.ruleset.action("leave"), "leave"), (-1, "-1"), (999, "999")):
         actions = batch.random_actions()
         actions[4] = bad
@@ -102,7 +102,7 @@ def test_an_illegal_action_changes_no_row():
     for bad in (np.zeros(6), np.zeros(5, int), None):
         with pytest.raises(ValueError, match="6 whole numbers"):
             batch.step(bad)
-    assert (batch.engine.battles.tobytes(), batch.obs.tobytes()) == before
+    assert (batch.engine.records.tobytes(), batch.obs.tobytes()) == before
 
 
 def test_a_row_plays_as_its_battle_does_and_then_restarts():
@@ -139,7 +139,7 @@ def test_a_batch_survives_pickling():
 def test_shaping_is_zero_sum_and_adds_up_to_the_change_in_lead():
     battle = position(at(4), at(6, ratings={"defenses": 0}))
     batch = Batch.from_battles([battle], seed=0)
-    batch.engine.status["shaping"] = 2
+    batch.engine.set_shaping(2)
     batch.reset(0)
     paid = 0
     while paid == 0:
@@ -185,7 +185,7 @@ def test_shaping_pays_nothing_back_for_taking_both_sides_down():
     ships = {"red_0": beaten, "blue_0": "bird_of_prey"}
     position = {"environment": "trek", "to_act": "red", "range": "transporter", "ships": ships}
     battle = Battle.from_dict(position)
-    battle.engine.status["shaping"] = 1
+    battle.engine.set_shaping(1)
     battle.apply("self_destruct", dice=[6] * 200)
     assert not any(ship.in_play for ship in battle.state.ships)
-    assert battle.engine.status["reward"][0, 0] < battle.reward("red") == -1
+    assert battle.engine.reward[0, 0] < battle.reward("red") == -1

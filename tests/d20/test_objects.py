@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from starfray import Batch, Battle
-from starfray.setups import Setup
+from starfray.runtime.setups import Setup
 from starfray.soak import out_of_range
 from tests.d20.table import RULESET, at, boat, do, hazard, hp, hull, position, rolls, sheet, square
 from tests.support import seen
@@ -142,13 +142,10 @@ def test_random_play_among_drifting_hazards_keeps_every_invariant():
     fleet = [TUG | {"decoys": 3}, boat(grapplers=True, tractor_beam=True, wing=2), "strike_cruiser"]
     scenario = {"name": "Shower", "hazards": rocks, "starting_range": 6}
     batch = Batch.from_setups([Setup(RULESET, scenario, fleet, fleet)], 32, seed=0)
-    states, offered = (
-        RULESET.battle.over(batch.engine.battles),
-        np.zeros(len(RULESET.actions), bool),
-    )
+    offered = np.zeros(len(RULESET.actions), bool)
     for step in range(800):
         batch.step(batch.random_actions())
         offered |= batch.mask.any(axis=0)
-        RULESET.verify(states[step % batch.n])
-    assert list(out_of_range(RULESET, batch.engine.battles)) == []
+        RULESET.verify(RULESET.battle.over(batch.engine.records.copy())[step % batch.n])
+    assert list(out_of_range(RULESET, batch.engine.records)) == []
     assert offered[RULESET.action("grapple_hazard") :].all()

@@ -5,11 +5,10 @@ import pytest
 from icepool import Die, d
 
 from starfray import Batch
-from starfray.core import loops
-from starfray.engine import Engine
-from starfray.setups import Setup, plan_of
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.setups import Setup
 from tests.d20.table import RULESET, at, cruiser, position
-from tests.support import legal, seen
+from tests.support import flown, legal, seen
 
 TRIALS = 8000
 
@@ -60,21 +59,18 @@ def test_exact_odds(case):
 
     batch = Batch.from_battles([battle] * TRIALS, seed=0)
     batch.step(np.full(TRIALS, RULESET.action(f"fire_{weapon}")))
-    dealt = np.where(batch.done, full, full - batch.engine.battles["ships"]["hit_points"][:, 1, 0])
+    dealt = np.where(batch.done, full, full - batch.engine.records["ships"]["hit_points"][:, 1, 0])
     capped = exact.map(lambda points: min(points, full))
     assert abs(dealt.mean() - float(capped.mean())) < 4 * capped.sd() / TRIALS**0.5
 
 
 def score(red_pilot, blue_pilot, battles, **setup):
-    engine = Engine(RULESET, plan_of([Setup(RULESET, **setup)]), battles)
-    engine.seed(0)
-    engine.status["pilot"] = red_pilot, blue_pilot
-    engine.command(loops.BEGIN)
-    return (np.sign(engine.status["reward"][:, 0]) / 2 + 0.5).mean()
+    engine = flown(Setup(RULESET, **setup), battles, red_pilot, blue_pilot)
+    return (np.sign(engine.reward[:, 0]) / 2 + 0.5).mean()
 
 
 def test_scripted_beats_random_and_every_other_tactic():
-    assert score(0, loops.RANDOM, 1000, red=["any"]) >= 0.85
+    assert score(0, Pilot.RANDOM, 1000, red=["any"]) >= 0.85
     for other in list(RULESET.tactics)[1:]:
         assert score(0, other, 1000, red=["any"]) > 0.55
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from starfray import Battle, d20
-from starfray.d20.equipment import GRAPPLE_MODIFIER, Weapon
+from starfray.d20.vocabulary.equipment import GRAPPLE_MODIFIER, Weapon
 from starfray.errors import StarfrayError
 from tests.d20.table import RULESET, at, boat, cruiser, do, gun, hp, hull, position, rolls, shot
 from tests.support import seen

@@ -6,11 +6,12 @@ from icepool import d6
 
 import starfray
 from starfray import Batch
-from starfray.core.loops import BEGIN, RANDOM
-from starfray.d6.odds import chance
+from starfray.d6.tactics.odds import chance
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.setups import Setup
 from starfray_agents import evaluate
 from tests.d6.cockpit import at, declare, position, ship
-from tests.support import seen
+from tests.support import flown, seen
 
 N = 20_000
 # Dice, difficulty number and its level; and the exact chance with the Wild Die and without.
@@ -37,7 +38,7 @@ def test_exact_odds(dice, number, level, wild, plain):
     for rule, exact in (("drop", wild), ("off", plain)):
         batch = Batch.from_battles([about_to_roll(dice, number, level, rule)] * N, seed=0)
         batch.step(np.zeros(N, int))
-        red = batch.engine.battles["ships"][:, 0]
+        red = batch.engine.records["ships"][:, 0]
         clean = (red["this_round"]["slip"] == 0) & (red["spinning"] == 0)
         error = 4 * (exact * (1 - exact) / N) ** 0.5
         assert clean.mean() == pytest.approx(exact, abs=error)
@@ -62,10 +63,7 @@ def test_the_table_of_chances(dice):
 
 
 def played(scenario, red, blue, n=400):
-    engine = Batch("d6", n, scenario=scenario, seed=0).engine
-    engine.status["restarts"], engine.status["pilot"] = False, (red, blue)
-    engine.command(BEGIN)
-    return engine.status
+    return flown(Setup(starfray.ruleset("d6"), scenario), n, red, blue)
 
 
 def test_scripted_beats_random():
@@ -82,11 +80,11 @@ def test_scripted_is_the_best_tactic(tactic):
 
 @pytest.mark.parametrize("tactic", TACTICS, ids=lambda tactic: tactic.key)
 def test_every_tactic_can_race(tactic):
-    status = played("race", tactic, RANDOM)
-    finished = status["ending"] == starfray.ruleset("d6").endings.FINISHED
-    assert (status["winner"] == 0).mean() > 0.85
+    engine = played("race", tactic, Pilot.RANDOM)
+    finished = engine.ending == starfray.ruleset("d6").endings.FINISHED
+    assert (engine.winner == 0).mean() > 0.85
     assert finished.mean() > 0.5
 
 
 def test_an_escape_can_go_either_way():
-    assert 0.25 < (played("escape", 0, 0)["winner"] == 0).mean() < 0.75
+    assert 0.25 < (played("escape", 0, 0).winner == 0).mean() < 0.75

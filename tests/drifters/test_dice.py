@@ -6,8 +6,8 @@ import pytest
 
 from starfray import Battle, StarfrayError
 from starfray.drifters import Dice
-from starfray.drifters import dice as rules
-from starfray.drifters.rolls import Roll
+from starfray.drifters.rules import dice as rules
+from starfray.drifters.vocabulary.rolls import Roll
 from tests.drifters.bridge import (
     FACES,
     at,

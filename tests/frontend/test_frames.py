@@ -5,9 +5,9 @@ import pytest
 
 from starfray import Battle, Replay, StarfrayError
 from starfray.core import hooks
-from starfray.render.frames import Lens
 from starfray_agents import load_captain
-from starfray_agents.fight import Fight
+from starfray_agents.play.fight import Fight
+from starfray_agents.play.frames import Lens
 from tests.frontend.tools import example_position
 from tests.support import edited, legal
 

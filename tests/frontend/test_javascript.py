@@ -8,9 +8,9 @@ import pytest
 
 from starfray import Battle, StarfrayError, ruleset
 from starfray_agents import load_captain
-from starfray_agents.captain_file import CaptainFile
-from starfray_agents.captains import ace_file
-from starfray_agents.vectors import beside, vectors
+from starfray_agents.captains.file import CaptainFile
+from starfray_agents.captains.loading import ace_file
+from starfray_agents.captains.vectors import beside, vectors
 from tests.frontend.tools import ROOT, need_node, sample
 from tests.support import legal
 

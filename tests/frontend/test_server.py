@@ -12,7 +12,7 @@ import pytest
 from examples.http_battle import fight
 from starfray import Battle, Replay, ruleset
 from starfray_agents import advise
-from starfray_agents.captains import ace_file
+from starfray_agents.captains.loading import ace_file
 from starfray_agents.server import limits
 from starfray_agents.server.app import make_app, running
 from tests.frontend.tools import ROOT, example_position, sample

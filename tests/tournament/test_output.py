@@ -14,7 +14,7 @@ from starfray.errors import StarfrayError
 from starfray_agents import run_tournament
 from starfray_agents.cli import main
 from starfray_agents.tournament.journal import open_journal
-from starfray_agents.tournament.report import report
+from starfray_agents.tournament.report.page import report
 from starfray_agents.tournament.results import Results
 from tests.tournament.support import ROOT, STORED, ship_file
 

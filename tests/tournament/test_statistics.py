@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from starfray_agents.matches.tally import score_of
 from starfray_agents.tournament.statistics import (
     around,
     bradley_terry,
     circles,
     clearly_beats,
     equilibrium,
-    paired_score,
     stands_out,
 )
 from starfray_agents.tournament.tables import crossing
@@ -31,19 +31,24 @@ def simulated(chances, pairs, generator):
     scores, errors = np.full(chances.shape, 0.5), np.zeros(chances.shape)
     for i, j in zip(*np.triu_indices(len(chances), 1), strict=True):
         won = generator.binomial(pairs, chances[i, j])
-        score, errors[i, j] = paired_score([pairs - won, 0, 0, 0, won])
+        score, errors[i, j] = score_of([pairs - won, 0, 0, 0, won])
         scores[i, j], scores[j, i] = score.value, 1 - score.value
     return scores, errors + errors.T
 
 
-def test_pairs_that_go_one_way_have_the_agresti_coull_interval():
-    """For 81 of 263, the textbook example, it is 0.2552 to 0.3663."""
-    score, _ = paired_score([182, 0, 0, 0, 81])
-    assert score == pytest.approx((81 / 263, 0.2552, 0.3663), abs=1e-4)
+def test_pairs_that_go_one_way_have_wilsons_interval():
+    """For 81 of 263, the textbook example, it is 0.2553 to 0.3662."""
+    score, _ = score_of([182, 0, 0, 0, 81])
+    assert score == pytest.approx((81 / 263, 0.2553, 0.3662), abs=1e-4)
+
+
+def test_draws_narrow_an_interval_by_as_much_as_they_are_sure():
+    """With no other result in 100, Wilson puts the share of others under 0.0370, so half of it."""
+    assert score_of([0, 100, 0])[0] == pytest.approx((0.5, 0.4815, 0.5185), abs=1e-4)
 
 
 def test_a_clean_sweep_still_has_an_interval():
-    (score, low, high), _ = paired_score([0, 0, 0, 0, 100])
+    (score, low, high), _ = score_of([0, 0, 0, 0, 100])
     assert (score, high) == (1, 1)
     assert 0.95 < low < 0.97  # the rule of three gives 0.97
 
@@ -61,7 +66,7 @@ def test_a_clean_sweep_still_has_an_interval():
 def test_an_interval_covers_the_true_score_nineteen_times_in_twenty(chances):
     truth = np.dot(chances, [0, 0.25, 0.5, 0.75, 1])
     samples = np.random.default_rng(0).multinomial(100, chances, size=1000)
-    intervals = [paired_score(pairs)[0] for pairs in samples]
+    intervals = [score_of(pairs)[0] for pairs in samples]
     assert np.mean([low <= truth <= high for _, low, high in intervals]) > 0.93
 
 

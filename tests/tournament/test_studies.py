@@ -6,14 +6,14 @@ import numpy as np
 import onnx
 import pytest
 
-from starfray.engine import Engine
 from starfray.errors import StarfrayError
-from starfray.setups import Setup, plan_of
+from starfray.runtime.engine import Engine
+from starfray.runtime.setups import Setup
 from starfray.trek import RULESET
 from starfray_agents import duel, load_captain, run_tournament
-from starfray_agents.arena import play_out
-from starfray_agents.tournament import findings
-from starfray_agents.tournament.bridge import Bridge, actions_called, usual_groups
+from starfray_agents.matches.contests import play_out
+from starfray_agents.matches.restricted import RestrictedCaptain, actions_called, usual_groups
+from starfray_agents.tournament.report import findings
 from tests.tournament.support import ROOT, TRAINED, ship_file
 
 
@@ -23,10 +23,12 @@ def only(table, **where):
 
 
 def played(ruleset, captains, seed=0, rows=60):
-    engine = Engine(ruleset, plan_of([Setup(ruleset, "duel")]), rows)
+    engine = Engine.of([Setup(ruleset, "duel")], rows)
     engine.seed(seed)
     play_out(engine, captains, np.arange(rows) % 2)
-    return engine.status[["reward", "rounds", "ending"]]
+    return np.rec.fromarrays(
+        [engine.reward[:, 0], engine.rounds, engine.ending], names="reward,rounds,ending"
+    )
 
 
 def test_every_ruleset_has_a_tournament_whose_counts_add_up(name, ruleset):
@@ -47,7 +49,9 @@ def test_every_ruleset_has_a_tournament_whose_counts_add_up(name, ruleset):
 
 def test_watching_a_tactic_does_not_change_its_battles(name, ruleset):
     captains = [load_captain(name, "scripted"), load_captain(name, "random")]
-    assert (played(ruleset, captains) == played(ruleset, list(map(Bridge, captains)))).all()
+    assert (
+        played(ruleset, captains) == played(ruleset, list(map(RestrictedCaptain, captains)))
+    ).all()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -55,7 +59,7 @@ def test_battles_end_whatever_is_forbidden_and_a_ban_gives_way_only_to_need(name
     generator = np.random.default_rng(seed)
     forbidden = 1 + np.flatnonzero(generator.random(len(ruleset.actions) - 1) < 0.3)
 
-    class Checked(Bridge):
+    class Checked(RestrictedCaptain):
         def command(self, engine, rows):
             could_pass = engine.mask[rows, 0]
             offered = engine.mask[rows].copy()
@@ -64,9 +68,9 @@ def test_battles_end_whatever_is_forbidden_and_a_ban_gives_way_only_to_need(name
             assert not np.isin(actions[could_pass], forbidden).any()
             return actions
 
-    bridge = Checked(load_captain(name, ["scripted", "random", "scripted"][seed]), forbidden)
-    assert (played(ruleset, [bridge, "scripted"], seed, rows=20)["ending"] >= 0).all()
-    assert bridge.given.any()
+    restricted = Checked(load_captain(name, ["scripted", "random", "scripted"][seed]), forbidden)
+    assert (played(ruleset, [restricted, "scripted"], seed, rows=20)["ending"] >= 0).all()
+    assert restricted.given.any()
 
 
 def test_a_warship_always_beats_a_hulk(trek, hulk):
@@ -140,9 +144,11 @@ def test_an_unused_order_is_worth_nothing_and_the_guns_nearly_everything(trek):
 )
 def test_a_forbidden_order_is_never_given(captain, order):
     def orders(*forbidden):
-        bridge = Bridge(load_captain("trek", captain, 0), actions_called(RULESET, forbidden))
-        played(RULESET, [bridge, "scripted"])
-        return bridge.orders
+        restricted = RestrictedCaptain(
+            load_captain("trek", captain, 0), actions_called(RULESET, forbidden)
+        )
+        played(RULESET, [restricted, "scripted"])
+        return restricted.orders
 
     assert orders()[order] > 0
     assert orders(order)[order] == 0

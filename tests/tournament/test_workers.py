@@ -15,12 +15,12 @@ import pytest
 import torch
 
 from starfray.errors import StarfrayError
-from starfray_agents.recipe import Recipe
+from starfray_agents.matches.workers import Workers
 from starfray_agents.tournament import run
 from starfray_agents.tournament.jobs import play
 from starfray_agents.tournament.journal import open_journal
-from starfray_agents.tournament.training_set import train_set
-from starfray_agents.tournament.workers import Workers
+from starfray_agents.training.recipe import Recipe
+from starfray_agents.training.sets import train_set
 from starfray_agents.training.trainer import train
 from tests.tournament.support import ENVIRONMENT, ROOT, STARFRAY, TRAINED
 

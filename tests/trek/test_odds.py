@@ -5,10 +5,11 @@ import pytest
 from icepool import d6
 
 from starfray import Batch
-from starfray.core.loops import BEGIN
-from starfray.trek.odds import chance_to_beat, mean_damage
+from starfray.runtime.setups import Setup
+from starfray.trek.tactics.odds import chance_to_beat, mean_damage
 from starfray.trek.vocabulary import Ability
 from starfray_agents import evaluate
+from tests.support import flown, futures
 from tests.trek.bridge import at, position, ship
 
 N = 20_000
@@ -16,13 +17,10 @@ GALAXY, RAIDER = ship("galaxy"), ship("bird_of_prey")
 
 
 def after(battle, *actions):
-    """N rows after the same actions. Those whose battle ended are back at their start."""
+    """N rows after the same actions."""
     for action in actions[:-1]:
         battle.apply(action)
-    batch = Batch.from_battles([battle] * N, seed=0)
-    batch.engine.status["restarts"] = False
-    batch.step(np.full(N, battle.ruleset.action(actions[-1])))
-    return batch.engine.battles
+    return futures(battle, actions[-1], N).records
 
 
 def assert_mean(samples, exact):
@@ -67,7 +65,7 @@ def test_exact_odds():
     jammed = Batch.from_battles([battle] * N, seed=0)
     for action in ("jam", "pass", "break_jam"):
         jammed.step(np.full(N, battle.ruleset.action(action)))
-    ships = jammed.engine.battles["ships"]
+    ships = jammed.engine.records["ships"]
     assert_mean(ships["signal"][:, 1] >= ships["jamming"][:, 0], 0.0608)
 
 
@@ -95,9 +93,7 @@ def test_scripted_mirror_duels_are_a_game():
     assert sum(count > 0.02 * overall.battles for count in overall.endings.values()) >= 4
     points = []
     for key in ruleset.armed_roster:
-        engine = Batch("trek", 600, red=key, blue=key, seed=0).engine
-        engine.status["restarts"], engine.status["pilot"] = False, 0
-        engine.command(BEGIN)
-        first = engine.battles["ships"]["initiative"][:, :2].argmin(axis=1)
-        points.append(np.sign(engine.status["reward"][np.arange(600), first]).mean() / 2 + 0.5)
+        engine = flown(Setup(ruleset, red=key, blue=key), 600)
+        first = engine.records["ships"]["initiative"][:, :2].argmin(axis=1)
+        points.append(np.sign(engine.reward[np.arange(600), first]).mean() / 2 + 0.5)
     assert np.mean(points) < 0.65, points

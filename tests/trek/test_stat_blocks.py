@@ -9,8 +9,7 @@ import pytest
 
 import starfray
 from starfray import StarfrayError
-from starfray.guide import guide_to
-from starfray.trek.odds import chance_to_beat, mean_damage
+from starfray.trek.tactics.odds import chance_to_beat, mean_damage
 from tests.support import legal, play, pools, seen
 from tests.trek.bridge import ROSTER, at, position, ship
 
@@ -292,7 +291,7 @@ def test_narration_and_sheets_name_the_officers():
         "Officer 2 of Blue Constitution is wounded for 3; Hit Points left: 9.",
         "Okoro of Blue Constitution is wounded for 4; Hit Points left: 8.",
     ]
-    shown = guide_to(TREK).sheet(battle.state, 1, 0)
+    shown = TREK.guide.sheet(battle.state, 1, 0)
     assert shown.weapons[1:] == ["Varn: down", "Okoro: 8 Hit Points"]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pettingzoo
 
 from starfray_agents.benchmarks.workloads import Workload
-from starfray_agents.recipe import Recipe
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.selfplay import build_model
 
 

@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 
 import starfray
-from starfray.core import loops
+from starfray.runtime.pilots import Pilot
 from starfray_agents.benchmarks import peers, workloads
 from starfray_agents.benchmarks.workloads import Workload
 
@@ -56,8 +56,8 @@ def _ruleset(name: str, seconds: float, baseline: Workload, large: bool) -> dict
     return {key: _against(rates, key, bases.get(key, BASELINE)) for key in keys} | {
         "scripted_battles": {"per_second": median(rates["scripted_battles"])},
         "decisions_per_battle": {
-            "random": workloads.decisions_per_battle(name, loops.RANDOM),
-            "scripted": workloads.decisions_per_battle(name, 0),
+            "random": workloads.decisions_per_battle(name, Pilot.RANDOM),
+            "scripted": workloads.decisions_per_battle(name, Pilot.SCRIPTED),
         },
         "record_bytes": starfray.ruleset(name).battle.dtype.itemsize,
     }

@@ -11,9 +11,9 @@ import numpy as np
 import pettingzoo
 
 import starfray
-from starfray.core import loops
-from starfray.engine import Engine
-from starfray.setups import Setup, plan_of
+from starfray.runtime.engine import Engine
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.setups import Setup
 
 Workload = Callable[[], int]
 ROWS = 4096
@@ -53,8 +53,7 @@ def _giving_up(name: str) -> np.ndarray:
     batch = starfray.Batch(name, 256, seed=0)
     quits = np.zeros(batch.mask.shape[1], bool)
     for _ in range(WARM_UP_STEPS):
-        words = np.ascontiguousarray(batch.engine.battles["giving_up"]["words"])
-        quits |= np.unpackbits(words.view(np.uint8), 1, len(quits), "little").any(axis=0)
+        quits |= batch.engine.giving_up().any(axis=0)
         batch.step(batch.random_actions())
     return quits
 
@@ -88,18 +87,17 @@ def vector(name: str) -> Workload:
 
 
 def _whole_battles(name: str, pilot: int, rows: int) -> Engine:
-    ruleset = starfray.ruleset(name)
-    engine = Engine(ruleset, plan_of([Setup(ruleset)]), rows)
+    engine = Engine.of([Setup(starfray.ruleset(name))], rows)
     engine.seed(0)
-    engine.status["pilot"] = pilot
+    engine.set_pilots(pilot)
     return engine
 
 
 def scripted_battles(name: str) -> Workload:
-    engine = _whole_battles(name, 0, 256)
+    engine = _whole_battles(name, Pilot.SCRIPTED, 256)
 
     def play() -> int:
-        engine.command(loops.BEGIN)
+        engine.begin()
         return engine.n
 
     return play
@@ -107,8 +105,8 @@ def scripted_battles(name: str) -> Workload:
 
 def decisions_per_battle(name: str, pilot: int) -> float:
     engine = _whole_battles(name, pilot, 2000)
-    engine.command(loops.BEGIN)
-    return float(engine.status["decisions"].mean())
+    engine.begin()
+    return float(engine.decisions.mean())
 
 
 def copying(name: str) -> Workload:

@@ -9,6 +9,7 @@ import typer
 
 from starfray.errors import StarfrayError
 from starfray_agents.cli import battles, bench, captains, frontend, ships, tournaments, training
+from starfray_agents.extras import naming_extras
 
 app = typer.Typer(
     help="Tabletop starship combat: play it, train captains for it, and measure them.",
@@ -38,7 +39,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that the locale cannot spell
     try:
-        app(arguments, prog_name="starfray")
+        with naming_extras():
+            app(arguments, prog_name="starfray")
     except StarfrayError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -14,7 +14,7 @@ from starfray_agents.cli import common
 from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
 
 if TYPE_CHECKING:
-    from starfray_agents.arena import Tally
+    from starfray_agents.matches.tally import Tally
 
 Fleet = Annotated[
     str | None,
@@ -62,7 +62,7 @@ def duel(
 
     Example: starfray duel trek --red galaxy --blue bird_of_prey,bird_of_prey -n 1000
     """
-    from starfray_agents import arena
+    from starfray_agents.matches import contests
 
     setup = setup_of(scenario, red, blue, rule)
     captains = red_captain, blue_captain
@@ -73,7 +73,9 @@ def duel(
         raise StarfrayError("--record saves one battle, so it needs -n 1.")
     else:
         with common.counting("Battles", battles) as progress:
-            tally = arena.duel(ruleset, *captains, battles, seed=seed, progress=progress, **setup)
+            tally = contests.duel(
+                ruleset, *captains, battles, seed=seed, progress=progress, **setup
+            )
     counts = {"red_wins": tally.wins, "blue_wins": tally.losses, "draws": tally.draws}
     summary = tally.summary()
     if as_json:
@@ -94,12 +96,13 @@ def _one_battle(
     record: Path | None,
     narrate: bool,
 ) -> Tally:
-    from starfray.engine import seed_words
-    from starfray_agents.arena import Tally
-    from starfray_agents.captains import load_captain
+    from starfray.core.names import Side
+    from starfray.runtime.seeds import seed_for
+    from starfray_agents.captains.loading import load_captain
+    from starfray_agents.matches.tally import Tally
 
-    seats = zip(("red", "blue"), captains, seed_words(seed, 4)[2:].tolist(), strict=True)
-    flying = {side: load_captain(ruleset, name, own_seed) for side, name, own_seed in seats}
+    seats = zip(("red", "blue"), captains, strict=True)
+    flying = {side: load_captain(ruleset, name, seed_for(seed, side)) for side, name in seats}
     battle = starfray.Battle(ruleset, seed=seed, **setup)
     replay = starfray.Replay.of(battle) if record else None
     while battle.side is not None:
@@ -112,9 +115,7 @@ def _one_battle(
         replay.save(record)
     if narrate:
         print(battle.narrate())
-    tally = Tally(battle.ruleset)
-    tally.add(battle.engine.status["reward"][:, 0], battle.engine.status)
-    return tally
+    return Tally.of(battle.engine, Side.RED)
 
 
 def replay(
@@ -128,7 +129,7 @@ def replay(
 
     Example: starfray replay battle.json --gif battle.gif
     """
-    from starfray.render.narration import transcript
+    from starfray.runtime.narration import transcript
 
     if side and not gif:
         raise StarfrayError("--side is for an animation, so it needs --gif.")
@@ -150,8 +151,8 @@ def replay(
 def _animate(
     saved: starfray.Replay, file: Path, gif: Path, side: str | None, as_json: bool
 ) -> None:
-    from starfray.render.animation import write_gif
     from starfray_agents import outputs
+    from starfray_agents.play.animation import write_gif
 
     if gif.suffix.lower() != ".gif":
         raise StarfrayError(f"An animation's name ends in .gif, and {gif} does not.")

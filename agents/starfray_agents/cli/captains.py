@@ -27,14 +27,14 @@ def evaluate(
 
     Example: starfray eval trek runs/trek/captain.onnx --against random --against scripted
     """
-    from starfray_agents import arena
+    from starfray_agents.matches import contests
 
     rivals, rules = against or ["scripted"], common.house_rules(rule)
     if as_json and len(rivals) > 1:
         raise StarfrayError("--json reports on one opponent, so give --against once.")
     with common.counting("Battles", battles * len(rivals)) as progress:
         results = [
-            arena.evaluate(
+            contests.evaluate(
                 ruleset, captain, rival, battles, seed=seed, rules=rules, progress=progress
             )
             for rival in rivals

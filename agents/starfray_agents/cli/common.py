@@ -19,8 +19,8 @@ from starfray.errors import StarfrayError, printable
 from starfray.files.reading import is_text
 
 if TYPE_CHECKING:
-    from starfray_agents.arena import Progress as Advance
-    from starfray_agents.arena import Tally
+    from starfray_agents.matches.contests import Progress as Advance
+    from starfray_agents.matches.tally import Tally
 
 MOST_COMMAS = 16  # in a file's path
 CAPTAINS = "ace, officer, cadet, scripted, scripted:NAME, search:N, random or a .onnx file"

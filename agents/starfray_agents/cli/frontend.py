@@ -31,17 +31,17 @@ def advise(
 
     Example: starfray advise configs/positions/trek.toml
     """
-    from starfray_agents import advice
+    from starfray_agents.captains import advice
 
-    counsel = advice.advise(file, captain, seed=seed)
+    given = advice.advise(file, captain, seed=seed)
     if as_json:
-        common.print_json(asdict(counsel))
+        common.print_json(asdict(given))
         return
-    print(f"{counsel.ship_name} must {counsel.decision}.")
-    rows = ([f"{order.preference:.1%}", order.words, order.name] for order in counsel.orders)
+    print(f"{given.ship_name} must {given.decision}.")
+    rows = ([f"{order.preference:.1%}", order.words, order.name] for order in given.orders)
     common.print_table("", ["Preference", "Order", "Name"], rows)
-    chances = f"win {counsel.win:.0%}, draw {counsel.draw:.0%}, loss {counsel.loss:.0%}"
-    print(f"Chances for {counsel.side}, by {counsel.captain}: {chances}.")
+    chances = f"win {given.win:.0%}, draw {given.draw:.0%}, loss {given.loss:.0%}"
+    print(f"Chances for {given.side}, by {given.captain}: {chances}.")
 
 
 def play(
@@ -59,15 +59,14 @@ def play(
 
     Example: starfray play trek --red galaxy --blue anvil --captain cadet
     """
-    from starfray.engine import seed_words
-    from starfray_agents.advice import best_captain
-    from starfray_agents.captains import load_captain
-    from starfray_agents.fight import Fight
-    from starfray_agents.terminal import Terminal
+    from starfray.runtime.seeds import seed_for
+    from starfray_agents.captains.loading import best_captain, load_captain
+    from starfray_agents.play.fight import Fight
+    from starfray_agents.play.terminal import Terminal
 
     best = best_captain(starfray.ruleset(ruleset))
-    seats = zip((captain or best, best), seed_words(seed, 4)[2:].tolist(), strict=True)
-    enemy, adviser = (load_captain(ruleset, name, own_seed) for name, own_seed in seats)
+    enemy = load_captain(ruleset, captain or best, seed_for(seed, "enemy"))
+    adviser = load_captain(ruleset, best, seed_for(seed, "adviser"))
     setup = setup_of(scenario, red, blue, rule)
     with claim_replay(record, setup, captain):
         battle = starfray.Battle(ruleset, seed=seed, **setup)
@@ -115,9 +114,9 @@ def vectors(
     Example: starfray vectors trek trek.vectors.json -n 100
     """
     from starfray_agents import outputs
-    from starfray_agents.captain_file import CaptainFile
-    from starfray_agents.captains import ace_file, is_captain_file
-    from starfray_agents.vectors import write_vectors
+    from starfray_agents.captains.file import CaptainFile
+    from starfray_agents.captains.loading import ace_file, is_captain_file
+    from starfray_agents.captains.vectors import write_vectors
 
     path = captain if is_captain_file(captain) else ace_file(starfray.ruleset(captain))
     with outputs.claim({file: outputs.VECTORS}, [path]):

@@ -90,7 +90,7 @@ def tournament(
 
 
 def _print_results(results: Results) -> None:
-    from starfray_agents.tournament.findings import cautions, findings, with_interval
+    from starfray_agents.tournament.report.findings import cautions, findings, with_interval
 
     for study, heading, title in (
         ("ships", "Ship", f"Ships, flown by {results.captain}"),
@@ -125,7 +125,7 @@ def train_set(
 
     Example: starfray train-set trek configs/trek_galaxy.toml --seeds 0,1,2 --steps 2000000
     """
-    from starfray_agents.tournament import training_set
+    from starfray_agents.training import sets
     from starfray_agents.training.runs import Run
 
     try:
@@ -133,7 +133,7 @@ def train_set(
     except ValueError:
         raise StarfrayError(f"--seeds takes whole numbers and commas, not {seeds!r:.80}.") from None
     with _progress("runs") as progress:
-        runs = training_set.train_set(
+        runs = sets.train_set(
             recipes,
             out,
             numbers,

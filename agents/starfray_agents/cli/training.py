@@ -14,7 +14,7 @@ from starfray_agents.cli.battles import Fleet
 from starfray_agents.cli.common import CAPTAINS, AsJson, RulesetName
 
 if TYPE_CHECKING:
-    from starfray_agents.recipe import Recipe
+    from starfray_agents.training.recipe import Recipe
     from starfray_agents.training.runs import Checkpoint
 
 Steps = Annotated[int | None, typer.Option(help="Stop after so many decisions in all.")]
@@ -49,7 +49,7 @@ def train(
 
     Example: starfray train trek --out runs/trek --minutes 5
     """
-    from starfray_agents.recipe import Recipe, rooted
+    from starfray_agents.training.recipe import Recipe, rooted
 
     recipe = Recipe.find(what)
     out = out or Path("runs", recipe.ruleset)
@@ -85,8 +85,8 @@ def exploit(
 
     Example: starfray exploit trek ace --minutes 10
     """
-    from starfray_agents import arena
-    from starfray_agents.exploit import best_response
+    from starfray_agents.matches import contests
+    from starfray_agents.training.best_response import best_response
 
     recipe = best_response(ruleset, captain)
     out = out or Path("runs", f"{recipe.ruleset}-exploit")
@@ -94,7 +94,7 @@ def exploit(
     recipe = recipe.changed(steps=steps, minutes=minutes, seed=seed)
     last, response = _train(recipe, out, device, resume, overwrite)
     with common.counting("Battles", battles) as progress:
-        tally = arena.evaluate(
+        tally = contests.evaluate(
             ruleset,
             response,
             captain,

@@ -19,10 +19,10 @@ from starlette.staticfiles import StaticFiles
 import starfray
 from starfray.errors import StarfrayError
 from starfray_agents.server import battles, stateless
-from starfray_agents.server.crew import Crew
+from starfray_agents.server.directory import CaptainDirectory
 from starfray_agents.server.guard import Guard
-from starfray_agents.server.hangar import Hangar
 from starfray_agents.server.refusals import Problem, answer_refusals
+from starfray_agents.server.store import BattleStore
 
 LOOPBACK = "127.0.0.1"
 STATIC = Path(__file__).parent / "static"
@@ -41,7 +41,7 @@ def make_app(
         docs_url=None,  # the stock pages load their scripts from another site
         redoc_url=None,
     )
-    app.state.crew, app.state.hangar = Crew(captains), Hangar()
+    app.state.directory, app.state.store = CaptainDirectory(captains), BattleStore()
     answer_refusals(app)
     for routes in (stateless.routes, battles.routes):
         refused = {"model": Problem, "description": "A refusal"}

@@ -8,13 +8,13 @@ from fastapi import APIRouter, Query, Response
 
 import starfray
 from starfray.battle import Battle
-from starfray.engine import seed_words
 from starfray.render.canvas import Point
-from starfray.render.frames import Frame
-from starfray_agents.fight import Fight
+from starfray.runtime.seeds import seed_for
+from starfray_agents.play.fight import Fight
+from starfray_agents.play.frames import Frame
 from starfray_agents.server import models
 from starfray_agents.server.common import Battles, Captains, Picture, check_round_limit
-from starfray_agents.server.crew import Crew
+from starfray_agents.server.directory import CaptainDirectory
 from starfray_agents.server.refusals import Refusal, blaming
 
 routes = APIRouter(prefix="/battles")
@@ -22,15 +22,15 @@ routes = APIRouter(prefix="/battles")
 
 @routes.post("", status_code=201)
 def create_battle(
-    asked: models.NewBattle, crew: Captains, hangar: Battles, size: Picture
+    asked: models.NewBattle, directory: Captains, store: Battles, size: Picture
 ) -> models.BattleView:
     """Start a battle. The captain plays up to the player's first decision."""
-    key = hangar.add(_fight(asked, crew))
-    with hangar.using(key) as fight:
+    key = store.add(_fight(asked, directory))
+    with store.using(key) as fight:
         return _view(key, fight, fight.open(size), size)
 
 
-def _fight(asked: models.NewBattle, crew: Crew) -> Fight:
+def _fight(asked: models.NewBattle, directory: CaptainDirectory) -> Fight:
     """Each field is tried alone, so that a refusal can name it."""
     with blaming("ruleset"):
         ruleset = starfray.ruleset(asked.ruleset)
@@ -44,10 +44,9 @@ def _fight(asked: models.NewBattle, crew: Crew) -> Fight:
     with blaming("rules"):
         ruleset.house_rules.parse(asked.rules, "rules")
     with blaming("captain"):
-        seeds = seed_words(asked.seed, 4)[2:].tolist()
         captains = (
-            crew.captain(ruleset, asked.captain, seeds[0]),
-            crew.captain(ruleset, None, seeds[1]),
+            directory.captain(ruleset, asked.captain, seed_for(asked.seed, "enemy")),
+            directory.captain(ruleset, None, seed_for(asked.seed, "adviser")),
         )
     with blaming("body"):
         battle = Battle(**asked.model_dump(exclude={"side", "captain"}))
@@ -56,21 +55,21 @@ def _fight(asked: models.NewBattle, crew: Crew) -> Fight:
 
 
 @routes.get("/{battle}")
-def read_battle(battle: str, hangar: Battles, size: Picture) -> models.BattleView:
+def read_battle(battle: str, store: Battles, size: Picture) -> models.BattleView:
     """The battle as it stands."""
-    with hangar.using(battle) as fight:
+    with store.using(battle) as fight:
         return _view(battle, fight, [], size)
 
 
 @routes.post("/{battle}/orders")
 def give_order(
-    battle: str, given: models.Order, hangar: Battles, size: Picture
+    battle: str, given: models.Order, store: Battles, size: Picture
 ) -> models.BattleView:
     """Give the player's order. The captain plays up to the player's next decision.
 
     After 200 decisions in a row it pauses, with `waiting_for` as `captain`, for a null order.
     """
-    with hangar.using(battle) as fight:
+    with store.using(battle) as fight:
         if given.step not in (None, fight.orders_given):
             raise Refusal(409, "step", f"The battle is at step {fight.orders_given}.")
         if given.order is None:
@@ -81,41 +80,41 @@ def give_order(
 
 @routes.get("/{battle}/events")
 def read_events(
-    battle: str, hangar: Battles, since: Annotated[int, Query(ge=0)] = 0
+    battle: str, store: Battles, since: Annotated[int, Query(ge=0)] = 0
 ) -> models.Events:
     """What the player's side has seen happen, less the first `since` events."""
-    with hangar.using(battle) as fight:
+    with store.using(battle) as fight:
         events = fight.events()
     return models.Events(events=events[since:], next=len(events))
 
 
 @routes.get("/{battle}/advice")
-def read_advice(battle: str, hangar: Battles) -> models.BattleAdvice:
+def read_advice(battle: str, store: Battles) -> models.BattleAdvice:
     """The ace's advice to the player, and the player's chances over time."""
-    with hangar.using(battle) as fight:
+    with store.using(battle) as fight:
         advice = fight.advice() if fight.waiting_for == "player" else None
         return models.BattleAdvice(advice=advice, chances=fight.chances())
 
 
 @routes.post("/{battle}/stop")
-def stop_battle(battle: str, hangar: Battles, size: Picture) -> models.BattleView:
+def stop_battle(battle: str, store: Battles, size: Picture) -> models.BattleView:
     """End the battle with no result, so that its replay can be had."""
-    with hangar.using(battle) as fight:
+    with store.using(battle) as fight:
         fight.stopped = True
         return _view(battle, fight, [], size)
 
 
 @routes.get("/{battle}/replay")
-def read_replay(battle: str, hangar: Battles) -> Response:
+def read_replay(battle: str, store: Battles) -> Response:
     """The replay file. It holds both sides' secrets, so the battle must be over."""
-    with hangar.using(battle) as fight, blaming("battle", 409):
+    with store.using(battle) as fight, blaming("battle", 409):
         return Response(fight.replay().dumps(), media_type="application/json")
 
 
 @routes.delete("/{battle}", status_code=204)
-def delete_battle(battle: str, hangar: Battles) -> None:
+def delete_battle(battle: str, store: Battles) -> None:
     """Forget the battle."""
-    hangar.remove(battle)
+    store.remove(battle)
 
 
 def _view(key: str, fight: Fight, frames: list[Frame], size: Point | None) -> models.BattleView:

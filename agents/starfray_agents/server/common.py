@@ -8,10 +8,10 @@ from fastapi import Depends, Query, Request
 
 from starfray.battle import Battle
 from starfray.render.canvas import Point
-from starfray_agents.server.crew import Crew
-from starfray_agents.server.hangar import Hangar
+from starfray_agents.server.directory import CaptainDirectory
 from starfray_agents.server.limits import MAX_ROUND_LIMIT
 from starfray_agents.server.refusals import Refusal
+from starfray_agents.server.store import BattleStore
 
 Pixels = Annotated[
     int | None, Query(ge=200, le=4000, description="Give both, and frames have a picture.")
@@ -19,12 +19,12 @@ Pixels = Annotated[
 
 
 # These are coroutines so that FastAPI does not send each to a thread.
-async def _crew(request: Request) -> Crew:
-    return request.app.state.crew
+async def _directory(request: Request) -> CaptainDirectory:
+    return request.app.state.directory
 
 
-async def _hangar(request: Request) -> Hangar:
-    return request.app.state.hangar
+async def _store(request: Request) -> BattleStore:
+    return request.app.state.store
 
 
 async def _picture(width: Pixels = None, height: Pixels = None) -> Point | None:
@@ -33,8 +33,8 @@ async def _picture(width: Pixels = None, height: Pixels = None) -> Point | None:
     return (width, height) if width and height else None
 
 
-Captains = Annotated[Crew, Depends(_crew)]
-Battles = Annotated[Hangar, Depends(_hangar)]
+Captains = Annotated[CaptainDirectory, Depends(_directory)]
+Battles = Annotated[BattleStore, Depends(_store)]
 Picture = Annotated[Point | None, Depends(_picture)]
 
 

@@ -6,4 +6,4 @@ MAX_REPLAY_MOVES = 10_000
 MAX_OPEN_BATTLES = 256
 IDLE_SECONDS = 3600  # after which an unfinished battle gives way to a new one
 MAX_PLAYOUTS = 1000  # for one decision of `search:N`
-MAX_ROUND_LIMIT = 100  # which bounds the length of a playout, and of a battle's log
+MAX_ROUND_LIMIT = 300  # which bounds the length of a playout, and of a battle's log

@@ -8,12 +8,12 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from starfray.core.events import MAX_DICTATED
 from starfray.core.state import MAX_SHIPS
-from starfray.engine import MAX_SEED
 from starfray.files.reading import is_path
-from starfray.render.frames import Frame, Prompt, ShownEvent
-from starfray.table import MAX_FACE
-from starfray_agents.advice import Counsel
-from starfray_agents.fight import Chances
+from starfray.runtime.dictation import MAX_FACE
+from starfray.runtime.seeds import MAX_SEED
+from starfray_agents.captains.advice import PositionAdvice
+from starfray_agents.play.fight import Chances
+from starfray_agents.play.frames import Frame, Prompt, ShownEvent
 from starfray_agents.server.limits import MAX_PLAYOUTS
 
 
@@ -147,7 +147,7 @@ class Events(BaseModel):
 
 
 class BattleAdvice(BaseModel):
-    advice: Counsel | None = Field(description="None unless the player is to decide.")
+    advice: PositionAdvice | None = Field(description="None unless the player is to decide.")
     chances: list[Chances] = Field(description="At each of the player's decisions so far.")
 
 

@@ -14,13 +14,13 @@ import starfray
 from starfray.battle import Battle, viewer_number
 from starfray.core.state import MAX_SHIPS
 from starfray.definition import Ruleset
-from starfray.files.codec import as_table
-from starfray.files.positions import FORMAT, playable, ruleset_of
 from starfray.files.reading import check_format
 from starfray.files.specs import ShipSpec
-from starfray.render.frames import Lens
 from starfray.replay import Replay
-from starfray_agents.advice import Counsel, battle_at, counsel
+from starfray.runtime.codec import as_table
+from starfray.runtime.positions import FORMAT, playable, ruleset_of
+from starfray_agents.captains.advice import PositionAdvice, advice_on, battle_at
+from starfray_agents.play.frames import Lens
 from starfray_agents.server import limits, models
 from starfray_agents.server.common import Captains, Picture, check_round_limit
 from starfray_agents.server.refusals import Refusal, blaming
@@ -43,14 +43,14 @@ def _battle(position: dict[str, Any], dice: list[int] | None, seed: int | None) 
     return battle
 
 
-@routes.post("/advise", response_model=Counsel)
-def advise(question: models.Question, crew: Captains) -> Response:
+@routes.post("/advise", response_model=PositionAdvice)
+def advise(question: models.Question, directory: Captains) -> Response:
     """The legal orders in a position, best first, and the deciding side's chances."""
     battle = _battle(question.position, question.dice, question.seed)
     with blaming("captain"):
-        captain = crew.captain(battle.ruleset, question.captain, question.seed)
+        captain = directory.captain(battle.ruleset, question.captain, question.seed)
     with blaming("position"), playable():
-        advice = counsel(battle, captain)
+        advice = advice_on(battle, captain)
     # Written here, since FastAPI would go to a second thread to check it.
     return Response(to_json(advice), media_type="application/json")
 
@@ -111,10 +111,10 @@ def _figures(ship: ShipSpec) -> dict[str, str]:
 
 
 @routes.get("/rulesets")
-def rulesets(crew: Captains) -> list[models.RulesetListing]:
+def rulesets(directory: Captains) -> list[models.RulesetListing]:
     """Each game, with its scenarios, ships and captains."""
     found = map(starfray.ruleset, starfray.rulesets())
-    return [models.RulesetListing(**_listing(one), captains=crew.names(one)) for one in found]
+    return [models.RulesetListing(**_listing(one), captains=directory.names(one)) for one in found]
 
 
 @cache

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import hashlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from starfray.core.names import tidy_key
 from starfray.definition import Ruleset
-from starfray.errors import StarfrayError, unknown
+from starfray.errors import StarfrayError, refuse_repeats, unknown
 from starfray.files.specs import ShipSpec, is_one_line
-from starfray_agents.captains import (
-    Captain,
-    NetworkCaptain,
-    ScriptedCaptain,
-    is_captain_file,
-    load_captain,
-)
+from starfray.runtime.pilots import pilot_names
+from starfray_agents.captains.kinds import NetworkCaptain, ScriptedCaptain
+from starfray_agents.captains.loading import is_captain_file, load_captain
+from starfray_agents.captains.protocol import Captain
 from starfray_agents.tournament.recipe import MAX_ENTRANTS, Tournament
 
 
@@ -73,22 +69,14 @@ def entrants_of(ruleset: Ruleset, recipe: Tournament) -> list[Entrant]:
     return entrants
 
 
-def refuse_repeats(kind: str, names: Iterable[str]) -> None:
-    for name, count in Counter(names).most_common(1):
-        if count > 1:
-            raise StarfrayError(f"Two {kind} are called {name!r}. Each needs a name of its own.")
-
-
 def captains_of(ruleset: Ruleset, recipe: Tournament) -> tuple[Captain, list[Captain]]:
     """The captain who flies most studies, and those who meet in `tactics`."""
     listed = recipe.tactics or [f"scripted:{tactic.key}" for tactic in ruleset.tactics]
     captains = [load_captain(ruleset.name, name, 0) for name in (recipe.captain, *listed)]
+    names = {pilot: name for name, pilot in pilot_names(ruleset).items()}  # the fullest is last
     for captain in captains:
         if isinstance(captain, ScriptedCaptain):
-            tactic = captain.pilot >= 0
-            captain.name = (
-                f"scripted:{ruleset.tactics.at(captain.pilot).key}" if tactic else "random"
-            )
+            captain.name = names[captain.pilot]
     _shorten([captain for captain in captains if is_captain_file(captain.name)])
     chief, *rivals = captains
     if not recipe.tactics and chief.name not in {rival.name for rival in rivals}:

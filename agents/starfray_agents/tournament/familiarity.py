@@ -7,10 +7,11 @@ from pathlib import Path
 
 from starfray.core.names import tidy_key
 from starfray.errors import StarfrayError
-from starfray.setups import Setup
-from starfray_agents.captains import Captain, NetworkCaptain
-from starfray_agents.recipe import Recipe
+from starfray.runtime.setups import Setup
+from starfray_agents.captains.kinds import NetworkCaptain
+from starfray_agents.captains.protocol import Captain
 from starfray_agents.tournament.recipe import overruled
+from starfray_agents.training.recipe import Recipe
 
 TERMS = {"ruleset", "scenario", "red", "blue", "rules"}  # of a training recipe
 

@@ -2,58 +2,37 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
 import inspect
 import json
 import secrets
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 import starfray
 import starfray_agents
 from starfray.definition import Ruleset
-from starfray.engine import Engine
 from starfray.errors import StarfrayError
-from starfray.setups import Setup, plan_of
-from starfray.sources import Sources, files_in
-from starfray_agents.arena import play_out
-from starfray_agents.captains import Captain, SearchCaptain
-from starfray_agents.tournament.bridge import Bridge
+from starfray.jit.sources import Sources, files_in
+from starfray.runtime.engine import Engine
+from starfray.runtime.seeds import generator_for, seed_for, words_from
+from starfray.runtime.setups import Setup
+from starfray_agents.captains.kinds import SearchCaptain
+from starfray_agents.captains.protocol import Captain
+from starfray_agents.matches.contests import play_out
+from starfray_agents.matches.restricted import RestrictedCaptain
+from starfray_agents.matches.tally import Tally
 from starfray_agents.tournament.entrants import fingerprint
 
 WATCHED = 256  # of a matchup's battles have their orders counted, which takes a step for each
 JOB_BATTLES = 4096
 SEARCH_JOB_BATTLES = 32
-RESULTS = ("loss", "draw", "win")
 THIS_PROCESS = secrets.token_hex(8)
-
-
-@dataclass
-class Counts:
-    """What came of some battles, for the first captain. Whole numbers add up in any order."""
-
-    pairs: Counter[str] = field(default_factory=Counter)  # "win loss": as red, and then as blue
-    endings: Counter[str] = field(default_factory=Counter)  # "win destroyed"
-    rewards: Counter[str] = field(default_factory=Counter)
-    rounds: Counter[str] = field(default_factory=Counter)
-    orders: Counter[str] = field(default_factory=Counter)
-    enemy_orders: Counter[str] = field(default_factory=Counter)
-
-    def add(self, other: Counts) -> None:
-        for kind, counter in vars(self).items():
-            counter.update(getattr(other, kind))
-
-    @property
-    def battles(self) -> int:
-        return self.endings.total()
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +94,7 @@ def sources_of(ruleset: Ruleset) -> Sources:
     return Sources.of(files_in([*packages, ruleset.folder], "*.py", "*.toml"))
 
 
-def play(job: Job) -> Counts:
+def play(job: Job) -> Tally:
     """Each seed is played twice, in neighbouring rows, with the seats swapped."""
     contest, ruleset = job.contest, job.contest.ruleset
     own, wanted = sources_of(ruleset), job.sources
@@ -124,18 +103,11 @@ def play(job: Job) -> Counts:
             f"A worker has other {ruleset.name} rules. Install the same Starfray everywhere, and "
             "restart any process that was open while its source changed."
         )
-    entropy = np.random.SeedSequence(job.seed, spawn_key=(int(contest.identity, 16), job.first))
-    dice, *whims = map(np.random.default_rng, entropy.spawn(3))
-
-    engine, seat = Engine(ruleset, plan_of(contest.setups), job.battles), np.arange(job.battles) % 2
-    streams = dice.bit_generator.random_raw((2, job.battles // 2)).repeat(2, axis=1)
-    engine.battles["dice"], engine.status["luck"] = streams
-    engine.status["setup"] = seat
-
-    captains = [copy.copy(captain) for captain in contest.captains]
-    for captain, generator in zip(captains, whims, strict=True):
-        captain.generator = generator
-    ours, theirs = Bridge(captains[0], contest.forbidden), Bridge(captains[1])
+    seed = seed_for(job.seed, contest.identity, job.first)
+    engine, seat = Engine.of(contest.setups, job.battles), np.arange(job.battles) % 2
+    engine.set_streams(*words_from(generator_for(seed), job.battles).repeat(2).reshape(2, -1))
+    captains = [c.reseeded(seed_for(seed, "captain", n)) for n, c in enumerate(contest.captains)]
+    ours, theirs = RestrictedCaptain(captains[0], contest.forbidden), RestrictedCaptain(captains[1])
     watched = job.first < WATCHED
     flying = (
         ours if watched or contest.forbidden else captains[0],
@@ -143,30 +115,7 @@ def play(job: Job) -> Counts:
     )
     play_out(engine, flying, seat)
 
-    counts = _counted(engine, seat)
+    tally = Tally.of(engine, seat, paired=True)
     if watched:
-        counts.orders, counts.enemy_orders = ours.orders, theirs.orders
-    return counts
-
-
-def _counted(engine: Engine, seat: np.ndarray) -> Counts:
-    rewards = engine.status["reward"][np.arange(engine.n), seat]
-    results = np.sign(rewards).astype(int) + 1
-    endings = engine.ruleset.endings.keys()
-    return Counts(
-        pairs=_crossed(RESULTS, results[0::2], RESULTS, results[1::2]),
-        endings=_crossed(RESULTS, results, endings, engine.status["ending"]),
-        rewards=_histogram(rewards),
-        rounds=_histogram(engine.status["rounds"]),
-    )
-
-
-def _crossed(names: Any, values: np.ndarray, other_names: Any, others: np.ndarray) -> Counter[str]:
-    keys = [f"{name} {other}" for name in names for other in other_names]
-    counts = np.bincount(values * len(other_names) + others, minlength=len(keys))
-    return +Counter(dict(zip(keys, counts.tolist(), strict=True)))
-
-
-def _histogram(values: np.ndarray) -> Counter[str]:
-    kinds, counts = np.unique(values, return_counts=True)
-    return Counter(dict(zip(map(str, kinds.tolist()), counts.tolist(), strict=True)))
+        tally.orders, tally.enemy_orders = ours.orders, theirs.orders
+    return tally

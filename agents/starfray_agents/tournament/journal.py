@@ -12,10 +12,12 @@ from pathlib import Path
 
 from starfray.errors import StarfrayError
 from starfray.files.reading import check_format
-from starfray_agents.tournament.jobs import Counts, Job
+from starfray_agents.matches.tally import Tally
+from starfray_agents.tournament.jobs import Job
 
 FORMAT = 1
 JOURNAL = "journal.sqlite"
+COUNTERS = "endings", "pairs", "rewards", "rounds", "orders", "enemy_orders"  # a Tally's, in order
 JOBS = "CREATE TABLE jobs (key TEXT PRIMARY KEY, environment TEXT, counts TEXT)"
 
 
@@ -40,7 +42,7 @@ class Journal:
         else:
             raise sqlite3.DataError("it is some other database")
 
-    def counts(self, key: str) -> Counts | None:
+    def counts(self, key: str) -> Tally | None:
         found = self.database.execute("SELECT counts FROM jobs WHERE key = ?", [key]).fetchone()
         if found is None:
             return None
@@ -48,16 +50,16 @@ class Journal:
             tables = json.loads(found[0])
             if tables.pop("crc32", None) not in (None, _checksum(tables)):
                 raise ValueError
-            counts = Counts(**{kind: Counter(table) for kind, table in tables.items()})
+            counts = Tally(*(Counter(tables[kind]) for kind in COUNTERS))
             if counts.battles != int(key.rpartition(" ")[2]):
                 raise ValueError
-        except (ValueError, TypeError, AttributeError):
+        except (ValueError, KeyError, TypeError, AttributeError):
             raise sqlite3.DataError("a job's counts are damaged") from None
         return counts
 
-    def record(self, job: Job, counts: Counts) -> None:
-        tables = vars(counts) | {"crc32": _checksum(vars(counts))}
-        row = job.key, job.contest.ruleset.id, json.dumps(tables)
+    def record(self, job: Job, counts: Tally) -> None:
+        tables = dict(zip(COUNTERS, vars(counts).values(), strict=True))
+        row = job.key, job.contest.ruleset.id, json.dumps(tables | {"crc32": _checksum(tables)})
         self.database.execute("INSERT INTO jobs VALUES (?, ?, ?)", row)
 
 

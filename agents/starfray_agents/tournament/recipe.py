@@ -11,11 +11,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 import starfray
 from starfray.core.names import tidy_key
 from starfray.core.state import MAX_SHIPS
-from starfray.engine import MAX_SEED
 from starfray.errors import unknown
 from starfray.files.reading import FilePath, is_path, read_table
 from starfray.files.specs import Name, Spec, Whole
-from starfray_agents.captains import is_captain_file
+from starfray.runtime.seeds import MAX_SEED
+from starfray_agents.captains.loading import is_captain_file
 
 STUDIES = ("ships", "tactics", "worth", "sweeps", "house_rules")
 MAX_BATTLES = 10**8

@@ -11,8 +11,8 @@ from typing import Any, Self
 import pandas as pd
 
 from starfray.errors import StarfrayError
-from starfray.files.positions import revision_of, ruleset_of
 from starfray.files.reading import FilePath, read_table
+from starfray.runtime.positions import revision_of, ruleset_of
 
 FORMAT = 1
 MATCHUPS, RESULTS, REPORT = "matchups.csv", "results.json", "report.html"

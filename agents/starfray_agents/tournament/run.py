@@ -10,15 +10,16 @@ from typing import Any
 
 from starfray.files.reading import FilePath, write_whole
 from starfray_agents import outputs
-from starfray_agents.captains import load_captain
-from starfray_agents.tournament.jobs import Contest, Counts, Job, play
+from starfray_agents.captains.loading import load_captain
+from starfray_agents.matches.tally import Tally
+from starfray_agents.matches.workers import Workers
+from starfray_agents.tournament.jobs import Contest, Job, play
 from starfray_agents.tournament.journal import JOURNAL, Journal, open_journal
 from starfray_agents.tournament.recipe import Tournament
-from starfray_agents.tournament.report import report
+from starfray_agents.tournament.report.page import report
 from starfray_agents.tournament.results import MATCHUPS, REPORT, RESULTS, Results
 from starfray_agents.tournament.schedule import Schedule
 from starfray_agents.tournament.tables import tabulate
-from starfray_agents.tournament.workers import Workers
 
 FILES = {
     MATCHUPS: outputs.MATCHUPS,
@@ -57,13 +58,13 @@ def run_tournament(
 
 def _play(
     schedule: Schedule, journal: Journal, workers: Workers, progress: Progress | None
-) -> dict[str, Counts]:
+) -> dict[str, Tally]:
     """Each contest's counts, by its identity. One that two studies share is played once."""
     recipe = schedule.recipe
     contests = {matchup.contest.identity: matchup.contest for matchup in schedule.matchups}
-    totals, finished = {identity: Counts() for identity in contests}, 0
+    totals, finished = {identity: Tally() for identity in contests}, 0
 
-    def count(job: Job, counts: Counts) -> None:
+    def count(job: Job, counts: Tally) -> None:
         nonlocal finished
         totals[job.contest.identity].add(counts)
         finished += job.battles
@@ -91,7 +92,7 @@ def _warm_up(contest: Contest) -> None:
     play(next(replace(contest, captains=(scripted, scripted)).jobs(2, 0)))
 
 
-def _results(schedule: Schedule, totals: dict[str, Counts]) -> Results:
+def _results(schedule: Schedule, totals: dict[str, Tally]) -> Results:
     recipe, ruleset, matchups = schedule.recipe, schedule.ruleset, schedule.matchups
     studies = {matchup.study for matchup in matchups}
     unlearned: dict[str, list[str]] = {}

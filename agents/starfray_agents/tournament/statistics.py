@@ -1,4 +1,4 @@
-"""Intervals, ratings and equilibria.
+"""Ratings, equilibria and what stands out.
 
 A table of `scores` has each row's score against each column, and `errors` their standard errors.
 """
@@ -7,44 +7,22 @@ from __future__ import annotations
 
 from itertools import combinations
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any
 
 import choix
 import numpy as np
 from scipy import optimize, sparse
 
-from starfray_agents.arena import Z_95
+from starfray.runtime.seeds import generator_for
+from starfray_agents.matches.tally import Z_95, Estimate
 
-PAIR_SCORES = np.linspace(0, 1, 5)  # the mean score of two battles
 ELO = 400 / np.log(10)  # points for each unit of log-odds
 SUREST = 0.999  # a rating reads no score as more lopsided, so that the unbeaten have one too
 REDRAWS = 200  # of a table within its errors, for the intervals of its equilibrium
 
 
-class Estimate(NamedTuple):
-    """A figure, or an array of them, with its 95% interval."""
-
-    value: Any
-    low: Any
-    high: Any
-
-
 def around(value: Any, error: Any, least: float = -np.inf, most: float = np.inf) -> Estimate:
     return Estimate(value, *(np.clip(value + z * error, least, most) for z in (-Z_95, Z_95)))
-
-
-def paired_score(pairs: np.ndarray) -> tuple[Estimate, float]:
-    """The score and its standard error, from how many pairs came to each of `PAIR_SCORES`.
-
-    Two battles on one seed are not independent, so the pair is the unit. As Agresti and Coull do,
-    the interval adds about two lost and two won, which keeps it honest where all came out alike.
-    """
-    score = float(np.average(PAIR_SCORES, weights=pairs))
-    padded = pairs + Z_95**2 / 2 * np.array([1, 0, 0, 0, 1])
-    centre = np.average(PAIR_SCORES, weights=padded)
-    error = np.sqrt(np.average((PAIR_SCORES - centre) ** 2, weights=padded) / padded.sum())
-    _, low, high = around(centre, error, 0, 1)
-    return Estimate(score, min(float(low), score), max(float(high), score)), float(error)
 
 
 def against_the_field(scores: np.ndarray, errors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -76,7 +54,7 @@ def _laplacian(weights: np.ndarray) -> np.ndarray:
 
 def equilibrium(scores: np.ndarray, errors: np.ndarray) -> Estimate:
     """The mix of rows that no row beats. Of several such, the one whose largest share is least."""
-    noise = np.triu(np.random.default_rng(0).normal(size=(REDRAWS, *scores.shape)) * errors)
+    noise = np.triu(generator_for(0).normal(size=(REDRAWS, *scores.shape)) * errors)
     redrawn = np.clip(scores + noise - noise.transpose(0, 2, 1), 0, 1)
     mixes = _unbeaten_mixes(np.concatenate([[scores], redrawn]))
     low, high = np.quantile(mixes, [0.025, 0.975], axis=0)

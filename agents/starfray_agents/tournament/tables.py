@@ -1,4 +1,4 @@
-"""From each matchup's counts to the tables of results. docs/tournaments.md has their columns."""
+"""From each matchup's tally to the tables of results. docs/tournaments.md has their columns."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from starfray_agents.matches.tally import RESULTS, Estimate, Tally, totals
 from starfray_agents.tournament import statistics
-from starfray_agents.tournament.jobs import RESULTS, WATCHED, Counts
+from starfray_agents.tournament.jobs import WATCHED
 from starfray_agents.tournament.schedule import Matchup
-from starfray_agents.tournament.statistics import Estimate, around
+from starfray_agents.tournament.statistics import around
 
-Played = Sequence[tuple[Matchup, Counts]]
+Played = Sequence[tuple[Matchup, Tally]]
 Row = dict[str, Any]
 GROUPED_BY = {"tactics": "ship", "house_rules": "variant"}  # studies with several round robins
 
@@ -36,21 +37,6 @@ def tabulate(played: Played) -> dict[str, pd.DataFrame]:
     }
 
 
-def _score(counts: Counts) -> tuple[Estimate, float]:
-    pairs = np.zeros(len(statistics.PAIR_SCORES))
-    for results, count in counts.pairs.items():
-        pairs[sum(map(RESULTS.index, results.split()))] += count
-    return statistics.paired_score(pairs)
-
-
-def _totals(counter: Mapping[str, int], word: int) -> Counter[str]:
-    """Counts under keys of two words, added up by one of them."""
-    totals: Counter[str] = Counter()
-    for key, count in counter.items():
-        totals[key.split()[word]] += count
-    return totals
-
-
 def _histogram(counter: Mapping[str, int]) -> tuple[np.ndarray, np.ndarray]:
     values, counts = np.array(sorted((float(key), count) for key, count in counter.items())).T
     return values, counts
@@ -60,11 +46,10 @@ def _columns(name: str, estimate: Estimate, prefix: str = "") -> Row:
     return dict(zip((name, f"{prefix}low", f"{prefix}high"), estimate, strict=True))
 
 
-def _matchup(matchup: Matchup, counts: Counts) -> Row:
-    (score, error), captains = _score(counts), matchup.contest.captains
-    as_red, as_blue = _totals(counts.pairs, 0), _totals(counts.pairs, 1)
-    results, endings = as_red + as_blue, _totals(counts.endings, 1)
-    (rewards, paid), (rounds, lasted) = _histogram(counts.rewards), _histogram(counts.rounds)
+def _matchup(matchup: Matchup, tally: Tally) -> Row:
+    (score, error), captains = tally.estimate(), matchup.contest.captains
+    as_red, as_blue = totals(tally.pairs, 0), totals(tally.pairs, 1)
+    endings, (rounds, lasted) = tally.endings, _histogram(tally.lengths)
     news = (f"{name}: {', '.join(news)}" for name, news in matchup.unlearned.items())
     return {
         "study": matchup.study,
@@ -74,21 +59,19 @@ def _matchup(matchup: Matchup, counts: Counts) -> Row:
         "captain": captains[0].name,
         "enemy_ship": matchup.ships[1],
         "enemy_captain": captains[1].name,
-        "battles": counts.battles,
-        "wins": results["win"],
-        "draws": results["draw"],
-        "losses": results["loss"],
+        "battles": tally.battles,
+        "wins": tally.wins,
+        "draws": tally.draws,
+        "losses": tally.losses,
         **_columns("score", score),
         "error": error,
-        "mean_reward": np.average(rewards, weights=paid),
+        "mean_reward": tally.reward / tally.battles,
         "red_wins": as_red["win"] + as_blue["loss"],
         "blue_wins": as_red["loss"] + as_blue["win"],
-        "mean_rounds": np.average(rounds, weights=lasted),
-        "median_rounds": int(rounds[np.searchsorted(lasted.cumsum(), counts.battles / 2)]),
+        "mean_rounds": tally.rounds / tally.battles,
+        "median_rounds": int(rounds[np.searchsorted(lasted.cumsum(), tally.battles / 2)]),
         "most_rounds": int(rounds[-1]),
-        **{
-            f"ended_{ending.key}": endings[ending.key] for ending in matchup.contest.ruleset.endings
-        },
+        **{f"ended_{ending}": count for ending, count in endings.items()},
         "unlearned": "; ".join(news),
     }
 
@@ -164,11 +147,11 @@ def _circles(robin: RoundRobin) -> Iterator[Row]:
 
 def _endings(played: Played) -> Iterator[Row]:
     seen: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
-    for matchup, counts in played:
+    for matchup, tally in played:
         captains = [captain.name for captain in matchup.contest.captains]
         names = {"ships": matchup.ships, "tactics": captains}.get(matchup.study, ())
         for name, results in zip(names, (RESULTS, RESULTS[::-1]), strict=False):
-            for key, count in counts.endings.items():
+            for key, count in (+tally.outcomes).items():
                 result, ending = key.split()
                 seen[matchup.study, name][results[RESULTS.index(result)], ending] += count
     for (study, entrant), endings in seen.items():
@@ -180,12 +163,12 @@ def _endings(played: Played) -> Iterator[Row]:
 def _orders(played: Played) -> Iterator[Row]:
     given: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     watched: Counter[tuple[str, str, str]] = Counter()
-    for matchup, counts in played:
+    for matchup, tally in played:
         if matchup.study in ("ships", "tactics"):
-            sides = matchup.ships, matchup.contest.captains, (counts.orders, counts.enemy_orders)
+            sides = matchup.ships, matchup.contest.captains, (tally.orders, tally.enemy_orders)
             for ship, captain, orders in zip(*sides, strict=True):
                 given[matchup.study, ship, captain.name].update(orders)
-                watched[matchup.study, ship, captain.name] += min(counts.battles, WATCHED)
+                watched[matchup.study, ship, captain.name] += min(tally.battles, WATCHED)
     for key, orders in given.items():
         where = dict(zip(("study", "ship", "captain"), key, strict=True))
         for order, count in sorted(orders.items()):
@@ -194,16 +177,16 @@ def _orders(played: Played) -> Iterator[Row]:
 
 def _worth(played: Played) -> Iterator[Row]:
     """With nothing forbidden the two sides would be alike, so the score to lose is exactly 0.5."""
-    for matchup, counts in played:
+    for matchup, tally in played:
         if matchup.study == "worth":
-            ruleset, (score, low, high) = matchup.contest.ruleset, _score(counts)[0]
+            ruleset, (score, low, high) = matchup.contest.ruleset, tally.estimate()[0]
             orders = set(ruleset.orders.by_action()[list(matchup.contest.forbidden)].tolist())
-            uses = sum(counts.enemy_orders[ruleset.orders.at(order).key] for order in orders)
+            uses = sum(tally.enemy_orders[ruleset.orders.at(order).key] for order in orders)
             yield {
                 "group": matchup.variant,
                 "ship": matchup.ships[0],
                 **_columns("loss", Estimate(0.5 - score, 0.5 - high, 0.5 - low)),
-                "per_battle": uses / min(counts.battles, WATCHED),
+                "per_battle": uses / min(tally.battles, WATCHED),
             }
 
 

@@ -14,8 +14,16 @@ from torch import nn
 
 import starfray
 from starfray.files.reading import FilePath, is_path, write_whole
-from starfray_agents import captain_file, outputs, vectors
-from starfray_agents.binding import OUT_OF_REACH, Binding, Layout
+from starfray_agents import outputs
+from starfray_agents.captains import vectors
+from starfray_agents.captains.binding import OUT_OF_REACH, Binding, Layout
+from starfray_agents.captains.file import (
+    CHECKSUM_KEY,
+    MANIFEST_KEY,
+    CaptainFile,
+    checksum,
+    manifest,
+)
 from starfray_agents.training.network import Policy
 from starfray_agents.training.outcome import LOSS, outcome_head
 from starfray_agents.training.runs import Checkpoint, Run
@@ -59,13 +67,11 @@ def write_captain(folder: FilePath, path: FilePath) -> None:
         "method": "MaskablePPO league self-play",
         "recipe": _without_folders(recipe.model_dump()),
     }
-    described = captain_file.manifest(
-        ruleset, checkpoint.revision, layout, recipe.temperature, training
-    )
-    described[captain_file.CHECKSUM_KEY] = captain_file.checksum(model.SerializeToString())
-    helper.set_model_props(model, {captain_file.MANIFEST_KEY: json.dumps(described)})
+    described = manifest(ruleset, checkpoint.revision, layout, recipe.temperature, training)
+    described[CHECKSUM_KEY] = checksum(model.SerializeToString())
+    helper.set_model_props(model, {MANIFEST_KEY: json.dumps(described)})
     onnx.checker.check_model(model)
-    file = captain_file.CaptainFile(path, ruleset, model.SerializeToString())
+    file = CaptainFile(path, ruleset, model.SerializeToString())
     vectors.write_vectors(file, vectors.beside(path))
     write_whole(path, file.content)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -11,12 +10,13 @@ import numpy as np
 import torch
 from torch import nn
 
-from starfray.adapters.versus import orders_from, pilot_of
-from starfray.core.loops import CALLER, RANDOM
 from starfray.core.names import NOBODY
-from starfray.engine import Engine
-from starfray_agents.captains import load_captain, sample
-from starfray_agents.recipe import Recipe
+from starfray.runtime.engine import Engine
+from starfray.runtime.opponents import THE_CALLER, Commander, Seats
+from starfray.runtime.seeds import generator_for
+from starfray_agents.captains.kinds import sample
+from starfray_agents.captains.loading import load_captain
+from starfray_agents.training.recipe import Recipe
 
 MOST_SNAPSHOTS = 8
 MEMORY = 0.998  # of the score against a snapshot, for each battle with it
@@ -29,62 +29,53 @@ class Snapshot:
     score: float = 0.5  # the learner's against it, lately
 
 
-class League:
-    """Gives some of `engine`'s rows an opponent. In the rest, the learner flies both sides."""
+class League(Commander):
+    """Gives some of `engine`'s rows an opponent. In the rest, the learner flies both sides.
+
+    As a commander, it flies each row with the snapshot that the row is facing.
+    """
 
     def __init__(self, recipe: Recipe, engine: Engine, seed: int) -> None:
-        self.engine, self.generator = engine, np.random.default_rng([seed, 1])
+        self.engine, self.ruleset = engine, engine.ruleset
+        self.generator, self.has_rival = generator_for(seed, "league"), bool(recipe.rival)
         self.snapshots: list[Snapshot] = []
-        self.rival: Callable[..., Any] | None = None  # a frozen captain, in place of the snapshots
-        self.seat = np.full(engine.n, NOBODY)  # the side that a snapshot or the rival flies
+        self.seat = np.full(engine.n, NOBODY)  # the side that a snapshot flies
         self.facing = np.full(engine.n, NOBODY)  # which snapshot, in the battle under way
-        rows, pilots = np.arange(engine.n), engine.status["pilot"]
+        rows = np.arange(engine.n)
         if recipe.rival:
-            self.rival = load_captain(recipe.ruleset, recipe.rival, seed)
-            pilots[rows, rows % 2] = pilot = pilot_of(engine.ruleset, self.rival)
-            self.seat[:] = rows % 2 if pilot == CALLER else NOBODY
+            self.seats = Seats(engine, [load_captain(recipe.ruleset, recipe.rival, seed)])
+            self.seats.assign(rows, rows % 2, 0)
             return
+        best, *others = [*engine.ruleset.tactics.keys(), "random"]
+        self.seats = Seats(engine, [self, *[best] * len(others), *others])
         lot = self.generator.random(engine.n)
         scripted, past = rows[lot < recipe.scripted_share], rows[lot > 1 - recipe.snapshot_share]
-        others = [RANDOM, *range(1, len(engine.ruleset.tactics))]
-        scripts = self.generator.choice([0] * len(others) + others, len(scripted))
-        pilots[scripted, scripted % 2] = scripts
+        scripts = self.generator.integers(1, len(self.seats.commanders), len(scripted))
+        self.seats.assign(scripted, scripted % 2, scripts)
         self.seat[past] = past % 2
 
-    def take_over(self, actions: np.ndarray) -> np.ndarray:
-        """Replace the learner's actions wherever an opponent decides, and say where that is."""
-        engine = self.engine
-        theirs = engine.status["side"] == self.seat
-        if self.rival is None:
-            theirs &= self.facing != NOBODY
-        if len(rows := np.flatnonzero(theirs)):
-            if self.rival is None:
-                rows = rows[np.argsort(self.facing[rows], kind="stable")]
-                actions[rows] = sample(self._logits(rows), engine.mask[rows], 1, self.generator)
-            else:
-                actions[rows] = orders_from(self.rival, engine, rows)
-        return theirs
-
     @torch.no_grad()
-    def _logits(self, rows: np.ndarray) -> np.ndarray:
-        """The rows must be in the order of their snapshots."""
-        counts = np.bincount(self.facing[rows], minlength=len(self.snapshots)).tolist()
-        parts = zip(
-            self.snapshots, torch.from_numpy(self.engine.obs[rows]).split(counts), strict=True
-        )
-        return torch.cat([past.actor(seen) for past, seen in parts if len(seen)]).numpy()
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        logits = np.empty(engine.mask[rows].shape, np.float32)
+        for number, past in enumerate(self.snapshots):
+            if (its := self.facing[rows] == number).any():
+                logits[its] = past.actor(torch.from_numpy(engine.obs[rows[its]])).numpy()
+        return sample(logits, engine.mask[rows], 1, self.generator)
+
+    def _face(self, rows: np.ndarray, snapshots: Any) -> None:
+        self.facing[rows] = snapshots
+        self.seats.assign(rows, self.seat[rows], np.where(snapshots == NOBODY, THE_CALLER, 0))
 
     def keep_score(self) -> None:
         """Note the battles that the last step ended, and draw the snapshots for the next."""
-        status = self.engine.status
-        ended = np.flatnonzero(status["done"] & (self.seat != NOBODY))
+        ended = np.flatnonzero(self.engine.done & (self.seat != NOBODY))
         if not (self.snapshots and len(ended)):
             return
         for row in ended[self.facing[ended] != NOBODY].tolist():
-            past, winner = self.snapshots[self.facing[row]], status["winner"][row]
+            past, winner = self.snapshots[self.facing[row]], self.engine.winner[row]
             points = 0.5 if winner == NOBODY else float(winner != self.seat[row])
             past.score = MEMORY * past.score + (1 - MEMORY) * points
-        self.facing[ended] = self.generator.choice(len(self.snapshots), len(ended), p=self.odds())
+        self._face(ended, self.generator.choice(len(self.snapshots), len(ended), p=self.odds()))
 
     def odds(self) -> np.ndarray:
         """Each snapshot's chance of being drawn goes by the square of its score."""
@@ -93,7 +84,7 @@ class League:
 
     def enrol(self, actor: nn.Module, steps: int) -> None:
         """Add a snapshot, in place of the least troublesome if the league is full."""
-        if self.rival is not None:
+        if self.has_rival:
             return
         newcomer = Snapshot(steps, deepcopy(actor).cpu())
         if len(self.snapshots) < MOST_SNAPSHOTS:
@@ -101,4 +92,4 @@ class League:
             return
         easiest = int(self.odds().argmin())
         self.snapshots[easiest] = newcomer
-        self.facing[self.facing == easiest] = NOBODY
+        self._face(np.flatnonzero(self.facing == easiest), NOBODY)

@@ -14,10 +14,10 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from torch import Tensor, nn
 
 import starfray
-from starfray.core.machine import OBSERVATION_LIMIT
-from starfray_agents.binding import OUT_OF_REACH, Binding, Layout
-from starfray_agents.recipe import Recipe
+from starfray.jit.machine import OBSERVATION_LIMIT
+from starfray_agents.captains.binding import OUT_OF_REACH, Binding, Layout
 from starfray_agents.training.optimiser import Muon
+from starfray_agents.training.recipe import Recipe
 
 VALUE_WIDTH = 64
 
@@ -85,6 +85,11 @@ class Policy(MaskableActorCriticPolicy):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.action_dist = MaskedChoice(len(self.action_net.state_dict()["bias"]))
+        layers = *self.features_extractor.layers, *self.mlp_extractor.value_net
+        hidden = [layer.weight for layer in layers if isinstance(layer, nn.Linear)]
+        rest = [each for each in self.parameters() if not any(each is one for one in hidden)]
+        groups = {"name": "hidden", "params": hidden}, {"name": "heads and biases", "params": rest}
+        self.optimizer = Muon(groups, self.optimizer.defaults["lr"])
 
     @classmethod
     def of(cls, recipe: Recipe, layout: Layout | None = None) -> Policy:
@@ -121,5 +126,4 @@ def policy_options(recipe: Recipe, layout: Layout) -> dict[str, Any]:
         "features_extractor_kwargs": {"layers": recipe.layers, "boosts": layout.boost_of_each()},
         "net_arch": {"pi": [], "vf": [VALUE_WIDTH]},
         "activation_fn": nn.ReLU,
-        "optimizer_class": Muon,
     }

@@ -1,4 +1,4 @@
-"""Muon, in float32. torch's own works in bfloat16, which most CPUs only emulate."""
+"""Muon, in float32. torch's own works in bfloat16, and is ten times slower on a CPU without it."""
 
 from __future__ import annotations
 
@@ -11,27 +11,28 @@ from torch import Tensor
 MOMENTUM, SECOND_MOMENTUM = 0.9, 0.99
 NEWTON_SCHULZ = 3.4445, -4.7750, 2.0315  # Keller Jordan's coefficients
 ITERATIONS = 4
-HEAD_TENSORS = 4  # a policy's last parameters: the weights and biases of its logits and its value
 SIZE_OF_ADAMS_STEP = 0.2  # root mean square, so that one learning rate serves both kinds of step
 
 
-class Muon(torch.optim.Optimizer):
-    """Steps a hidden layer by its momentum made orthogonal, and everything else as Adam does."""
+class Muon(torch.optim.Adam):
+    """Steps the group named `hidden` by its momentum made orthogonal, and the rest as Adam does."""
 
-    def __init__(self, parameters: Iterable[Tensor], lr: float) -> None:
-        super().__init__(parameters, {"lr": lr})
+    def __init__(self, groups: Iterable[Any], lr: float) -> None:
+        super().__init__(groups, lr, betas=(MOMENTUM, SECOND_MOMENTUM), eps=1e-6)
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        for group in self.param_groups:
-            heads = group["params"][-HEAD_TENSORS:]
-            for weights in group["params"]:
-                hidden = weights.dim() == 2 and not any(weights is head for head in heads)
-                direction = self._orthogonal(weights) if hidden else self._adam(weights)
-                weights.sub_(direction, alpha=group["lr"])
+        (hidden,) = (group for group in self.param_groups if group["name"] == "hidden")
+        for weights in hidden["params"]:
+            weights.sub_(self._orthogonal(weights), alpha=hidden["lr"])
+            weights.grad = None  # so that Adam leaves it be
+        super().step()
 
     def _orthogonal(self, weights: Any) -> Tensor:
-        momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights))
+        state = self.state[weights]
+        if not state:  # Adam will load no state without a count of steps
+            state.update(momentum=torch.zeros_like(weights), step=torch.tensor(0.0))
+        momentum = state["momentum"]
         momentum.lerp_(weights.grad, 1 - MOMENTUM)
         ahead = weights.grad.lerp(momentum, MOMENTUM)
         tall = ahead.shape[0] > ahead.shape[1]
@@ -43,12 +44,3 @@ class Muon(torch.optim.Optimizer):
                 wide, gram.addmm(gram, gram, beta=third, alpha=fifth), wide, beta=first
             )
         return (wide.T if tall else wide) * SIZE_OF_ADAMS_STEP * max(weights.shape) ** 0.5
-
-    def _adam(self, weights: Any) -> Tensor:
-        state = self.state[weights]
-        if not state:
-            state.update(mean=torch.zeros_like(weights), square=torch.zeros_like(weights), steps=0)
-        state["steps"] += 1
-        mean = state["mean"].lerp_(weights.grad, 1 - MOMENTUM) / (1 - MOMENTUM ** state["steps"])
-        square = state["square"].lerp_(weights.grad.square(), 1 - SECOND_MOMENTUM)
-        return mean / ((square / (1 - SECOND_MOMENTUM ** state["steps"])).sqrt() + 1e-6)

@@ -7,25 +7,27 @@ import torch
 from torch import Tensor, nn
 
 import starfray
-from starfray.engine import Engine
-from starfray.setups import plan_of
-from starfray_agents.arena import play_out
-from starfray_agents.binding import Binding
-from starfray_agents.captains import sample
-from starfray_agents.curriculum import curriculum, deal_rows
-from starfray_agents.recipe import Recipe
+from starfray.runtime.engine import Engine
+from starfray.runtime.opponents import Commander
+from starfray.runtime.seeds import generator_for
+from starfray_agents.captains.binding import Binding
+from starfray_agents.captains.kinds import sample
+from starfray_agents.matches.contests import play_out
+from starfray_agents.training.curriculum import curriculum, deal_rows
 from starfray_agents.training.network import Policy
+from starfray_agents.training.recipe import Recipe
 
 WIN, DRAW, LOSS = range(3)
 KEPT_SHARE = 0.05  # of the positions, since neighbouring ones say much the same
 
 
-class _Diarist:
+class _FeatureCollector(Commander):
     """Flies both sides, and keeps the hidden layers' outputs in some positions."""
 
-    def __init__(self, policy: Policy, binding: Binding, temperature: float) -> None:
-        self.policy, self.binding, self.temperature = policy, binding, temperature
-        self.generator = np.random.default_rng(0)
+    def __init__(self, recipe: Recipe, policy: Policy, binding: Binding) -> None:
+        self.ruleset, self.temperature = starfray.ruleset(recipe.ruleset), recipe.temperature
+        self.policy, self.binding = policy, binding
+        self.generator = generator_for(0, "outcome")
         self.entries: list[tuple[Tensor, np.ndarray, np.ndarray]] = []  # features, rows, sides
 
     @torch.no_grad()
@@ -35,20 +37,20 @@ class _Diarist:
         kept = self.generator.random(len(rows)) < KEPT_SHARE
         judgement = self.policy.mlp_extractor.value_net(shared[kept])
         features = torch.cat([shared[kept], judgement], dim=1)  # a value alone hides the draws
-        self.entries.append((features, rows[kept], engine.status["side"][rows[kept]]))
+        self.entries.append((features, rows[kept], engine.side[rows[kept]]))
         logits = self.binding.logits(self.policy.action_net(shared).numpy())
         actions = sample(logits, engine.mask[rows], self.temperature, self.generator)
         return self.binding.with_script(actions, engine, rows)
 
 
 def outcome_head(recipe: Recipe, policy: Policy, binding: Binding, battles: int) -> nn.Linear:
-    mix, diarist = curriculum(recipe), _Diarist(policy, binding, recipe.temperature)
-    engine = Engine(starfray.ruleset(recipe.ruleset), plan_of(list(mix)), battles)
+    mix, collector = curriculum(recipe), _FeatureCollector(recipe, policy, binding)
+    engine = Engine.of(list(mix), battles)
     engine.seed(0)
-    engine.status["setup"] = deal_rows(mix, battles)
-    play_out(engine, (diarist, diarist), np.zeros(battles, np.int64))
-    features, rows, sides = zip(*diarist.entries, strict=True)
-    fared = np.sign(engine.status["reward"][np.concatenate(rows), np.concatenate(sides)])
+    engine.set_setups(deal_rows(mix, battles))
+    play_out(engine, (collector, collector), np.zeros(battles, np.int64))
+    features, rows, sides = zip(*collector.entries, strict=True)
+    fared = np.sign(engine.reward[np.concatenate(rows), np.concatenate(sides)])
     return _fit(torch.cat(features), torch.from_numpy(DRAW - fared).long())
 
 

@@ -16,15 +16,16 @@ import torch
 
 import starfray
 from starfray.errors import StarfrayError
-from starfray.files.positions import ruleset_of
 from starfray.files.reading import FilePath, read_table, write_whole
 from starfray.files.specs import Spec
-from starfray_agents import outputs, vectors
-from starfray_agents.binding import Binding, Layout
-from starfray_agents.recipe import Recipe
+from starfray.runtime.positions import ruleset_of
+from starfray_agents import outputs
+from starfray_agents.captains import vectors
+from starfray_agents.captains.binding import Binding, Layout
 from starfray_agents.training.curve import Point
 from starfray_agents.training.league import Snapshot
 from starfray_agents.training.network import Policy, rebound
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.selfplay import SelfPlayPPO
 
 FORMAT = 1
@@ -136,7 +137,8 @@ class Run:
         binding = Binding(checkpoint.layout, starfray.ruleset(checkpoint.recipe.ruleset))
         with self._reading(checkpoint) as tensors:
             policy.load_state_dict(rebound(tensors["weights"], binding))
-            if binding.unchanged:  # or else its momentum is for other weights
+            # Momentum is soon built up again, where it was kept for other weights or groups.
+            if binding.unchanged and "name" in tensors["optimiser"]["param_groups"][0]:
                 policy.optimizer.load_state_dict(tensors["optimiser"])
             league = []
             for saved in tensors["league"]:

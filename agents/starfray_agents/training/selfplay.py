@@ -14,11 +14,11 @@ from torch import Tensor
 from starfray.batch import Batch
 from starfray.core.names import NOBODY
 from starfray.core.outcomes import ROUND_LIMIT
-from starfray_agents.binding import Layout
-from starfray_agents.curriculum import curriculum, deal_rows
-from starfray_agents.recipe import Recipe
+from starfray_agents.captains.binding import Layout
+from starfray_agents.training.curriculum import curriculum, deal_rows
 from starfray_agents.training.league import League
 from starfray_agents.training.network import Policy, policy_options
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.vec_env import NativeVecEnv, Step
 
 DOUBT = 0.25  # the entropy bonus while imitating, which leaves PPO something to explore
@@ -34,7 +34,7 @@ class SelfPlayVecEnv(NativeVecEnv):
         mix = curriculum(recipe)
         self.batch = Batch.from_setups(list(mix), recipe.rows, seed=seed)
         super().__init__(self.batch.engine)
-        self.engine.status["setup"] = deal_rows(mix, recipe.rows)
+        self.engine.set_setups(deal_rows(mix, recipe.rows))
         self.league = League(recipe, self.engine, seed)
         self.contempt, self.imitating, self.guidance = recipe.contempt, False, 0.0
         self.actor = np.zeros(recipe.rows, np.int64)  # the side that decided
@@ -55,10 +55,10 @@ class SelfPlayVecEnv(NativeVecEnv):
         if self.imitating or self.guidance:
             self.lesson = batch.scripted_actions()
         self.bonus = self._guide(actions)
-        self.own = ~self.league.take_over(actions)
+        self.own = ~self.league.seats.give_orders(actions)
         batch.step(actions)
         self.league.keep_score()
-        tame = (batch.ending == ROUND_LIMIT) | (self.engine.status["winner"] == NOBODY)
+        tame = (batch.ending == ROUND_LIMIT) | (self.engine.winner == NOBODY)
         self.pay[:] = batch.reward - self.contempt * (batch.done & tame)[:, None]
         return batch.obs.copy(), self.pay[self._rows, self.actor], batch.done.copy(), self._no_infos
 
@@ -66,7 +66,7 @@ class SelfPlayVecEnv(NativeVecEnv):
         """It grows with the crowd, in which the result says little about any one order."""
         if not self.guidance:
             return 0.0
-        ships = self.engine.battles["ships"]["in_play"].sum(axis=1)
+        ships = self.engine.ships_in_play()
         return self.guidance * np.maximum(ships - 1, 1) * (actions == self.lesson)
 
 

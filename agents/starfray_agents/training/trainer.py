@@ -13,12 +13,13 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from starfray.errors import StarfrayError
 from starfray.files.reading import FilePath, write_whole
-from starfray_agents.arena import contest
-from starfray_agents.captains import sample
-from starfray_agents.curriculum import yardstick
-from starfray_agents.recipe import Recipe
+from starfray.runtime.seeds import generator_for, seed_for
+from starfray_agents.captains.kinds import sample
+from starfray_agents.matches.contests import contest
 from starfray_agents.training import curve
+from starfray_agents.training.curriculum import yardstick
 from starfray_agents.training.export import write_captain
+from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Checkpoint, Run
 from starfray_agents.training.selfplay import SelfPlayPPO, build_model
 
@@ -87,7 +88,7 @@ class _Coach(BaseCallback):
         recipe, model, left = self.recipe, self.model, 1 - self.progress
         model.lr_schedule = lambda _: recipe.learning_rate * left
         model.ent_coef = recipe.entropy * left
-        model.env.engine.status["shaping"] = recipe.shaping * left
+        model.env.engine.set_shaping(recipe.shaping * left)
         model.env.guidance = recipe.guidance * left
         model.env.imitating = self.progress < recipe.imitation
 
@@ -100,14 +101,15 @@ class _Coach(BaseCallback):
 
     def _review(self) -> None:
         recipe, model = self.recipe, self.model
-        actor, generator = model.policy.actor(), np.random.default_rng([recipe.seed, self.steps])
+        seed = seed_for(recipe.seed, "review", self.steps)
+        actor, generator = model.policy.actor(), generator_for(seed)
 
         @torch.no_grad()
         def learner(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
             logits = actor(torch.from_numpy(observations).to(model.device)).cpu().numpy()
             return sample(logits, masks, recipe.temperature, generator)
 
-        captains, seed = (learner, recipe.rival or "scripted"), int(generator.integers(1 << 63))
+        captains = learner, recipe.rival or "scripted"
         score = contest([self.yardstick], captains, REVIEW_BATTLES, seed)[0].score
         self.curve.append(
             curve.Point(steps=self.steps, seconds=round(self.seconds, 1), score=score)
@@ -144,8 +146,8 @@ def _learn(
     recipe: Recipe, run: Run, start: Checkpoint, resume: bool, device: str, report: Report | None
 ) -> Checkpoint:
     torch.set_num_threads(1)  # a second thread is slower at these sizes, and varies the result
-    seeds = np.random.SeedSequence([recipe.seed, start.steps])
-    model = build_model(recipe, int(seeds.generate_state(1)[0]), device)
+    seed = seed_for(recipe.seed, "learner", start.steps) >> 32  # stable-baselines3 takes 32 bits
+    model = build_model(recipe, seed, device)
     if resume:
         model.env.league.snapshots = run.restore(start, model.policy)
         model.num_timesteps = start.steps

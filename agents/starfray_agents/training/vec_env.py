@@ -11,7 +11,7 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from starfray.adapters.common import observation_space
 from starfray.adapters.versus import Versus
-from starfray.engine import Engine
+from starfray.runtime.engine import Engine
 
 Step = tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]
 

@@ -28,7 +28,7 @@ class AEC(Crewed, AECEnv):
         self._require_reset()
         if agent == self.agent_selection and not self._over:
             return self._deciding_view()
-        view = self._engine.peek(self._viewer(agent))[0]
+        view = self._engine.peek(self._viewer(agent))
         return {"observation": view, "action_mask": np.zeros(self._width, np.int8)}
 
     def step(self, action: Any) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 from gymnasium import spaces
 
 from starfray.battle import Battle
-from starfray.core.machine import OBSERVATION_LIMIT
 from starfray.definition import Ruleset
-from starfray.engine import Engine
 from starfray.errors import StarfrayError, unknown
-from starfray.render.narration import transcript
+from starfray.jit.machine import OBSERVATION_LIMIT
+from starfray.runtime.engine import Engine
+from starfray.runtime.narration import transcript
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
 RENDER_FPS = 4
@@ -59,7 +59,7 @@ class Renderer:
         self.told = 0
         self.window: Any = None
         if mode == "ansi":
-            engine.heard = []
+            engine.event_log = []
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"window": None}

@@ -10,14 +10,13 @@ from gymnasium import spaces
 
 from starfray import registry
 from starfray.adapters import common
-from starfray.batch import checked_shaping
 from starfray.battle import Battle
-from starfray.core import loops
 from starfray.core.names import SIDES
-from starfray.core.sides import side_size
-from starfray.engine import Engine
+from starfray.core.sides import flagship, side_size
 from starfray.errors import StarfrayError, within
-from starfray.setups import Setup, plan_of
+from starfray.runtime.engine import Engine
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.setups import Setup
 
 Observation = dict[str, np.ndarray]
 
@@ -47,9 +46,9 @@ class Crewed:
     ) -> None:
         self.ruleset = registry.ruleset(ruleset)
         setup = Setup(self.ruleset, scenario, red, blue, rules)
-        self._engine = Engine(self.ruleset, plan_of([setup]), 1)
+        self._engine = Engine.of([setup], 1)
         self._engine.seed(None)
-        self._engine.first_status.shaping = checked_shaping(shaping)
+        self._engine.set_shaping(shaping)
         self._illegal = common.IllegalActions(self.ruleset, illegal)
         self._renderer = common.Renderer(self._engine, render_mode)
         self._decisions = 0
@@ -100,7 +99,8 @@ class Crewed:
     def state(self) -> np.ndarray:
         """What red's flagship sees, and then what blue's does."""
         self._require_reset()
-        return np.concatenate([self._engine.peek(-1 - side)[0] for side in range(len(SIDES))])
+        flagships = (flagship(self._engine.first_battle, side) for side in range(len(SIDES)))
+        return np.concatenate([self._engine.peek(slot) for slot in flagships])
 
     def render(self) -> Any:
         self._require_reset()
@@ -117,7 +117,7 @@ class Crewed:
         """Start a battle, and return the agent that decides first."""
         if seed is not None:
             self._engine.seed(seed)
-        self._engine.command(loops.RESTART)
+        self._engine.restart()
         self.agents = self.possible_agents.copy()
         self._decisions = self._renderer.told = 0
         self._started = True
@@ -133,9 +133,8 @@ class Crewed:
         legal = 0 <= action < self._width and engine.mask.item(action)
         if not legal:
             self._illegal.report(action, f"for {agent}")
-            action = engine.choose(loops.SAFE)[0]
-        engine.actions[0] = action
-        engine.step()
+            action = engine.choose(Pilot.SAFE)[0]
+        engine.step(action)
         self._decisions += 1
         if self.render_mode == "human":
             self.render()
@@ -153,8 +152,8 @@ class Crewed:
         return {"observation": engine.obs[0].copy(), "action_mask": engine.mask[0].astype(np.int8)}
 
     def _viewer(self, agent: str) -> int:
-        """For `Engine.peek`: the agent's ship or, if it has none in this battle, its side."""
+        """The slot of the agent's ship or, if it has none in this battle, of its flagship."""
         battle, (side, ship) = self._engine.first_battle, self._post_of[agent]
         if ship is None or ship >= side_size(battle, side):
-            return -1 - side
+            return flagship(battle, side)
         return battle.first_slot[side] + ship

@@ -58,7 +58,7 @@ class Parallel(Crewed, ParallelEnv):
     def _observations(self) -> dict[str, Observation]:
         only_pass = (np.arange(self._width) == PASS).astype(np.int8)
         viewers = {agent: self._viewer(agent) for agent in self.agents}
-        views = {viewer: self._engine.peek(viewer)[0] for viewer in set(viewers.values())}
+        views = {viewer: self._engine.peek(viewer) for viewer in set(viewers.values())}
         return {
             agent: self._deciding_view()
             if agent == self.active_agent

@@ -12,8 +12,8 @@ from gymnasium.vector.utils import batch_space
 from starfray.adapters import common
 from starfray.adapters.versus import Versus
 from starfray.battle import Battle
-from starfray.core.loops import RANDOM
 from starfray.errors import StarfrayError, within
+from starfray.runtime.pilots import Pilot
 
 Info = dict[str, Any]
 
@@ -70,7 +70,7 @@ class VectorEnv(vector.VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
         self._steps += 1
         terminated = versus.done & ~spent
         truncated = (self._steps >= (self._limit or np.inf)) & ~versus.done
-        versus.done[truncated] = True
+        versus.engine.abandon(truncated)
         info = _with_flags("illegal_action", illegal, illegal.copy())
         if self._mode == AutoresetMode.SAME_STEP and versus.done.any():
             info |= self._final_info(versus.done.copy())
@@ -101,7 +101,7 @@ class VectorEnv(vector.VectorEnv[np.ndarray, np.ndarray, np.ndarray]):
 
     def random_actions(self) -> np.ndarray:
         """A legal action for each row, as the `random` captain would choose."""
-        return self._versus.engine.choose(RANDOM)
+        return self._versus.engine.choose(Pilot.RANDOM)
 
     def render(self) -> Any:
         if self.render_mode is None or not self._started:

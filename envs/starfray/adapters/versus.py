@@ -9,42 +9,16 @@ import numpy as np
 
 from starfray import registry
 from starfray.adapters.common import PASS, IllegalActions, one_of
-from starfray.batch import checked_actions, checked_shaping
-from starfray.core import loops
 from starfray.core.names import SIDES
-from starfray.definition import Ruleset
-from starfray.engine import Engine, pilot_named
 from starfray.errors import StarfrayError
-from starfray.setups import Setup, plan_of
+from starfray.runtime import loops
+from starfray.runtime.engine import Engine, checked_actions
+from starfray.runtime.opponents import THE_CALLER, Seats, are_legal
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.seeds import generator_for
+from starfray.runtime.setups import Setup
 
-
-def pilot_of(ruleset: Ruleset, captain: Any) -> int:
-    """The compiled pilot that `captain` is, or CALLER if it has to be called from Python."""
-    if isinstance(captain, str):
-        return pilot_named(ruleset, captain)
-    if not (callable(captain) or hasattr(captain, "command")):
-        raise StarfrayError(f"An opponent is a tactic's name or a callable, not {captain!r}.")
-    if getattr(captain, "ruleset", ruleset) is not ruleset:
-        raise StarfrayError(f"That captain flies {captain.ruleset}, not {ruleset}.")
-    return getattr(captain, "pilot", loops.CALLER)
-
-
-def orders_from(policy: Any, engine: Engine, rows: np.ndarray) -> np.ndarray:
-    """The policy's actions for these rows, all legal. One that has `command` reads the battles."""
-    if hasattr(policy, "command"):
-        given = policy.command(engine, rows)
-    else:
-        given = policy(engine.obs[rows], engine.mask[rows])
-    actions = checked_actions(given, len(rows))
-    for index in np.flatnonzero(~are_legal(engine.mask, rows, actions))[:1]:
-        named = engine.ruleset.action_name(int(actions[index]))
-        raise StarfrayError(f"{policy!r} chose the illegal action {named}.")
-    return actions
-
-
-def are_legal(mask: np.ndarray, rows: np.ndarray, actions: np.ndarray) -> np.ndarray:
-    in_table = (actions >= 0) & (actions < mask.shape[1])
-    return in_table & mask[rows, actions * in_table]
+OPPONENT = 0  # its number in the seats
 
 
 class Versus:
@@ -61,12 +35,11 @@ class Versus:
         threads: int = 1,
     ) -> None:
         self.ruleset = ruleset = setups[0].ruleset
-        self.engine = Engine(ruleset, plan_of(setups), n, threads)
-        self.engine.status["shaping"] = checked_shaping(shaping)
+        self.engine = Engine.of(setups, n, threads)
+        self.engine.set_shaping(shaping)
         self.illegal = IllegalActions(ruleset, illegal)
         self.side = one_of("side", side, [*SIDES, "random"])
-        self.pilot = pilot_of(ruleset, opponent)
-        self.policy = opponent if self.pilot == loops.CALLER else None
+        self.seats = Seats(self.engine, [opponent])
         self.rows = np.arange(self.engine.n)
         self.learner = np.zeros(self.engine.n, np.int64)
         self.seed(None)
@@ -87,11 +60,11 @@ class Versus:
 
     @property
     def done(self) -> np.ndarray:
-        return self.engine.status["done"]
+        return self.engine.done
 
     def seed(self, seed: int | None) -> None:
         self.engine.seed(seed)
-        self.seating = np.random.default_rng(seed)
+        self.seating = generator_for(seed, "sides")
 
     def masks(self) -> np.ndarray:
         """A new array of masks. A finished row can only pass, so that none is empty."""
@@ -101,17 +74,17 @@ class Versus:
 
     def restart(self, rows: np.ndarray) -> None:
         """Bring these rows, given by number, to the learner's first decision in a new battle."""
-        status = self.engine.status
         for _ in range(loops.MAX_RESTARTS):
             if len(rows) == 0:
                 return
             drawn = self.side == "random"
             sides = self.seating.integers(2, size=len(rows)) if drawn else SIDES.index(self.side)
-            self.learner[rows] = status["watcher"][rows] = sides
-            status["pilot"][rows, sides] = loops.CALLER
-            status["pilot"][rows, 1 - sides] = self.pilot
-            self.engine.command(loops.RESTART, rows)
-            self._let_opponent_play(np.zeros(self.engine.n))
+            self.learner[rows] = sides
+            self.engine.set_watchers(sides, rows)
+            self.seats.assign(rows, sides, THE_CALLER)
+            self.seats.assign(rows, 1 - sides, OPPONENT)
+            self.engine.restart(rows)
+            self.seats.play_on(lambda moved: None)
             rows = rows[self.done[rows]]
         raise StarfrayError("These ships' battles end before the learner has anything to decide.")
 
@@ -123,23 +96,14 @@ class Versus:
         if illegal.any():
             row = int(illegal.argmax())
             self.illegal.report(int(actions[row]), f"in row {row}" if engine.n > 1 else "now")
-            actions = np.where(illegal, engine.choose(loops.SAFE), actions.astype(np.int64))
-        engine.actions[:] = actions
-        engine.actions[~playing] = loops.HOLD
-        engine.step()
-        rewards = np.where(playing, engine.status["reward"][self.rows, self.learner], 0.0)
-        self._let_opponent_play(rewards)
-        return rewards, illegal
+            actions = np.where(illegal, engine.choose(Pilot.SAFE), actions.astype(np.int64))
+        rewards = np.zeros(engine.n)
 
-    def _let_opponent_play(self, rewards: np.ndarray) -> None:
-        """A compiled opponent has played already. A callable one plays here."""
-        engine = self.engine
-        while self.policy is not None:
-            waiting = engine.mask.any(axis=1) & ~self.done
-            rows = np.flatnonzero((engine.status["side"] != self.learner) & waiting)
-            if len(rows) == 0:
-                return
-            engine.actions[:] = loops.HOLD
-            engine.actions[rows] = orders_from(self.policy, engine, rows)
-            engine.step()
-            rewards[rows] += engine.status["reward"][rows, self.learner[rows]]
+        def pay(rows: np.ndarray) -> None:
+            rewards[rows] += engine.reward[rows, self.learner[rows]]
+
+        rows = np.flatnonzero(playing)
+        engine.step(actions[rows], rows)
+        pay(rows)
+        self.seats.play_on(pay)
+        return rewards, illegal

@@ -8,9 +8,9 @@ before anything that was already waiting.
 from __future__ import annotations
 
 from starfray.core.compiler import rule
-from starfray.core.machine import copy_record
 from starfray.core.names import NOBODY
 from starfray.core.state import BattleState, Task
+from starfray.jit.machine import copy_record
 
 
 @rule

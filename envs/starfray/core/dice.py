@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from starfray.core.compiler import rule
 from starfray.core.events import DIE, EVERYONE, ROLL, emit, table_at
-from starfray.core.machine import signed, unsigned
 from starfray.core.names import NOBODY
 from starfray.core.state import BattleState
+from starfray.jit.machine import signed, unsigned
 
 # The constants of the SplitMix64 generator.
 STRIDE = 0x9E3779B97F4A7C15

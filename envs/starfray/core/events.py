@@ -6,16 +6,16 @@ dice that have been dictated.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from string import Formatter
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from starfray.core.compiler import rule
-from starfray.core.machine import pointer_to
 from starfray.core.names import NOBODY, Names
 from starfray.core.records import Record, many, number, part, slot
 from starfray.core.state import BattleState
+from starfray.jit.machine import pointer_to
 
 MAX_DICTATED = 4096  # dice for one action
 MAX_ENTRIES = 1 << 17
@@ -35,6 +35,21 @@ class Aboard:
 
     def __call__(self, number: int) -> object:
         return self.value(number)
+
+
+class Die(NamedTuple):
+    sides: int
+    face: int
+    kind: int = 0
+
+
+def add_up(purpose: int, dice: Sequence[Die], modifier: int) -> str:
+    """Dice that are summed: `4 + 2 + 6 = 12`."""
+    faces = " + ".join(str(die.face) for die in dice)
+    if modifier:
+        faces += f" ({modifier:+})"
+    total = sum(die.face for die in dice) + modifier
+    return f"{faces} = {total}" if len(dice) > 1 or modifier else faces
 
 
 class Events(Names):

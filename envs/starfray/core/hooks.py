@@ -45,8 +45,8 @@ def strength(battle: BattleState, side: int) -> float:
 
 
 @hook
-def tactic(battle: BattleState, which: int, luck: int) -> int:
-    """A scripted tactic's legal action. `luck` is for `dice.below`; the real dice are barred."""
+def tactic(battle: BattleState, which: int, randomness: int) -> int:
+    """A tactic's legal action. `randomness` is for `dice.below`: the real dice are barred."""
     raise NotImplementedError
 
 

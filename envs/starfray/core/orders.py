@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from starfray.core.compiler import rule
-from starfray.core.machine import count_bits, reset
 from starfray.core.names import Names
 from starfray.core.state import WORD_BITS, WORDS, BattleState
+from starfray.jit.machine import count_bits, reset
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ import numpy as np
 
 from starfray.core.labels import KEY_BYTES
 from starfray.core.names import NOBODY, Names
+from starfray.jit.machine import RECORD_OF
 
 MAX_SLOTS = 17  # eight units a side and one neutral
 
@@ -179,9 +180,6 @@ class Record(ctypes.Structure, metaclass=_RecordType):
     def over(cls, array: Any) -> ctypes.Array[Self]:
         """Plain Python views of a numpy array of these records."""
         return (cls * len(array)).from_buffer(array)
-
-
-RECORD_OF: dict[np.dtype, type[Record]] = {}
 
 
 def blank_bytes(field: Field) -> bytes:

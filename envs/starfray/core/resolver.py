@@ -9,12 +9,12 @@ from starfray.core.agenda import stack_in_order, take_next
 from starfray.core.compiler import rule
 from starfray.core.dice import draw
 from starfray.core.events import table_at
-from starfray.core.machine import copy_record, reset
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import count_legal, nth_legal, withdraw_offers
 from starfray.core.outcomes import is_over
 from starfray.core.records import Record, flag, many, number
 from starfray.core.state import MAX_SHIPS, BattleState
+from starfray.jit.machine import copy_record, reset
 
 MAX_TASKS = 1_000_000  # between two decisions; only a fault in the rules could reach it
 MAX_INDEX = 1 << 20

@@ -1,9 +1,8 @@
 """d20: fleets on a square grid, with attack rolls against Defense and damage against hardness."""
 
-from starfray.d20 import checks, cloaks, endings, flow, observation, rounds, tactics, view
+from starfray.d20 import drawing, guide, invariants, observation, shorthand, upgrades
 from starfray.d20 import vocabulary as words
 from starfray.d20.actions import Order
-from starfray.d20.armament import Bay, Minelayer, Mount
 from starfray.d20.downtime import (
     crew_quality,
     evacuation_rounds,
@@ -13,9 +12,12 @@ from starfray.d20.downtime import (
     scan_dc,
     scan_report,
 )
+from starfray.d20.parts import Bay, Minelayer, Mount
+from starfray.d20.rules import cloaks, endings, flow, rounds
 from starfray.d20.scenarios import Hazard, HouseRules, Scenario
 from starfray.d20.ships import Ship
 from starfray.d20.state import Battle
+from starfray.d20.tactics import scripts
 from starfray.definition import Ruleset
 
 __all__ = [
@@ -56,13 +58,15 @@ RULESET = Ruleset(
     obey=flow.obey,
     observe=observation.observe,
     strength=endings.strength,
-    tactic=tactics.tactic,
+    tactic=scripts.tactic,
     redraw_hidden=cloaks.redraw_hidden,
     ship_spec=Ship,
     scenario_spec=Scenario,
     house_rules=HouseRules,
-    check=checks.check,
-    upgrade=checks.upgrade,
-    draw=view.draw,
-    describe=view.describe,
+    check=invariants.check,
+    upgrade=upgrades.upgrade,
+    draw=drawing.draw,
+    guide=guide.GUIDE,
+    shorthand=shorthand.SHORTHAND,
+    describe=guide.describe,
 )

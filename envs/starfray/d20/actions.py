@@ -4,9 +4,9 @@ The orders that need an enemy come first, so that a set of them fits in the bits
 """
 
 from starfray.core.orders import Orders, ship_slots
-from starfray.d20.equipment import MAX_MOUNTS, System
 from starfray.d20.state import MAX_HAZARDS, MAX_WING, MINES_A_SIDE, UNITS
 from starfray.d20.vocabulary import Aid, Direction, FullRound, Readied
+from starfray.d20.vocabulary.equipment import MAX_MOUNTS, System
 
 MOUNTS = range(MAX_MOUNTS)
 

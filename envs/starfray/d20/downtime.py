@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from starfray.d20.equipment import (
+from starfray.d20.ships import Ship
+from starfray.d20.vocabulary.equipment import (
     DEFENSE_SYSTEMS,
     PURCHASE_MODIFIER,
     Armor,
@@ -14,9 +15,8 @@ from starfray.d20.equipment import (
     Warhead,
     Weapon,
 )
-from starfray.d20.ships import Ship
 from starfray.errors import StarfrayError, within
-from starfray.table import Cup
+from starfray.runtime.dictation import DowntimeDice
 
 # The least months of duty, and battles survived.
 SERVICE = {Quality.TRAINED: (6, 0), Quality.EXPERT: (12, 4), Quality.ACE: (36, 12)}
@@ -46,7 +46,7 @@ def purchase_dc(ship: Ship, crew_quality: str) -> int:
 
 def repair_system(ship: Ship, seed: int | None = None, dice: Iterable[int] | None = None) -> bool:
     """Whether ten hours' work mends a damaged system or weapon for good."""
-    (face,) = Cup(seed, dice).roll(1, 20, "the crew makes repairs")
+    (face,) = DowntimeDice(seed, dice).roll(1, 20, "the crew makes repairs")
     return bool(face + ship.figure("skill") >= REPAIR_DC)
 
 
@@ -60,12 +60,12 @@ def evacuation_rounds(
         count, sides = TRAINED_EVACUATION[ship.type]
     else:
         return 0.5 if ship.type == Type.ULTRALIGHT else 1
-    return sum(Cup(seed, dice).roll(count, sides, "the crew abandons ship"))
+    return sum(DowntimeDice(seed, dice).roll(count, sides, "the crew abandons ship"))
 
 
 def explosion_damage(seed: int | None = None, dice: Iterable[int] | None = None) -> int:
     """What each person takes who is still aboard when a ship is destroyed."""
-    return sum(Cup(seed, dice).roll(20, 6, "the ship explodes"))
+    return sum(DowntimeDice(seed, dice).roll(20, 6, "the ship explodes"))
 
 
 def scan_dc(scanner: Ship, target: Ship) -> int:

@@ -7,10 +7,10 @@ from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import ROOMY, Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side, side_slots
-from starfray.d20 import odds, state
+from starfray.d20 import state
 from starfray.d20.actions import Order
-from starfray.d20.cloaks import is_hidden, is_holding, is_unseen, known_range
-from starfray.d20.crew import (
+from starfray.d20.rules.cloaks import is_hidden, is_holding, is_unseen, known_range
+from starfray.d20.rules.crew import (
     can_act,
     full_hit_points,
     handicap,
@@ -19,7 +19,7 @@ from starfray.d20.crew import (
     skill,
     speed,
 )
-from starfray.d20.defense import (
+from starfray.d20.rules.defense import (
     GUESS_DIE,
     concealment,
     cover,
@@ -27,18 +27,13 @@ from starfray.d20.defense import (
     guarded_defense,
     miss_chance,
 )
-from starfray.d20.equipment import MAX_MOUNTS, System
-from starfray.d20.grid import Body, forward, gap, gaps, squares
+from starfray.d20.rules.grid import Body, forward, gap, gaps, squares
+from starfray.d20.rules.weapons import chance_to_hit, edge, gunnery, loaded_guns, shortest_increment
+from starfray.d20.rules.wings import is_convoy
 from starfray.d20.state import MAX_HAZARDS, MAX_WING, MINES_A_SIDE, UNITS, Battle, Ship
+from starfray.d20.tactics import odds
 from starfray.d20.vocabulary import Decision, Goal, Manner
-from starfray.d20.weapons import (
-    chance_to_hit,
-    edge,
-    gunnery,
-    loaded_guns,
-    shortest_increment,
-)
-from starfray.d20.wings import is_convoy
+from starfray.d20.vocabulary.equipment import MAX_MOUNTS, System
 
 HORIZON = 29  # the last rounds matter most, so they have an input of their own
 

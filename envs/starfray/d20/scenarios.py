@@ -9,10 +9,10 @@ from pydantic import Field, model_validator
 from starfray.core.names import NOBODY
 from starfray.core.state import MAX_ROUNDS, MAX_SHIPS
 from starfray.d20 import state
-from starfray.d20.equipment import Obstacle, Size
-from starfray.d20.notation import insist
+from starfray.d20.notation.printed import insist
 from starfray.d20.state import HIT_POINTS_PER_DIE, MAX_BOARD, MAX_SPACE, Battle
 from starfray.d20.vocabulary import Ambusher, Goal
+from starfray.d20.vocabulary.equipment import Obstacle, Size
 from starfray.files import specs
 from starfray.files.specs import Spec, Whole, by_name
 

@@ -10,15 +10,26 @@ import numpy as np
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from starfray import registry
+from starfray.core.inventor import Inventor
 from starfray.core.labels import key_of
 from starfray.core.names import tidy_key
-from starfray.d20 import equipment as tables
-from starfray.d20 import inference, notation, stat_block, state
-from starfray.d20.armament import FIELDS, Bay, Minelayer, Mount, Stores, Systems, Total
-from starfray.d20.design_specs import EXTRA_REPAIR_DICE, FORTIFICATION
-from starfray.d20.equipment import Armor, Arrangement, Engine, Quality, Size, System, Type, Weapon
-from starfray.d20.invention import invent_ship
-from starfray.d20.notation import insist
+from starfray.d20 import stat_block, state
+from starfray.d20.invention import invent
+from starfray.d20.notation import inference, printed
+from starfray.d20.notation.design_specs import EXTRA_REPAIR_DICE, FORTIFICATION
+from starfray.d20.notation.printed import insist
+from starfray.d20.parts import FIELDS, Bay, Minelayer, Mount, Stores, Systems, Total
+from starfray.d20.vocabulary import equipment as tables
+from starfray.d20.vocabulary.equipment import (
+    Armor,
+    Arrangement,
+    Engine,
+    Quality,
+    Size,
+    System,
+    Type,
+    Weapon,
+)
 from starfray.errors import StarfrayError, unknown
 from starfray.files.notes import assume, taking_notes
 from starfray.files.specs import Name, ShipSpec, Whole, by_name
@@ -39,17 +50,17 @@ KEY_OF = {
     System.ENGINES: "engines",
 }
 
-PRINTED = BeforeValidator(notation.figure)
+PRINTED = BeforeValidator(printed.figure)
 Bonus = Annotated[int, Field(ge=state.LEAST_BONUS, le=state.MAX_BONUS), PRINTED]
 Targeting = Annotated[int, Field(ge=0, le=state.MAX_BONUS), PRINTED]
 Hardness = Annotated[int, Field(ge=0, le=state.MAX_HARDNESS), PRINTED]
 HitPoints = Annotated[int, Field(ge=1, le=state.MAX_HIT_POINTS), PRINTED]
 Percent = Annotated[int, Field(ge=0, le=100), PRINTED]
 Price = Annotated[int, Field(ge=0, le=200), PRINTED]
-Speed = Annotated[int, Field(ge=0, le=state.MAX_SPEED), BeforeValidator(notation.squares)]
+Speed = Annotated[int, Field(ge=0, le=state.MAX_SPEED), BeforeValidator(printed.squares)]
 Tens = Annotated[int, Field(ge=1, le=state.MAX_TENS)]
-RepairDice = Annotated[Tens, BeforeValidator(notation.dice_of(10))]
-PointDefenseDice = Annotated[Tens, BeforeValidator(notation.dice_of(12, 10))]
+RepairDice = Annotated[Tens, BeforeValidator(printed.dice_of(10))]
+PointDefenseDice = Annotated[Tens, BeforeValidator(printed.dice_of(12, 10))]
 
 
 class Ship(ShipSpec):
@@ -82,7 +93,7 @@ class Ship(ShipSpec):
     )
     chaff: Stores = Field(0, description="Bundles, with their launcher.")
     decoys: Stores = Field(0, description="Drones, with their launcher.")
-    sensor_class: Annotated[int, BeforeValidator(notation.sensor_class)] = Field(2, ge=1, le=9)
+    sensor_class: Annotated[int, BeforeValidator(printed.sensor_class)] = Field(2, ge=1, le=9)
     targeting: Literal["none", "standard", "improved"] = "standard"
     achilles: bool = Field(False, description="Achilles targeting software.")
     grapplers: bool = False
@@ -320,7 +331,7 @@ class Ship(ShipSpec):
 
     @classmethod
     def invent(cls, generator: np.random.Generator, wild: bool = False) -> Self:
-        return cls.model_validate(invent_ship(generator, wild))
+        return cls.model_validate(invent(Inventor(generator, wild)))
 
     @property
     def carried(self) -> Ship | None:

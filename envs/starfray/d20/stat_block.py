@@ -7,16 +7,16 @@ import textwrap
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from starfray.d20 import notation, weapon_lines
-from starfray.d20.equipment import SIZE_MODIFIER, Arrangement, Shot, System
-from starfray.d20.inference import NO_BEARING
+from starfray.d20.notation import printed, weapon_lines
+from starfray.d20.notation.inference import NO_BEARING
+from starfray.d20.vocabulary.equipment import SIZE_MODIFIER, Arrangement, Shot, System
 from starfray.errors import StarfrayError
 from starfray.files.blocks import MAX_BLOCK_CHARACTERS, Block, Phrase, by_label, join
 from starfray.files.notation import NUMERALS
 from starfray.files.notes import assume, taking_notes
 
 if TYPE_CHECKING:
-    from starfray.d20.armament import Minelayer, Mount
+    from starfray.d20.parts import Minelayer, Mount
     from starfray.d20.ships import Ship
 
 # Each of our keys that a block can give, with the labels that books and wikis put on it.
@@ -78,7 +78,7 @@ def read(text: str) -> dict[str, Any]:
     block = Block.read(text, LABELS)
     table: dict[str, Any] = by_label(_entries(block.phrases))
     for key, phrase in list(table.items()):
-        if notation.is_nothing(phrase) and key not in (*LISTS, *MAY_BE_BLANK):
+        if printed.is_nothing(phrase) and key not in (*LISTS, *MAY_BE_BLANK):
             del table[key]
     for key, label in (("hit_dice", "Hit Dice: 40d20"), ("type", "Type: Light")):
         if not table.keys() & {key, {"hit_dice": "hit_points", "type": "length"}[key]}:
@@ -183,7 +183,7 @@ def _figures(ship: Ship) -> list[tuple[str, object]]:
         ("Subtype", ship.subtype),
         ("Size", f"{ship.size.text} ({SIZE_MODIFIER[ship.size]} size)"),
         ("Fighting Space", f"{figure('space')} by {figure('space')}" if ship.is_vast else None),
-        ("Tactical Speed", f"{notation.in_feet(figure('speed'))} ({figure('speed')} sq.)"),
+        ("Tactical Speed", f"{printed.in_feet(figure('speed'))} ({figure('speed')} sq.)"),
         ("Defense", figure("defense")),
         ("Flat-footed Defense", figure("flat_footed_defense")),
         ("Autopilot Defense", figure("autopilot_defense")),
@@ -271,7 +271,7 @@ def _weapon(mount: Mount) -> str:
     remarks += [] if mount.damage_type is None else [f"{mount.damage_type.text} damage"]
     remarks += [f"refitted to {mount.refit}"] * (mount.refit != "none")
     remarks += [] if mount.attack is None else [f"attack {mount.attack:+}"]
-    reach = f"range incr. {notation.in_feet(mount.increment)}"
+    reach = f"range incr. {printed.in_feet(mount.increment)}"
     remarks += [f"{mount.missiles} missiles{' each' * (mount.count > 1)}" if missile else reach]
     return f"{_arranged(mount, mount.kind + ' launcher' * missile)} ({'; '.join(remarks)})"
 

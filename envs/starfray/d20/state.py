@@ -5,7 +5,18 @@ from typing import Any
 from starfray.core.names import NOBODY
 from starfray.core.records import Record, flag, labels, many, named, number, part, slot
 from starfray.core.state import MAX_ROUNDS, BattleState, Design, Unit
-from starfray.d20.equipment import (
+from starfray.d20.vocabulary import (
+    Aid,
+    Ambusher,
+    Condition,
+    FullRound,
+    Goal,
+    Hold,
+    Leg,
+    Manner,
+    Readied,
+)
+from starfray.d20.vocabulary.equipment import (
     MAX_MOUNTS,
     Arrangement,
     Damage,
@@ -17,17 +28,6 @@ from starfray.d20.equipment import (
     Type,
     Warhead,
     Weapon,
-)
-from starfray.d20.vocabulary import (
-    Aid,
-    Ambusher,
-    Condition,
-    FullRound,
-    Goal,
-    Hold,
-    Leg,
-    Manner,
-    Readied,
 )
 
 UNITS = 8  # a side

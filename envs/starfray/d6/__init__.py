@@ -1,12 +1,14 @@
 """D6: flying and dogfights on a plane, where every move trades speed against control."""
 
-from starfray.d6 import checks, endings, flow, hidden, observation, rounds, tactics, view
+from starfray.d6 import drawing, guide, invariants, observation, shorthand
 from starfray.d6 import vocabulary as words
 from starfray.d6.actions import Order
 from starfray.d6.downtime import long_run, repair
+from starfray.d6.rules import endings, flow, hidden, rounds
 from starfray.d6.scenarios import HouseRules, Scenario
 from starfray.d6.ships import Ship, Weapon
 from starfray.d6.state import Battle
+from starfray.d6.tactics import scripts
 from starfray.definition import Ruleset
 
 __all__ = ["RULESET", "HouseRules", "Scenario", "Ship", "Weapon", "long_run", "repair"]
@@ -31,13 +33,15 @@ RULESET = Ruleset(
     obey=flow.obey,
     observe=observation.observe,
     strength=endings.strength,
-    tactic=tactics.tactic,
+    tactic=scripts.tactic,
     redraw_hidden=hidden.redraw_hidden,
     ship_spec=Ship,
     scenario_spec=Scenario,
     house_rules=HouseRules,
-    check=checks.check,
-    draw=view.draw,
-    show_dice=view.show_dice,
-    describe=view.describe,
+    check=invariants.check,
+    draw=drawing.draw,
+    guide=guide.GUIDE,
+    shorthand=shorthand.SHORTHAND,
+    show_dice=guide.show_dice,
+    describe=guide.describe,
 )

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from starfray.core.names import tidy_key
-from starfray.d6.codes import dice_and_pips
-from starfray.d6.dice import BAND_HIGH, BAND_LOW, MAX_REROLLS, STEP_BEYOND_HEROIC
-from starfray.d6.movement import BREAKDOWN
+from starfray.d6.notation.codes import dice_and_pips
+from starfray.d6.rules.dice import BAND_HIGH, BAND_LOW, MAX_REROLLS, STEP_BEYOND_HEROIC
+from starfray.d6.rules.movement import BREAKDOWN
 from starfray.d6.vocabulary import Level
 from starfray.errors import StarfrayError, unknown, within
-from starfray.table import Cup
+from starfray.runtime.dictation import DowntimeDice
 
 MAX_MINUTES = 100_000
 MINUTES_BETWEEN_ROLLS = {"all_out": 10, "high": 60}
@@ -29,17 +29,17 @@ REPAIRS = {
 }
 
 
-def _roll(cup: Cup, code: str, purpose: str) -> int:
+def _roll(source: DowntimeDice, code: str, purpose: str) -> int:
     """A code with the standard Wild Die, whose faces come in the same order as in a battle."""
     dice, pips = dice_and_pips(code)
     if dice == 0:
         return pips
-    wild, *others = cup.roll(dice, 6, purpose)
+    wild, *others = source.roll(dice, 6, purpose)
     if wild == 1:
         return sum(others) - max(others, default=0) + pips
     throws = [wild]
     while throws[-1] == 6 and len(throws) <= MAX_REROLLS:
-        throws += cup.roll(1, 6, purpose)
+        throws += source.roll(1, 6, purpose)
     return sum(throws) + sum(others) + pips
 
 
@@ -76,7 +76,7 @@ def repair(
     levels, minutes = REPAIRS[key]
     most = 16 if key in ("maneuverability", "shields") else len(levels)
     level = levels[min(within("lost", lost, 1, most), len(levels)) - 1]
-    total = _roll(Cup(seed, dice), skill, "the mechanic rolls repair")
+    total = _roll(DowntimeDice(seed, dice), skill, "the mechanic rolls repair")
     return Repair(total >= _middle(level), level.key, _middle(level), minutes)
 
 
@@ -99,10 +99,10 @@ def long_run(
     if tidy_key(str(speed)) not in MINUTES_BETWEEN_ROLLS:
         raise unknown("speed", speed, MINUTES_BETWEEN_ROLLS)
     dice_and_pips(hull)
-    cup, spell = Cup(seed, dice), MINUTES_BETWEEN_ROLLS[tidy_key(speed)]
+    source, spell = DowntimeDice(seed, dice), MINUTES_BETWEEN_ROLLS[tidy_key(speed)]
     minutes = within("minutes", minutes, 0, MAX_MINUTES)
     for level, flown in enumerate(range(spell, minutes + 1, spell)):
-        margin = _middle(level) - _roll(cup, hull, "the ship rolls hull")
+        margin = _middle(level) - _roll(source, hull, "the ship rolls hull")
         if margin >= BREAKDOWN:
             return Run("mechanical_failure", flown)
         if margin > 0:

@@ -9,12 +9,12 @@ from starfray.core.outcomes import rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
 from starfray.core.state import MAX_SHIPS
-from starfray.d6.aiming import aim_dice
-from starfray.d6.combined_fire import command, expected_bonuses
-from starfray.d6.contacts import is_hidden, is_tracked, shows_weapons
-from starfray.d6.dice import SCALE_DICE
-from starfray.d6.endings import apparent_lead
-from starfray.d6.geometry import (
+from starfray.d6.rules.aiming import aim_dice
+from starfray.d6.rules.combined_fire import command, expected_bonuses
+from starfray.d6.rules.contacts import is_hidden, is_tracked, shows_weapons
+from starfray.d6.rules.dice import SCALE_DICE
+from starfray.d6.rules.endings import apparent_lead
+from starfray.d6.rules.geometry import (
     COSINE,
     SINE,
     ahead_and_right,
@@ -25,12 +25,26 @@ from starfray.d6.geometry import (
     turn_toward,
     turned,
 )
-from starfray.d6.gunnery import guns_bearing, may_target
-from starfray.d6.hyperspace import jump_difficulty
-from starfray.d6.odds import chance, dodged_shot_chance, move_chance, shot_chance
-from starfray.d6.outlook import ACROSS, Outlook, see_outlook
-from starfray.d6.piloting import planned_end, speeds_allowed
-from starfray.d6.reactions import shield_difficulty
+from starfray.d6.rules.gunnery import guns_bearing, may_target
+from starfray.d6.rules.hyperspace import jump_difficulty
+from starfray.d6.rules.piloting import planned_end, speeds_allowed
+from starfray.d6.rules.reactions import shield_difficulty
+from starfray.d6.rules.systems import (
+    best_speed,
+    full_move,
+    gunner_of,
+    ionization,
+    is_doomed,
+    maneuverability,
+    must_move,
+    needs_free_move,
+    penalty,
+    seat_for,
+    shield_pips,
+    skill_dice,
+    working_guns,
+)
+from starfray.d6.rules.terrain import gate_count, has_gate_ahead, terrain_ahead
 from starfray.d6.state import (
     ARCS,
     MAX_AIM,
@@ -51,22 +65,8 @@ from starfray.d6.state import (
     Code,
     Ship,
 )
-from starfray.d6.systems import (
-    best_speed,
-    full_move,
-    gunner_of,
-    ionization,
-    is_doomed,
-    maneuverability,
-    must_move,
-    needs_free_move,
-    penalty,
-    seat_for,
-    shield_pips,
-    skill_dice,
-    working_guns,
-)
-from starfray.d6.terrain import gate_count, has_gate_ahead, terrain_ahead
+from starfray.d6.tactics.odds import chance, dodged_shot_chance, move_chance, shot_chance
+from starfray.d6.tactics.outlook import ACROSS, Outlook, see_outlook
 from starfray.d6.vocabulary import (
     Arc,
     Decision,

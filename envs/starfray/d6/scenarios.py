@@ -8,10 +8,10 @@ from pydantic import Field, model_validator
 
 from starfray.core.state import MAX_ROUNDS
 from starfray.d6 import state
-from starfray.d6.dice import BAND_HIGH, BAND_LOW
-from starfray.d6.hyperspace import WELL_CORE
+from starfray.d6.rules.dice import BAND_HIGH, BAND_LOW
+from starfray.d6.rules.hyperspace import WELL_CORE
+from starfray.d6.rules.terrain import GATE_RADIUS
 from starfray.d6.state import MAX_FIELD, MAX_GATES, MAX_MODIFIER, MAX_RADIUS, MAX_ZONES, Battle
-from starfray.d6.terrain import GATE_RADIUS
 from starfray.d6.vocabulary import Goal, Level, Numbers, Scale, Speed, WildDie
 from starfray.files import specs
 from starfray.files.specs import Spec, Whole, by_name

@@ -15,10 +15,12 @@ from pydantic import (
     model_validator,
 )
 
+from starfray.core.inventor import Inventor
 from starfray.core.labels import key_of
-from starfray.d6 import inference, notation, stat_block, state
-from starfray.d6.codes import DieCode, dice_and_pips, write_code
-from starfray.d6.shipyard import Shipyard
+from starfray.d6 import stat_block, state
+from starfray.d6.invention import invent
+from starfray.d6.notation import inference, printed
+from starfray.d6.notation.codes import DieCode, dice_and_pips, write_code
 from starfray.d6.state import ShipDesign
 from starfray.d6.vocabulary import Feature, Kind, Mode, Mount, Scale, Skill, Station
 from starfray.files.notes import assume
@@ -27,8 +29,8 @@ from starfray.files.specs import Name, ShipSpec, Spec, Whole, by_name
 Units = Annotated[Whole, Field(ge=0, le=state.MAX_RANGE)]
 Count = Annotated[Whole, Field(ge=0, le=state.MAX_GUNS)]
 People = Annotated[Whole, Field(ge=1, le=state.MAX_CREW)]
-Dice = Annotated[DieCode, BeforeValidator(notation.die_code)]
-Size = Annotated[Scale, by_name(Scale), BeforeValidator(notation.scale)]
+Dice = Annotated[DieCode, BeforeValidator(printed.die_code)]
+Size = Annotated[Scale, by_name(Scale), BeforeValidator(printed.scale)]
 UNNAMED = "Weapon"
 
 
@@ -54,7 +56,7 @@ class Guns(Spec):
     @classmethod
     def respelt(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
         """`rear` is `back`, and a partial turret's arcs may come in any order."""
-        mounts = [notation.mount_named(key) for key in given]
+        mounts = [printed.mount_named(key) for key in given]
         keys = [key if at is None else at.key for key, at in zip(given, mounts, strict=True)]
         if len(set(keys)) < len(keys):
             raise ValueError("A mount is given twice")
@@ -75,12 +77,12 @@ class Guns(Spec):
 
 
 def _guns(given: object) -> object:
-    return notation.guns(given) if isinstance(given, str) else given
+    return printed.guns(given) if isinstance(given, str) else given
 
 
 class Weapon(Spec):
     name: Name = Field(UNNAMED, description="What narration calls it.")
-    kind: Annotated[Kind, by_name(Kind), BeforeValidator(notation.kind)] = Field(
+    kind: Annotated[Kind, by_name(Kind), BeforeValidator(printed.kind)] = Field(
         Kind.LASER,
         description="Turbolasers and blasters are lasers, and torpedoes missiles. Left out, it is"
         " inferred from the name.",
@@ -100,7 +102,7 @@ class Weapon(Spec):
     gunnery: Dice | None = Field(None, description="Left out, the crew's gunnery.")
     fire_control: Dice = "0D"
     damage: Dice
-    ranges: Annotated[tuple[Units, Units, Units, Units], BeforeValidator(notation.ranges)] = Field(
+    ranges: Annotated[tuple[Units, Units, Units, Units], BeforeValidator(printed.ranges)] = Field(
         description="Where short range starts, and where short, medium and long range end."
     )
     ammunition: Whole | None = Field(
@@ -124,7 +126,7 @@ class Sensor(Spec):
     dice: Dice = "0D"
 
 
-Reading = Annotated[Sensor, BeforeValidator(notation.sensor)]
+Reading = Annotated[Sensor, BeforeValidator(printed.sensor)]
 
 
 class Sensors(Spec):
@@ -187,7 +189,7 @@ def _as_table(given: object) -> object:
 
 class Ship(ShipSpec):
     scale: Size = Field(Scale.STARFIGHTER, description="Left out, it is inferred.")
-    space: Annotated[int, Field(ge=0, le=state.MAX_SPACE), BeforeValidator(notation.space)] = Field(
+    space: Annotated[int, Field(ge=0, le=state.MAX_SPACE), BeforeValidator(printed.space)] = Field(
         description="Units moved at cruising speed. A station has 0."
     )
     maneuverability: Dice = "0D"
@@ -195,7 +197,7 @@ class Ship(ShipSpec):
     shields: Dice = "0D"
     crew: People = Field(1, description="The full crew, gunners apart.")
     aboard: People | None = Field(None, description="Fewer than `crew` is a skeleton crew.")
-    skeleton: Annotated[Skeleton | None, BeforeValidator(notation.skeleton)] = Field(
+    skeleton: Annotated[Skeleton | None, BeforeValidator(printed.skeleton)] = Field(
         None, description="The least crew, and its penalty."
     )
     skills: Skills = Field(Skills(), description="The crew's attributes and skills.")
@@ -204,7 +206,7 @@ class Ship(ShipSpec):
         tuple[Annotated[Feature, by_name(Feature)], ...],
         AfterValidator(lambda features: tuple(sorted(set(features)))),
     ] = ()
-    sensors: Annotated[Sensors, BeforeValidator(notation.sensors)] = Field(
+    sensors: Annotated[Sensors, BeforeValidator(printed.sensors)] = Field(
         Sensors(), description="The range and dice of each mode."
     )
     weapons: tuple[Weapon, ...] = Field((), max_length=state.MAX_WEAPONS)
@@ -222,7 +224,7 @@ class Ship(ShipSpec):
         """A line of skills changes those that it names."""
         changed = self.respelt(changes)
         if isinstance(changed.get("skills"), str):
-            changed["skills"] = notation.skills(changed["skills"])
+            changed["skills"] = printed.skills(changed["skills"])
         return super().amended(changed)
 
     @classmethod
@@ -261,7 +263,7 @@ class Ship(ShipSpec):
 
     @classmethod
     def invent(cls, generator: np.random.Generator, wild: bool = False) -> Self:
-        return cls.model_validate(Shipyard(generator, wild).ship())
+        return cls.model_validate(invent(Inventor(generator, wild)))
 
     def write(self, design: ShipDesign) -> None:
         super().write(design)

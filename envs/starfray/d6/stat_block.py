@@ -9,9 +9,9 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 from starfray.core.state import NAME_BYTES
-from starfray.d6 import notation
-from starfray.d6.inference import FEATURE_ALIASES, NO_BEARING, is_weapon
-from starfray.d6.notation import CODE, is_nothing
+from starfray.d6.notation import printed
+from starfray.d6.notation.inference import FEATURE_ALIASES, NO_BEARING, is_weapon
+from starfray.d6.notation.printed import CODE, is_nothing
 from starfray.d6.vocabulary import Feature, Kind, Mode, Mount, Scale
 from starfray.errors import StarfrayError
 from starfray.files.blocks import MAX_BLOCK_CHARACTERS, Block, Phrase, by_label, join
@@ -152,7 +152,7 @@ def _is_a_skill(phrase: Phrase, before: str) -> bool:
     if phrase.label == "sensors":
         return re.match(CODE, phrase) is not None
     unknown = phrase.label and phrase.label not in LABELS
-    return bool(unknown and notation.skill_named(phrase.label)[0] and re.search(CODE, phrase))
+    return bool(unknown and printed.skill_named(phrase.label)[0] and re.search(CODE, phrase))
 
 
 class _Sorter:
@@ -218,7 +218,7 @@ class _Sorter:
         weapon = self.weapons[-1] if self.weapons else {}
         keys, given = list(weapon), {phrase.label for phrase in self.ship}
         for key in keys[keys.index("damage") + 1 :] if "damage" in keys else ():
-            flying = key == "skill" and notation.skill_named(weapon[key])[0] == "piloting"
+            flying = key == "skill" and printed.skill_named(weapon[key])[0] == "piloting"
             if (flying or key in ("crew", "scale")) and weapon[key].label not in given:
                 self.ship.append(weapon.pop(key))
 
@@ -271,7 +271,7 @@ def _whole(phrase: Phrase, below: list[Phrase]) -> Phrase:
 
 
 def _names_a_weapon(line: str) -> bool:
-    return re.match(r"\d+ [A-Z]", line) is not None and notation.kind_in(line) is not None
+    return re.match(r"\d+ [A-Z]", line) is not None and printed.kind_in(line) is not None
 
 
 def _is_kept(phrase: Phrase) -> bool:
@@ -340,7 +340,7 @@ def _gather(table: dict[str, Any]) -> None:
     if modes := {mode: table.pop(mode) for mode in MODES if mode in table}:
         if remark := table.get("sensors"):
             remark.ignore("gives way to the modes below it")
-        table["sensors"] = notation.with_every_mode(modes)
+        table["sensors"] = printed.with_every_mode(modes)
     labels = [label for label in CREW_ALIASES if label in table]
     if labels:
         table["crew_names"] = {label: table.pop(label) for label in labels}
@@ -351,7 +351,7 @@ def _weapon(weapon: dict[str, Phrase], table: dict[str, Any]) -> dict[str, Phras
     name = weapon["name"]
     with taking_notes():
         armed = is_weapon(weapon)
-    feature = find_name(Feature, notation.heading(name).name, FEATURE_ALIASES)
+    feature = find_name(Feature, printed.heading(name).name, FEATURE_ALIASES)
     if not armed and feature is not None:
         table.setdefault(feature.key, name.saying("Yes"))
         assume(f'"{name}" counts as the feature "{feature.text}".')
@@ -361,7 +361,7 @@ def _weapon(weapon: dict[str, Phrase], table: dict[str, Any]) -> dict[str, Phras
     for key, example in (("damage", "Damage: 4D"), ("ranges", "Space Range: 1-3/12/25")):
         if key not in weapon:
             raise name.fault(f'this weapon needs a line such as "{example}".')
-    if "kind" in weapon and notation.kind_in(weapon["kind"]) is None:
+    if "kind" in weapon and printed.kind_in(weapon["kind"]) is None:
         weapon.pop("kind").ignore()
     if "atmosphere_range" in weapon:
         weapon.pop("atmosphere_range").ignore()
@@ -414,7 +414,7 @@ def _weapon_lines(weapon: Weapon) -> list[str]:
     guns = {Mount.named(key).text: count for key, count in weapon.guns if count}
     arcs = ", ".join(f"{count} {mount}" for mount, count in guns.items())
     least, *ends = weapon.ranges
-    named = notation.kind_in(weapon.name)
+    named = printed.kind_in(weapon.name)
     lines = {
         "Type": None if weapon.kind is named else Kind.at(weapon.kind).text.capitalize(),
         "Fire Arc": arcs if len(guns) > 1 else next(iter(guns)).capitalize(),

@@ -1,26 +1,16 @@
 """Void Drifters: narrative dice and a crew at stations, with chases, boarding and carried craft."""
 
 from starfray.definition import Ruleset
-from starfray.drifters import (
-    agenda,
-    checks,
-    endings,
-    events,
-    flow,
-    hidden,
-    observation,
-    rolls,
-    rounds,
-    tactics,
-    upgrades,
-    view,
-)
+from starfray.drifters import drawing, guide, invariants, observation, shorthand, upgrades
 from starfray.drifters import vocabulary as words
 from starfray.drifters.actions import Order
 from starfray.drifters.parts import Crew, Weapon
+from starfray.drifters.rules import endings, flow, hidden, rounds
 from starfray.drifters.scenarios import Dice, HouseRules, Scenario
 from starfray.drifters.ships import Bay, Ship
 from starfray.drifters.state import Battle
+from starfray.drifters.tactics import scripts
+from starfray.drifters.vocabulary import agenda, events, rolls
 
 __all__ = ["RULESET", "Bay", "Crew", "Dice", "HouseRules", "Scenario", "Ship", "Weapon"]
 
@@ -44,14 +34,16 @@ RULESET = Ruleset(
     obey=flow.obey,
     observe=observation.observe,
     strength=endings.strength,
-    tactic=tactics.tactic,
+    tactic=scripts.tactic,
     redraw_hidden=hidden.redraw_hidden,
     ship_spec=Ship,
     scenario_spec=Scenario,
     house_rules=HouseRules,
-    check=checks.check,
-    draw=view.draw,
-    show_dice=view.show_dice,
-    describe=view.describe,
+    check=invariants.check,
+    draw=drawing.draw,
+    guide=guide.GUIDE,
+    shorthand=shorthand.SHORTHAND,
+    show_dice=guide.show_dice,
+    describe=guide.describe,
     upgrade=upgrades.upgrade,
 )

@@ -11,8 +11,6 @@ import numpy as np
 from starfray.core.names import NOBODY
 from starfray.core.orders import Orders, ship_slots
 from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
-from starfray.drifters.events import Grid
-from starfray.drifters.spend_table import Effect
 from starfray.drifters.vocabulary import (
     Donor,
     Facing,
@@ -24,6 +22,8 @@ from starfray.drifters.vocabulary import (
     System,
     Zone,
 )
+from starfray.drifters.vocabulary.events import Grid
+from starfray.drifters.vocabulary.spends import Effect
 
 MAX_LINE = 8  # ships, and groups of small craft, in a large battle's line
 HIT_CHOICES = 4  # the heaviest hits of a Salvo, which the defender chooses among

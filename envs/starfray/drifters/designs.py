@@ -3,10 +3,10 @@
 from typing import Any
 
 from starfray.core.names import NOBODY
+from starfray.core.packing import Packed, flags, ratings
 from starfray.core.records import Record, labels, many, named, number, part
 from starfray.core.state import Design
 from starfray.drifters import vocabulary as words
-from starfray.drifters.packing import Packed, flags, ratings
 from starfray.drifters.vocabulary import Band, Grade, Post, WeaponType
 
 UNITS = 6  # a side: ships and craft

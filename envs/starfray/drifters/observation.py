@@ -14,18 +14,21 @@ from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, number_in_side, opposing
 from starfray.drifters import designs as limits
 from starfray.drifters.actions import AIMED, DETAIL, HIT_CHOICES, MAX_LINE, Order
-from starfray.drifters.agenda import Decision
-from starfray.drifters.chases import chase_target
-from starfray.drifters.crew import census, in_zone, is_up
-from starfray.drifters.deck import ZONES
 from starfray.drifters.designs import MAX_CREW, MAX_MOUNTS, UNITS
-from starfray.drifters.endings import strength, strength_seen, toward_forfeit
-from starfray.drifters.estimates import BANDS, hit_chance, is_spent, ram_damage, weight_of
-from starfray.drifters.interception import nth_heaviest, weight_of_hit
-from starfray.drifters.rolls import Roll
-from starfray.drifters.space import FACINGS, band_from, covers, is_exposed, nearest_to, shown_facing
-from starfray.drifters.state import MAX_COUNT, ORBIT, Battle, Pose, Ship
-from starfray.drifters.systems import (
+from starfray.drifters.rules.boarding.deck import ZONES
+from starfray.drifters.rules.chases import chase_target
+from starfray.drifters.rules.combat.interception import nth_heaviest, weight_of_hit
+from starfray.drifters.rules.crew import census, in_zone, is_up
+from starfray.drifters.rules.endings import strength, strength_seen, toward_forfeit
+from starfray.drifters.rules.space import (
+    FACINGS,
+    band_from,
+    covers,
+    is_exposed,
+    nearest_to,
+    shown_facing,
+)
+from starfray.drifters.rules.systems import (
     OVERLOAD_POWER,
     apparent_armor,
     armor,
@@ -36,6 +39,8 @@ from starfray.drifters.systems import (
     power_capacity,
     speed,
 )
+from starfray.drifters.state import MAX_COUNT, ORBIT, Battle, Pose, Ship
+from starfray.drifters.tactics.odds import BANDS, hit_chance, is_spent, ram_damage, weight_of
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
@@ -50,6 +55,8 @@ from starfray.drifters.vocabulary import (
     System,
     Zone,
 )
+from starfray.drifters.vocabulary.agenda import Decision
+from starfray.drifters.vocabulary.rolls import Roll
 
 CORE_SYSTEMS = int(System.ECM) + 1
 FUNCTIONS, HAZARDS = len(Function), len(Hazard)

@@ -15,13 +15,14 @@ from pydantic import (
 )
 
 from starfray.core.names import NOBODY, Names
-from starfray.drifters import crew_notation, defenses, equipment, notation, weapon_notation
 from starfray.drifters import designs as limits
 from starfray.drifters import vocabulary as words
-from starfray.drifters.crew import CHARACTERISTIC_OF, SKILL_AT
-from starfray.drifters.crew_notation import MARINE, POOLS
+from starfray.drifters.notation import crew_lines, equipment, printed, weapon_lines
+from starfray.drifters.notation.crew_lines import MARINE, POOLS
+from starfray.drifters.rules.combat import defenses
+from starfray.drifters.rules.combat.weapons import linked_by_size
+from starfray.drifters.rules.crew import CHARACTERISTIC_OF, SKILL_AT
 from starfray.drifters.vocabulary import Arc, Band, Characteristic, Grade, Model, Post, Skill, Tag
-from starfray.drifters.weapons import linked_by_size
 from starfray.errors import unknown
 from starfray.files.notation import find_name, whole
 from starfray.files.notes import assume, taking_notes
@@ -29,7 +30,7 @@ from starfray.files.specs import Name, Spec, Whole, by_name
 
 # The characteristic and the ranks that each grade has for its own job.
 GRADES = {"green": (2, 1), "regular": (3, 2), "veteran": (4, 3)}
-OR_A_DASH = BeforeValidator(notation.figure)
+OR_A_DASH = BeforeValidator(printed.figure)
 Rating = Annotated[int, Field(ge=0, le=limits.MAX_RATING), OR_A_DASH]
 Figure = Annotated[int, Field(ge=0, le=limits.MAX_FIGURE), OR_A_DASH]
 Damage = Annotated[int, Field(ge=0, le=limits.MAX_DAMAGE), OR_A_DASH]
@@ -50,7 +51,7 @@ class Weapon(Spec):
 
     name: Name | None = Field(None, description="What narration calls it.")
     model: Annotated[Model, by_name(Model)] = Model.GUN
-    arc: Annotated[Arc, by_name(Arc), BeforeValidator(weapon_notation.arc)] = Arc.TURRET
+    arc: Annotated[Arc, by_name(Arc), BeforeValidator(weapon_lines.arc)] = Arc.TURRET
     guns: Whole = Field(1, ge=1, le=limits.MAX_GUNS, description="More than 1 is a battery.")
     linked: Linked | None = Field(None, description="Left out, by the size of the battery.")
     type: Annotated[words.WeaponType, by_name(words.WeaponType)] = words.WeaponType.KINETIC
@@ -82,23 +83,22 @@ class Weapon(Spec):
     @classmethod
     def _as_understood(cls, given: Any) -> Any:
         if isinstance(given, Model | str):
-            given = weapon_notation.read(given) if isinstance(given, str) else {"model": given}
+            given = weapon_lines.read(given) if isinstance(given, str) else {"model": given}
         if not isinstance(given, Mapping):
             return given
         table = cls.respelt(given)
         model = _model(table.get("model", Model.GUN))
         name = str(table.get("name") or model.text)
-        table = weapon_notation.unpacked(table, name)
-        usual = notation.shipped("weapons.toml").get(model.key, {})
+        table = weapon_lines.unpacked(table, name)
+        usual = printed.shipped("weapons.toml").get(model.key, {})
         if usual.keys() - table.keys() - {"type"}:
             assume(f"Where it is not stated, the {name} is as our {model.text}.")
         table = usual | table
         _assume_for_a_weapon(table, name)
-        if isinstance(ordnance := table.get("interceptable"), str) and notation.is_nothing(
-            ordnance
-        ):
+        if isinstance(ordnance := table.get("interceptable"), str) and printed.is_nothing(ordnance):
             table["interceptable"] = None
-        if Tag.ION in table.get("tags", ()) and table.get("damage") == 0:
+        tags = table.get("tags")
+        if isinstance(tags, list) and Tag.ION in tags and table.get("damage") == 0:
             table["damage"] = table.pop("system_damage", 0)  # one spelling for an Ion weapon
         return table
 
@@ -113,14 +113,14 @@ class Weapon(Spec):
     @field_serializer("interceptable")
     def _overrides_its_model(self, ordnance: words.Ordnance | None) -> str | None:
         """TOML has no null, and a key that is left out would be the model's."""
-        usual = notation.shipped("weapons.toml").get(self.model.key, {})
+        usual = printed.shipped("weapons.toml").get(self.model.key, {})
         return (
             ordnance.key if ordnance is not None else "none" if "interceptable" in usual else None
         )
 
     def amended(self, changes: Mapping[Any, Any]) -> dict[str, Any]:
         """Another model brings its own figures."""
-        changed = weapon_notation.unpacked(self.respelt(changes), self.called)
+        changed = weapon_lines.unpacked(self.respelt(changes), self.called)
         if "model" not in changed:
             return super().amended(changed)
         with taking_notes():
@@ -148,7 +148,7 @@ class Weapon(Spec):
 
 def _assume_for_a_weapon(table: dict[str, Any], name: str) -> None:
     if "type" not in table:
-        table["type"] = weapon_notation.type_in(name) or words.WeaponType.KINETIC
+        table["type"] = weapon_lines.type_in(name) or words.WeaponType.KINETIC
         assume(f"To a screen, the {name} counts as {table['type'].text}.")
     if "arc" not in table:
         table["arc"] = Arc.FIXED_FORWARD if "spinal" in name.lower() else Arc.TURRET
@@ -250,7 +250,7 @@ def _grade_or(spec: type[Defense], grades: type[Names], read: Callable[[object],
         if isinstance(given, grades | spec):
             return given
         if not isinstance(given, Mapping):
-            if notation.is_nothing(given) or whole(given) == 0:
+            if printed.is_nothing(given) or whole(given) == 0:
                 return grades.at(0)
             if (grade := find_name(grades, given)) is not None:
                 return grade
@@ -283,7 +283,7 @@ def pools_of(grade: str, post: Post | None) -> dict[str, int]:
 def _post(given: object) -> Post | None:
     if given is None or isinstance(given, Post):
         return given
-    called = crew_notation.post_called(given) or given
+    called = crew_lines.post_called(given) or given
     return None if called == MARINE else Post.named(called)
 
 
@@ -315,12 +315,12 @@ class Crew(Spec):
     wound_points: Whole = Field(12, ge=1, le=limits.MAX_WOUND_POINTS)
     talents: tuple[Annotated[words.Talent, by_name(words.Talent)], ...] = Field((), max_length=3)
 
-    aliases: ClassVar[Mapping[str, str]] = crew_notation.SKILL_ALIASES
+    aliases: ClassVar[Mapping[str, str]] = crew_lines.SKILL_ALIASES
 
     @model_validator(mode="before")
     @classmethod
     def _from_its_grade(cls, given: Any) -> Any:
-        given = crew_notation.read(given) if isinstance(given, str) else given
+        given = crew_lines.read(given) if isinstance(given, str) else given
         if not isinstance(given, Mapping):
             return given
         table = cls.respelt(given)
@@ -329,7 +329,7 @@ class Crew(Spec):
             assume("Where it is not stated, one of the crew has characteristics of 3 and no ranks.")
         if table.get("grade") is None:
             return table
-        if (grade := crew_notation.grade_called(table["grade"])) is None:
+        if (grade := crew_lines.grade_called(table["grade"])) is None:
             raise unknown("grade", table["grade"], GRADES)
         if not table.keys() >= {*POOLS}:
             gift, ranks = GRADES[grade]
@@ -341,7 +341,7 @@ class Crew(Spec):
     def amended(self, changes: Mapping[Any, Any]) -> dict[str, Any]:
         """Another grade or post brings the pool for the job with it."""
         changed = self.respelt(changes)
-        grade = crew_notation.grade_called(changed.get("grade", self.grade))
+        grade = crew_lines.grade_called(changed.get("grade", self.grade))
         if grade and changed.keys() & {"grade", "post"}:
             changed = pools_of(grade, _post(changed.get("post", self.post))) | changed
         return super().amended(changed)

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from starfray import registry
 from starfray.core.names import NOBODY, SIDES, Side
 from starfray.drifters.actions import MAX_LINE
-from starfray.drifters.dice import SIDES as DIE_SIDES
+from starfray.drifters.rules.dice import SIDES as DIE_SIDES
 from starfray.drifters.ships import Ship
 from starfray.drifters.state import Battle, Line
 from starfray.drifters.vocabulary import Arrival, Band, Die, Face, Facing, Goal, Spending, Tag

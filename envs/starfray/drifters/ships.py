@@ -9,22 +9,24 @@ from typing import Annotated, Any, ClassVar, Self, cast
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from starfray.core.inventor import Inventor
 from starfray.core.labels import key_of
 from starfray.core.names import NOBODY, tidy_key
-from starfray.drifters import (
-    block_printing,
-    crew_notation,
+from starfray.drifters import designs as limits
+from starfray.drifters import stat_block
+from starfray.drifters import vocabulary as words
+from starfray.drifters.designs import ShipDesign
+from starfray.drifters.invention import invent
+from starfray.drifters.notation import (
+    crew_lines,
     equipment,
     inference,
-    notation,
-    stat_block,
-    weapon_notation,
+    printed,
+    weapon_lines,
+    writing,
 )
-from starfray.drifters import designs as limits
-from starfray.drifters import vocabulary as words
-from starfray.drifters.block_layout import ALIASES
-from starfray.drifters.designs import ShipDesign
-from starfray.drifters.equipment import MAX_CRAFT
+from starfray.drifters.notation.equipment import MAX_CRAFT
+from starfray.drifters.notation.layout import ALIASES
 from starfray.drifters.parts import (
     AnyEcm,
     AnyScreen,
@@ -38,8 +40,8 @@ from starfray.drifters.parts import (
     Weapon,
     members,
 )
+from starfray.drifters.rules.combat.weapons import linked_by_size
 from starfray.drifters.vocabulary import Fitting, Grade, Post
-from starfray.drifters.weapons import linked_by_size
 from starfray.errors import unknown
 from starfray.files.notes import assume, taking_notes
 from starfray.files.specs import ShipSpec, Spec, Whole, by_name
@@ -109,7 +111,7 @@ class Hull(ShipSpec):
         changed = self.respelt(changes)
         if "crew_skills" in changed and "crew" not in changed:
             given = changed.pop("crew_skills")
-            changed["crew"] = crew_notation.skills(given) if isinstance(given, str) else given
+            changed["crew"] = crew_lines.skills(given) if isinstance(given, str) else given
         if isinstance(changed.get("crew"), Mapping):
             changed["crew"] = self._by_place(changed["crew"])
         table = dict(self) | {
@@ -120,7 +122,7 @@ class Hull(ShipSpec):
         for replaced in fitted.keys() - changed.keys() - {*inference.ADDED_TO}:
             del table[replaced]
         if isinstance(mounts := changed.get("mounts"), str):
-            mounts = table["mounts"] = weapon_notation.entries(mounts)
+            mounts = table["mounts"] = weapon_lines.entries(mounts)
         if isinstance(mounts, list | tuple) and "crew" not in changed:
             table["crew"] = [_without_a_lost_weapon(one, len(mounts)) for one in self.crew]
         return table
@@ -130,10 +132,10 @@ class Hull(ShipSpec):
             k: v for k, v in changes.items() if not (isinstance(v, Mapping) or str(k).isdecimal())
         }
         places: dict[Any, Any] = {str(at): everyone for at in range(len(self.crew)) if everyone}
-        posts = [crew_notation.MARINE if one.post is None else one.post.key for one in self.crew]
+        posts = [crew_lines.MARINE if one.post is None else one.post.key for one in self.crew]
         for key in (key for key in changes if key not in everyone):
-            post = crew_notation.post_called(key) or tidy_key(str(key))
-            post = post.replace(crew_notation.GUNNER, "mount")
+            post = crew_lines.post_called(key) or tidy_key(str(key))
+            post = post.replace(crew_lines.GUNNER, "mount")
             found = [str(at) for at, held in enumerate(posts) if post in (held, held.split("_")[0])]
             for place in found or [str(key)]:
                 change = changes[key]
@@ -213,7 +215,7 @@ class Carried(Hull):
 
 @cache
 def _small_craft() -> dict[str, Hull]:
-    roster = notation.shipped("ships.toml")
+    roster = printed.shipped("ships.toml")
     with taking_notes():
         return {k: Hull.model_validate(v) for k, v in roster.items() if "bays" not in v}
 
@@ -244,7 +246,7 @@ class Ship(Hull):
         return stat_block.read(text)
 
     def as_block(self) -> str:
-        return block_printing.write(self, _small_craft().values())
+        return writing.write(self, _small_craft().values())
 
     def figures(self) -> dict[str, object]:
         guns = (m.called + (f" x{m.guns}" if m.guns > 1 else "") for m in self.mounts)
@@ -261,9 +263,7 @@ class Ship(Hull):
 
     @classmethod
     def invent(cls, generator: np.random.Generator, wild: bool = False) -> Self:
-        from starfray.drifters.shipyard import invent
-
-        return cls.model_validate(invent(generator, wild))
+        return cls.model_validate(invent(Inventor(generator, wild)))
 
     def write(self, design: ShipDesign) -> None:
         super().write(design)

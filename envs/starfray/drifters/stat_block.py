@@ -7,8 +7,9 @@ import textwrap
 from difflib import get_close_matches
 from typing import Any
 
-from starfray.drifters import crew_notation, equipment, notation, weapon_notation
-from starfray.drifters.block_layout import (
+from starfray.drifters.notation import crew_lines, equipment, printed, weapon_lines
+from starfray.drifters.notation.crew_lines import POOLS
+from starfray.drifters.notation.layout import (
     ALIASES,
     FIGURES,
     LIST_OF,
@@ -17,7 +18,6 @@ from starfray.drifters.block_layout import (
     THINGS,
     cut_up,
 )
-from starfray.drifters.crew_notation import POOLS
 from starfray.errors import StarfrayError
 from starfray.files.blocks import (
     Phrase,
@@ -65,8 +65,8 @@ def _figures(entries: list[Phrase]) -> dict[str, Any]:
     if missing := [line for key, line in REQUIRED.items() if key not in table]:
         label = missing[0].partition(":")[0]
         raise StarfrayError(f'It gives no {label}. Add a line such as "{missing[0]}".')
-    if "deflection" in table and not notation.is_nothing(table["deflection"]):
-        table |= notation.deflections(table.pop("deflection"))
+    if "deflection" in table and not printed.is_nothing(table["deflection"]):
+        table |= printed.deflections(table.pop("deflection"))
         if "aft_deflection" not in table and "deflection" in table:
             table["aft_deflection"] = table["deflection"]
             assume("It gives no Deflection from Aft, so that is as from Fore.")
@@ -105,7 +105,7 @@ def _read_lists(entries: list[Phrase], table: dict[str, Any]) -> None:
     skills, craft = [], []
     for entry in entries:
         kind, bare = LIST_OF.get(entry.label), entry.isdecimal()
-        if notation.is_nothing(entry):
+        if printed.is_nothing(entry):
             continue
         if entry.label == "crew_skills":
             skills.append(entry)
@@ -114,7 +114,7 @@ def _read_lists(entries: list[Phrase], table: dict[str, Any]) -> None:
         elif entry.label in THINGS:
             equipment.fit(table, [_thing(entry)])
         elif kind == "mounts":
-            for weapon in weapon_notation.entries(entry):
+            for weapon in weapon_lines.entries(entry):
                 _arm(table, weapon)
         elif kind == "equipment":
             equipment.fit(table, equipment.entries(entry))
@@ -139,7 +139,7 @@ def _thing(entry: Phrase) -> Phrase:
 def _arm(table: dict[str, Any], weapon: str) -> None:
     """A ram or a suite may be listed among the weapons."""
     kind = equipment.kind_of(weapon)
-    fires = weapon_notation.HAS_DAMAGE.search(weapon) or weapon_notation.names_a_model(weapon)
+    fires = weapon_lines.HAS_DAMAGE.search(weapon) or weapon_lines.names_a_model(weapon)
     if kind == "ram" or (kind and not fires):
         equipment.fit(table, [weapon])
     else:
@@ -149,7 +149,7 @@ def _arm(table: dict[str, Any], weapon: str) -> None:
 def _berth(table: dict[str, Any], entry: Phrase) -> list[str]:
     """Add the bays in a list. Returns any craft that it names apart from them."""
     craft = []
-    for item in notation.items_of(entry):
+    for item in printed.items_of(entry):
         words = entry.saying(f"{item} {entry.printed}" if item.isdecimal() else item)
         if equipment.kind_of(words) == "bay" or re.match(r"(?i)\d* ?(in|ex)ternal", words):
             table.setdefault("bays", []).extend(equipment.bays(words))
@@ -161,21 +161,21 @@ def _berth(table: dict[str, Any], entry: Phrase) -> list[str]:
 def _at_a_post(entry: Phrase) -> list[str]:
     """`Gunners: 2`, or the people who are listed under a station."""
     if entry.isdecimal():
-        return crew_notation.repeated(Phrase(f"{entry} {entry.printed}", entry.line))
-    people = crew_notation.entries(entry)
+        return crew_lines.repeated(Phrase(f"{entry} {entry.printed}", entry.line))
+    people = crew_lines.entries(entry)
     return [Phrase(f"{entry.printed}: {person}", entry.line) for person in people]
 
 
 def _enlist(table: dict[str, Any], entry: Phrase, skills: list[Phrase]) -> None:
     found: dict[str, Any] = {}
-    if entry.label in ("sensors", "medical") and not crew_notation.is_a_person(entry):
+    if entry.label in ("sensors", "medical") and not crew_lines.is_a_person(entry):
         equipment.fit(table, equipment.entries(entry))
     elif entry.label in POSTS:
         found["crew"] = _at_a_post(entry)
     elif entry.label == "crew_member":
-        found["crew"] = crew_notation.repeated(entry)
+        found["crew"] = crew_lines.repeated(entry)
     else:
-        found = crew_notation.muster(entry)
+        found = crew_lines.muster(entry)
     skills += [found.pop("crew_skills")] if "crew_skills" in found else []
     if "crew" in found:
         table.setdefault("crew", []).extend(found.pop("crew"))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from starfray.core.names import NOBODY, Side
+from starfray.core.packing import Packed, flags
 from starfray.core.records import Record, flag, many, named, number, part, slot, unsaved
 from starfray.core.state import MAX_ROUNDS, BattleState, Unit
 from starfray.drifters import designs as limits
@@ -17,10 +18,9 @@ from starfray.drifters.designs import (
     SLOTS,
     ShipDesign,
 )
-from starfray.drifters.packing import Packed, flags
-from starfray.drifters.rolls import Roll
-from starfray.drifters.spend_table import Spend
 from starfray.drifters.vocabulary import GRID, Band, Facing, Post, System, WeaponType, Zone
+from starfray.drifters.vocabulary.rolls import Roll
+from starfray.drifters.vocabulary.spends import Spend
 
 MAX_PLACE = 30_000
 MAX_HEAT = 99

@@ -1,1 +1,1 @@
-"""What users write and what Starfray saves: ships, scenarios and positions."""
+"""Reading what users write: ships, stat blocks, scenarios and house rules."""

@@ -1,1 +1,1 @@
-"""Battles as words and pictures."""
+"""Battles as pictures."""

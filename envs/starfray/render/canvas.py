@@ -6,14 +6,11 @@ It only lists shapes, as JSON values. `raster.py` paints them, and the browser p
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, flagship, ship_id
-from starfray.render.narration import ship_names
-
-if TYPE_CHECKING:
-    from starfray.definition import Ruleset
+from starfray.definition import Ruleset
 
 Colour = tuple[int, ...]  # red, green, blue and, if it is to be see-through, alpha
 Point = tuple[float, float]
@@ -65,9 +62,11 @@ class Canvas:
     Draw nothing that `viewer` cannot know. That is a side's number, or NOBODY for a game master.
     """
 
-    def __init__(self, battle: Any, viewer: int, width: float, height: float) -> None:
+    def __init__(
+        self, ruleset: Ruleset, battle: Any, viewer: int, width: float, height: float
+    ) -> None:
         self.viewer, self.width, self.height = viewer, width, height
-        self.names = ship_names(battle, viewer)  # by slot
+        self.names = ruleset.guide.ship_names(battle, viewer)  # by slot
         self.ids = [ship_id(battle, slot) for slot in all_slots(battle)]
         self.shapes: list[Shape] = []
         self.courses: dict[int, list[list[float]]] = {}
@@ -161,6 +160,6 @@ class Canvas:
 
 
 def drawn(ruleset: Ruleset, battle: Any, viewer: int, size: Point) -> Canvas:
-    canvas = Canvas(battle, viewer, *size)
+    canvas = Canvas(ruleset, battle, viewer, *size)
     ruleset.draw(battle, canvas)
     return canvas

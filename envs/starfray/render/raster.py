@@ -13,7 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots
-from starfray.guide import Gauge, Sheet, guide_to
+from starfray.guide import Gauge, Sheet
 from starfray.render import canvas as colours
 from starfray.render.canvas import DIM, FAINT, GOLD, INK, PANEL, Box, Canvas, Shape, drawn, faded
 
@@ -98,7 +98,7 @@ def paint(
     """Rows of RGB pixels, of what `viewer` may know. A `caption` takes room from the picture."""
     image, foot = _stars().copy(), HEIGHT - (len(caption) * CAPTION_LINE + 12 if caption else 0)
     Painter(image, TOP).paint(drawn(ruleset, battle, viewer, (SHEETS_LEFT, foot - TOP)).shapes)
-    frame = Canvas(battle, viewer, WIDTH, HEIGHT)
+    frame = Canvas(ruleset, battle, viewer, WIDTH, HEIGHT)
     frame.box((SHEETS_LEFT, 0, WIDTH, HEIGHT), colours.SPACE, corner=0)
     _draw_heading(ruleset, battle, frame)
     if caption:
@@ -110,7 +110,7 @@ def paint(
     pitch = min((HEIGHT - TOP - 6) / max(len(shown), 1), 130)
     for row, slot in enumerate(shown):
         box = SHEETS_LEFT + 6, TOP + 6 + row * pitch, WIDTH - 6, TOP + 2 + (row + 1) * pitch
-        _draw_sheet(battle, frame, slot, guide_to(ruleset).sheet(battle, slot, viewer), box)
+        _draw_sheet(battle, frame, slot, ruleset.guide.sheet(battle, slot, viewer), box)
     Painter(image).paint(frame.shapes)
     return np.array(image.reduce(FINE))
 

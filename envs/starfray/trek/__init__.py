@@ -1,13 +1,15 @@
 """Trek: dice-pool combat on a line of ranges, in which damage wears down a ship's abilities."""
 
 from starfray.definition import Ruleset
-from starfray.trek import checks, endings, flow, observation, rounds, tactics, view
+from starfray.trek import drawing, guide, invariants, observation, shorthand
 from starfray.trek import vocabulary as words
 from starfray.trek.actions import Order
 from starfray.trek.downtime import repair, sensor_scan
+from starfray.trek.rules import endings, flow, rounds
 from starfray.trek.scenarios import HouseRules, Scenario
 from starfray.trek.ships import Officer, Ship
 from starfray.trek.state import Battle
+from starfray.trek.tactics import scripts
 
 __all__ = ["RULESET", "HouseRules", "Officer", "Scenario", "Ship", "repair", "sensor_scan"]
 
@@ -31,11 +33,13 @@ RULESET = Ruleset(
     obey=flow.obey,
     observe=observation.observe,
     strength=endings.strength,
-    tactic=tactics.tactic,
+    tactic=scripts.tactic,
     ship_spec=Ship,
     scenario_spec=Scenario,
     house_rules=HouseRules,
-    check=checks.check,
-    draw=view.draw,
-    describe=view.describe,
+    check=invariants.check,
+    draw=drawing.draw,
+    guide=guide.GUIDE,
+    shorthand=shorthand.SHORTHAND,
+    describe=guide.describe,
 )

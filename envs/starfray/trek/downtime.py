@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from starfray.errors import StarfrayError, within
-from starfray.table import Cup
+from starfray.runtime.dictation import DowntimeDice
 from starfray.trek.state import EASY, EXTREME, HARD, MAX_RATING
 from starfray.trek.vocabulary import Range
 
@@ -35,7 +35,7 @@ def repair(
 ) -> int:
     """The lost ability points that so many hours of repairs restore."""
     count = within("hours", hours, 0, MAX_HOURS) * (2 if spacedock else 1)
-    return Cup(seed, dice).roll(count, 6, "the crew rolls for repairs").count(REPAIR_FACE)
+    return DowntimeDice(seed, dice).roll(count, 6, "the crew rolls for repairs").count(REPAIR_FACE)
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def sensor_scan(
     if within("sensors", sensors, 0, MAX_RATING) == 0:
         raise StarfrayError("Sensors at 0 cannot be used.")
     difficulty, reveals = SCANS[at if isinstance(at, Range) else Range.named(at)]
-    cup = Cup(seed, dice)
+    cup = DowntimeDice(seed, dice)
     total = sum(cup.roll(sensors, 6, "the ship rolls Sensors"))
     if total <= sum(cup.roll(difficulty, 6, "the table rolls the difficulty")):
         return Scan(False, MINUTES_BEFORE_RETRY, "nothing")

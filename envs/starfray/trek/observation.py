@@ -6,9 +6,9 @@ from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
 from starfray.core.state import MAX_SHIPS
-from starfray.trek.defenses import defenses_against, shields
-from starfray.trek.power import best_combat, jamming_against
-from starfray.trek.ranges import distance, forward, nearest_enemy, range_between, wreck
+from starfray.trek.rules.defenses import defenses_against, shields
+from starfray.trek.rules.power import best_combat, jamming_against
+from starfray.trek.rules.ranges import distance, forward, nearest_enemy, range_between, wreck
 from starfray.trek.state import (
     ABILITIES,
     MAX_HIT_POINTS,

@@ -8,10 +8,12 @@ from typing import Annotated, Any, ClassVar, Self, cast
 import numpy as np
 from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
+from starfray.core.inventor import Inventor
 from starfray.core.labels import key_of
 from starfray.files.notes import assume, ignore
 from starfray.files.specs import Name, ShipSpec, Spec, Whole, by_name
 from starfray.trek import notation, stat_block, state
+from starfray.trek.invention import invent
 from starfray.trek.stat_block import CLUES_TO_SIZE
 from starfray.trek.state import ShipDesign
 from starfray.trek.vocabulary import Ability, Feature
@@ -163,33 +165,7 @@ class Ship(ShipSpec):
 
     @classmethod
     def invent(cls, generator: np.random.Generator, wild: bool = False) -> Self:
-        def figure(low: int, high: int, limit: int, least: int = 0) -> int:
-            if wild:
-                return int(
-                    generator.choice([least, limit, int(generator.integers(least, limit + 1))])
-                )
-            return int(generator.integers(low, high + 1))
-
-        ratings = {ability.key: figure(2, 9, state.MAX_RATING) for ability in Ability}
-        ratings["hull"] = ratings["hull"] if any(ratings.values()) else 1
-        officers = [
-            Officer(
-                rating=figure(2, 4, state.MAX_OFFICER_RATING),
-                combat=figure(2, 4, state.MAX_OFFICER_RATING),
-                hit_points=figure(8, 16, state.MAX_HIT_POINTS, least=1),
-                armor=figure(0, 1, 6),
-            )
-            for _ in range(figure(2, 6, state.MAX_OFFICERS))
-        ]
-        return cls.model_validate(
-            ratings
-            | {
-                "name": f"Design {generator.integers(10_000)}",
-                "size_class": figure(1, 2, state.MAX_SIZE_CLASS),
-                "features": [feature for feature in Feature if generator.random() < 0.5],
-                "officers": officers,
-            }
-        )
+        return cls.model_validate(invent(Inventor(generator, wild)))
 
     def write(self, design: ShipDesign) -> None:
         super().write(design)

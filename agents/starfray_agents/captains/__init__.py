@@ -1,0 +1,1 @@
+"""What gives orders: the kinds of captain, their files, advice and search."""

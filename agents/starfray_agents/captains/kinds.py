@@ -1,0 +1,132 @@
+"""The kinds of captain: a script, a search and a network."""
+
+from __future__ import annotations
+
+import os
+
+import numpy as np
+
+from starfray.battle import Battle
+from starfray.definition import Ruleset
+from starfray.errors import StarfrayError, within
+from starfray.files.reading import FilePath
+from starfray.runtime.engine import Engine
+from starfray.runtime.pilots import pilot_named
+from starfray.runtime.seeds import words_from
+from starfray_agents.captains.playouts import Playouts
+from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.search import MAX_PLAYOUTS, MOST_AT_ONCE, Search
+
+PLAYOUTS = 200  # behind the chances that a captain with no network states, and plain `search`
+
+
+class ScriptedCaptain(Captain):
+    """`random` or one of a ruleset's tactics. Its chances come from playing the battle out."""
+
+    def __init__(self, ruleset: Ruleset, name: str, seed: int | None) -> None:
+        super().__init__(ruleset, name, seed)
+        self.pilot = pilot_named(ruleset, name)
+
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        return engine.choose(self.pilot, rows)
+
+    def _orders(self, engine: Engine) -> np.ndarray:
+        """By its own seed, and leaving the battle's streams as they were."""
+        return engine.choose(self.pilot, randomness=words_from(self.generator, engine.n))
+
+    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
+        playouts, which = Playouts(self.ruleset, battle.engine.records), np.zeros(PLAYOUTS, int)
+        randomness = words_from(self.generator, PLAYOUTS)
+        choices = playouts.choices(which, randomness, np.full(PLAYOUTS, self.pilot))
+        preferences = np.bincount(choices, minlength=len(self.ruleset.actions)) / PLAYOUTS
+        return preferences, _chances(playouts.rewards(which, randomness, choices, self.pilot))
+
+
+class SearchCaptain(Captain):
+    """Plays each decision out `playouts` times, with `scripted` flying the rest of the battle."""
+
+    def __init__(self, ruleset: Ruleset, playouts: int, seed: int | None) -> None:
+        self.playouts = within("The number of playouts", playouts, 1, MAX_PLAYOUTS)
+        super().__init__(ruleset, f"search:{playouts}", seed)
+
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        parts = np.array_split(rows, 1 + len(rows) * self.playouts // (MOST_AT_ONCE + 1))
+        return np.concatenate([self._search(engine, part).best for part in parts if len(part)])
+
+    def _search(self, engine: Engine, rows: np.ndarray) -> Search:
+        positions, masks = engine.records[rows], engine.mask[rows]
+        return Search(self.ruleset, positions, masks, self.playouts, self.generator)
+
+    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
+        """An order's preference goes by how long it stayed in the running."""
+        search = self._search(battle.engine, np.arange(1))
+        effort, best = search.counts[0].astype(float), search.best[0]
+        effort[best] = 2 * effort[best] + 1
+        randomness = words_from(self.generator, PLAYOUTS)
+        rewards = search.playouts.rewards(
+            np.zeros(PLAYOUTS, int), randomness, np.full(PLAYOUTS, best)
+        )
+        return effort / effort.sum(), _chances(rewards)
+
+
+def _chances(rewards: np.ndarray) -> np.ndarray:
+    return np.array([np.mean(np.sign(rewards) == sign) for sign in (1, 0, -1)])
+
+
+class NetworkCaptain(Captain):
+    """A captain file. It samples its orders at `temperature`, and 0 makes it greedy.
+
+    With a `tolerance` it is weaker on purpose: orders whose logits are within so much of the best
+    all look alike to it, and it never takes one that is worse. It gives up only if that is best.
+
+    A file of an earlier revision may know none of the legal actions. Then `scripted` decides or,
+    in a call that gives no battle for it to read, the first legal action is taken.
+    """
+
+    def __init__(
+        self, ruleset: Ruleset, path: FilePath, seed: int | None, temperature: float | None
+    ) -> None:
+        from starfray_agents.captains.file import CaptainFile
+
+        super().__init__(ruleset, os.fspath(path), seed)
+        self.file = CaptainFile(path, ruleset)
+        self.manifest = self.file.manifest
+        self.tolerance = 0.0
+        self.last_resorts = np.isin(
+            list(ruleset.action_numbers), self.manifest.get("last_resorts", [])
+        )
+        self.temperature = self.file.temperature if temperature is None else temperature
+        if not 0 <= self.temperature < np.inf:
+            raise StarfrayError(f"temperature must be 0 or more, not {self.temperature}.")
+
+    def _from_observations(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        logits, masks = self.file.run("logits", observations, masks), np.asarray(masks, bool)
+        if self.tolerance:
+            good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
+            good_enough &= ~self.last_resorts
+            good_enough[np.arange(len(logits)), logits.argmax(axis=1)] = True
+            actions = sample(np.zeros_like(logits), good_enough, 1, self.generator)
+        else:
+            actions = sample(logits, masks, self.temperature, self.generator)
+        return np.where(self.file.binding.at_a_loss(masks), masks.argmax(axis=1), actions)
+
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        actions = self(engine.obs[rows], engine.mask[rows])
+        return self.file.binding.with_script(actions, engine, rows)
+
+    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
+        inputs = battle.engine.obs, battle.engine.mask
+        logits = self.file.run("logits", *inputs)[0].astype(float)
+        if self.file.binding.at_a_loss(battle.engine.mask)[0]:
+            logits[self.act(battle)] = 0
+        weights = np.exp(logits - logits.max())
+        return weights / weights.sum(), self.file.run("outcome", *inputs)[0]
+
+
+def sample(
+    logits: np.ndarray, masks: np.ndarray, temperature: float, generator: np.random.Generator
+) -> np.ndarray:
+    """A draw from each row's softmax over its legal actions, by adding Gumbel noise."""
+    scores = np.full(logits.shape, -np.inf)
+    scores[masks] = logits[masks] + temperature * generator.gumbel(size=np.count_nonzero(masks))
+    return scores.argmax(axis=1)

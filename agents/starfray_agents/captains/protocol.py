@@ -1,0 +1,97 @@
+"""What every captain can do."""
+
+from __future__ import annotations
+
+import copy
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from starfray.batch import Batch
+from starfray.battle import Battle
+from starfray.definition import Ruleset
+from starfray.errors import StarfrayError
+from starfray.runtime.engine import Engine
+from starfray.runtime.opponents import Commander
+from starfray.runtime.seeds import generator_for
+
+
+@dataclass(frozen=True)
+class RankedOrder:
+    action: int
+    name: str
+    words: str
+    preference: float  # the legal orders' sum to 1
+
+
+@dataclass(frozen=True)
+class Advice:
+    """The legal orders, best first, and the deciding side's chances."""
+
+    orders: list[RankedOrder]
+    win: float
+    draw: float
+    loss: float
+
+
+class Captain(Commander):
+    """Gives orders in a `Battle` or a `Batch`, advises, and serves as an `opponent`."""
+
+    def __init__(self, ruleset: Ruleset, name: str, seed: int | None) -> None:
+        self.ruleset, self.name, self.generator = ruleset, name, generator_for(seed, "captain")
+
+    def __repr__(self) -> str:
+        return f"<Captain {self.name} for {self.ruleset.id}>"
+
+    def reseeded(self, seed: int | None) -> Self:
+        """The same captain with a random stream of its own. A network is shared."""
+        twin = copy.copy(self)
+        twin.generator = generator_for(seed, "captain")
+        return twin
+
+    def __call__(self, batch: Batch | np.ndarray, masks: np.ndarray | None = None) -> np.ndarray:
+        """An action for each row of a `Batch` or, for a network, of observations and masks."""
+        if isinstance(batch, Batch):
+            self._check_ruleset(batch.ruleset)
+            return self._orders(batch.engine)
+        if masks is None:
+            raise StarfrayError("Call a captain on a Batch, or on observations and their masks.")
+        return self._from_observations(batch, masks)
+
+    def act(self, battle: Battle) -> int:
+        """A legal action for the battle's waiting decision."""
+        self._check(battle)
+        return int(self._orders(battle.engine)[0])
+
+    def advise(self, battle: Battle) -> Advice:
+        self._check(battle)
+        preferences, chances = self._weigh(battle)
+        orders = [
+            RankedOrder(a, self.ruleset.actions[a].name, battle.describe(a), float(preferences[a]))
+            for a in sorted(battle.legal_actions(), key=lambda action: -preferences[action])
+        ]
+        return Advice(orders, *map(float, chances))
+
+    def _check(self, battle: Battle) -> None:
+        self._check_ruleset(battle.ruleset)
+        if battle.done:
+            raise StarfrayError("The battle is over, so there is no order to give.")
+
+    def _check_ruleset(self, ruleset: Ruleset) -> None:
+        if ruleset is not self.ruleset:
+            raise StarfrayError(f"{self.name} flies {self.ruleset.id}, not {ruleset.id}.")
+
+    def _orders(self, engine: Engine) -> np.ndarray:
+        return self.command(engine, np.arange(engine.n))
+
+    def _from_observations(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        raise StarfrayError(
+            f"{self.name} reads the battle and not its observation. Call it on the Batch, or use "
+            "act() on a Battle."
+        )
+
+    @abstractmethod
+    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
+        """A preference for each action, and the chances of a win, a draw and a loss."""

@@ -1,0 +1,1 @@
+"""Playing many battles between captains, and scoring them."""

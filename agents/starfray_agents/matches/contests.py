@@ -1,0 +1,104 @@
+"""Playing many battles between captains, and scoring them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+import starfray
+from starfray.errors import within
+from starfray.runtime.engine import Engine
+from starfray.runtime.opponents import Seats
+from starfray.runtime.seeds import seed_for
+from starfray.runtime.setups import Setup, plan_of
+from starfray_agents.captains.loading import load_captain
+from starfray_agents.matches.tally import Tally
+
+MAX_BATTLES = 10**9
+ROWS = 4096  # at a time, so that memory stays flat
+
+Progress = Callable[[int], None]  # told how many more battles have ended
+
+
+def play_out(
+    engine: Engine, captains: Sequence[Any], seat: np.ndarray, progress: Progress | None = None
+) -> None:
+    """Play one battle in each row, with the first captain on the side that `seat` gives."""
+    seats = Seats(engine, captains)
+    seats.assign(seats.rows, seat, 0)
+    seats.assign(seats.rows, 1 - seat, 1)
+
+    def count_ended(rows: np.ndarray) -> None:
+        if progress:
+            progress(int(engine.done[rows].sum()))
+
+    engine.begin()
+    count_ended(seats.rows)
+    seats.play_on(count_ended)
+
+
+def contest(
+    setups: Sequence[Setup],
+    captains: Sequence[Any],
+    battles: int,
+    seed: int | None,
+    swap_seats: bool = True,
+    progress: Progress | None = None,
+) -> tuple[Tally, list[Tally]]:
+    """The first captain's results: in all, and in each set-up."""
+    ruleset, plan = setups[0].ruleset, plan_of(setups)
+    battles = within("The number of battles", battles, 1, MAX_BATTLES)
+    flying = [
+        load_captain(ruleset.name, c, seed_for(seed, "captain", n))
+        if isinstance(c, str | PathLike)
+        else c
+        for n, c in enumerate(captains)
+    ]
+    overall, each = Tally(), [Tally() for _ in setups]
+    for first in range(0, battles, ROWS):
+        numbers = np.arange(first, min(first + ROWS, battles))
+        which, seat = np.divmod(numbers, 2 if swap_seats else 1)
+        engine = Engine(ruleset, plan, len(numbers))
+        engine.seed(seed_for(seed, "battles", first))
+        engine.set_setups(which := which % len(setups))
+        play_out(engine, flying, seat, progress)
+        overall.add(Tally.of(engine, seat))
+        for index, tally in enumerate(each):
+            tally.add(Tally.of(engine, seat, which == index))
+    return overall, each
+
+
+def duel(
+    ruleset: str,
+    red_captain: Any = "scripted",
+    blue_captain: Any = "scripted",
+    battles: int = 1000,
+    *,
+    seed: int | None = None,
+    progress: Progress | None = None,
+    **setup: Any,
+) -> Tally:
+    """Red's results. `setup` is `scenario`, `red`, `blue` and `rules`, as for `Battle`."""
+    setups = [Setup(starfray.ruleset(ruleset), **setup)]
+    return contest(setups, (red_captain, blue_captain), battles, seed, False, progress)[0]
+
+
+def evaluate(
+    ruleset: str,
+    captain: Any,
+    against: Any = "scripted",
+    battles: int = 2000,
+    *,
+    seed: int | None = None,
+    rules: Mapping[str, Any] | None = None,
+    progress: Progress | None = None,
+) -> tuple[Tally, dict[str, Tally]]:
+    """Mirror duels over the armed roster, from both seats: the results in all, and by ship."""
+    found = starfray.ruleset(ruleset)
+    setups = [Setup(found, "duel", ship, ship, rules) for ship in found.armed_roster]
+    overall, each = contest(setups, (captain, against), battles, seed, True, progress)
+    by_ship = zip(found.armed_roster, each, strict=True)
+    return overall, {ship: tally for ship, tally in by_ship if tally.battles}

@@ -1,0 +1,1 @@
+"""Battles for people: fights against a captain, frames, animations and the terminal."""

@@ -1,0 +1,1 @@
+"""A tournament's page: its findings, grids and plots."""

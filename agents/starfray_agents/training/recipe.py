@@ -1,0 +1,122 @@
+"""Training recipes."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+import starfray
+from starfray.files.reading import is_path, read_table
+from starfray.files.specs import Berths, Spec, Whole
+from starfray.runtime.seeds import MAX_SEED
+from starfray_agents.captains.loading import is_captain_file
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Width = Annotated[Whole, Field(ge=1, le=4096)]
+DEFAULT_MINUTES = 5
+
+
+class Recipe(Spec):
+    ruleset: str = Field(description="The ruleset's name.")
+    steps: Whole | None = Field(None, ge=1, le=10**13, description="Stop after so many decisions.")
+    minutes: float | None = Field(
+        None, gt=0, le=10**6, description=f"Stop after so long. With neither, {DEFAULT_MINUTES}."
+    )
+    seed: Whole = Field(0, ge=0, le=MAX_SEED, description="With `steps`, it fixes a run on a CPU.")
+
+    scenario: str | None = Field(None, description="An id or a file. Left out, a mix of them all.")
+    red: Berths | None = Field(None, description="Red's ships, in place of the scenario's.")
+    blue: Berths | None = Field(None, description="Blue's ships, in place of the scenario's.")
+    rules: dict[str, Any] = Field({}, description="House rules.")
+    duel_share: Share = Field(0.85, description="The share of the mix that is duels.")
+    mirror_share: Share = Field(0.75, description="The share of those that are between twins.")
+    invented_share: Share = Field(0.25, description="The share of the duels with generated ships.")
+
+    scripted_share: Share = Field(
+        0.4, description="The share of rows in which a tactic or `random` flies one side."
+    )
+    snapshot_share: Share = Field(0.15, description="The share in which a past snapshot does.")
+    rival: str | None = Field(None, description="A frozen captain that does so in every row.")
+    imitation: Share = Field(0.1, description="The share of the budget spent copying `scripted`.")
+    guidance: float = Field(
+        0.007, ge=0, le=2, description="A bonus for giving `scripted`'s order. It falls to 0."
+    )
+    shaping: float = Field(
+        1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
+    )
+    contempt: float = Field(
+        0.6, ge=0, le=2, description="What a draw, or reaching the round limit, costs each side."
+    )
+
+    layers: list[Width] = Field(
+        [128, 128], min_length=1, max_length=8, description="The widths of the hidden layers."
+    )
+    rows: Whole = Field(1024, ge=2, le=1 << 16, description="Battles played at once.")
+    rollout: Whole = Field(32, ge=1, le=4096, description="Steps between updates.")
+    minibatch: Whole = Field(2048, ge=2, description="It must divide `rows` times `rollout`.")
+    epochs: Whole = Field(1, ge=1, le=100, description="Passes over each rollout.")
+    learning_rate: float = Field(5e-3, gt=0, le=1, description="At the start. It falls to 0.")
+    entropy: float = Field(0.02, ge=0, le=10, description="The entropy bonus. It falls to 0.")
+    gamma: Share = Field(0.999, description="The discount for each decision.")
+    gae_lambda: Share = Field(0.85, description="The decay of generalised advantage estimation.")
+    temperature: float = Field(0.25, ge=0, le=100, description="The exported captain's own.")
+
+    @field_validator("ruleset")
+    @classmethod
+    def _is_registered(cls, name: str) -> str:
+        return starfray.ruleset(name).name
+
+    @model_validator(mode="after")
+    def _has_whole_minibatches(self) -> Self:
+        decisions = self.rows * self.rollout
+        if decisions > 1 << 22 or decisions % self.minibatch:
+            raise ValueError("rows times rollout must be a multiple of minibatch, up to 4,194,304")
+        return self
+
+    @model_validator(mode="after")
+    def _has_rows_for_its_league(self) -> Self:
+        if self.scripted_share + self.snapshot_share > 1:
+            raise ValueError("scripted_share and snapshot_share must add up to 1 at most")
+        return self
+
+    @property
+    def specialised(self) -> bool:
+        """Whether it names one set-up, in place of the mix."""
+        return bool(self.scenario or self.red or self.blue)
+
+    @classmethod
+    def find(cls, ruleset_or_file: str, **changes: Any) -> Self:
+        """A ruleset's default recipe, or the one in a file, with any changes that are not None."""
+        if is_path(ruleset_or_file):
+            recipe = cls.parse(read_table(ruleset_or_file), ruleset_or_file)
+            table = rooted(recipe.model_dump(), Path(ruleset_or_file).resolve().parent)
+        else:
+            table = {"ruleset": starfray.ruleset(ruleset_or_file).name}
+        return cls.parse(table, "recipe").changed(**changes)
+
+    def changed(self, **changes: Any) -> Self:
+        """A new budget, in steps or minutes, replaces the whole of the old one."""
+        changes = {key: value for key, value in changes.items() if value is not None}
+        budget = {"steps": None, "minutes": None} if {"steps", "minutes"} & set(changes) else {}
+        return self.parse(self.model_dump() | budget | changes, "recipe")
+
+    def progress(self, steps: int, seconds: float) -> float:
+        """How much of the budget is spent, from 0 to 1."""
+        minutes = self.minutes or (None if self.steps else DEFAULT_MINUTES)
+        shares = steps / self.steps if self.steps else 0, seconds / 60 / minutes if minutes else 0
+        return min(max(shares), 1.0)
+
+
+def rooted(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A recipe's keys, with the files that they name found in this folder."""
+
+    def found(value: Any) -> Any:
+        if isinstance(value, list):
+            return [found(item) for item in value]
+        return str(folder / Path(value).expanduser()) if is_path(value) else value
+
+    if is_captain_file(rival := table.get("rival") or ""):
+        table = table | {"rival": str(folder / Path(rival).expanduser())}
+    return table | {key: found(table[key]) for key in ("scenario", "red", "blue") if key in table}

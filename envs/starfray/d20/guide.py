@@ -1,0 +1,151 @@
+"""d20 in a player's terms: ship sheets, briefings, and orders in context."""
+
+from __future__ import annotations
+
+from starfray.core.names import NOBODY, Side
+from starfray.d20.actions import ORDER_OF, Order
+from starfray.d20.rules.cloaks import is_hidden, is_holding
+from starfray.d20.rules.crew import full_hit_points, nearest_enemy, speed
+from starfray.d20.rules.defense import defense
+from starfray.d20.rules.grid import distance
+from starfray.d20.state import BREAKING_OFF, Battle, Ship
+from starfray.d20.vocabulary import (
+    Condition,
+    Decision,
+    Hold,
+    Station,
+    weapon_name,
+)
+from starfray.d20.vocabulary.equipment import Obstacle, System
+from starfray.guide import Gauge, Guide, Sheet, holding, ship_names
+
+PASSING = {
+    Decision.TURN: "End the turn",
+    Decision.COURSE: "End the move",
+    Decision.OPPORTUNITY: "Let it go by",
+    Decision.SQUARE: "Lay the mine in the square nearest the enemy",
+    Decision.CHAFF: "Fill the square nearest the enemy",
+    Decision.BERTH: "Launch them in the square nearest the enemy",
+    Decision.DIVIDE: "Share the damage evenly",
+}
+STATIONS = {  # on a ship's own turn
+    Station.GUNNER.text: (
+        *(Order.FIRE, Order.FIRE_ONE, Order.FIRE_PAIR, Order.AUTOFIRE, Order.AID),
+        *(Order.TRACTOR, Order.RELEASE, Order.LAY_MINE, Order.DECOY),
+        *(Order.CHAFF, Order.PLACE_CHAFF, Order.TRACTOR_HAZARD, Order.RECOVER_DECOY),
+    ),
+    Station.PILOT.text: (
+        *(Order.CLOSE, Order.ENGAGE, Order.RAM, Order.OPEN, Order.MOVE, Order.SHIFT, Order.SURGE),
+        *(Order.WITHDRAW, Order.FEINT, Order.GRAPPLE, Order.ESCAPE, Order.AUTOPILOT),
+        *(Order.FIGHT_DEFENSIVELY, Order.TOTAL_DEFENSE, Order.GRAPPLE_HAZARD),
+    ),
+    "Sensors": (Order.SCAN, Order.JAM, Order.SCAN_MINES, Order.TRANSMIT),
+    "Engineer": (Order.DAMAGE_CONTROL, Order.SYSTEM, Order.WEAPON),
+}
+
+
+def describe(battle: Battle, action: int) -> str | None:
+    task, order = battle.task, Order.at(ORDER_OF[action])
+    choice, striking = action - order, task.decision == Decision.STRIKE
+    if order == Order.PASS:
+        return PASSING[Decision.at(task.decision)]
+    if order == Order.TARGET_HAZARD:
+        hazard = battle.hazards[choice]
+        return f"Choose the {Obstacle.at(hazard.kind).text} at ({hazard.x}, {hazard.y})"
+    if order == Order.SYSTEM:
+        return f"{'Strike its' if striking else 'Jury-rig the'} {System.at(choice).text}"
+    if order == Order.WEAPON or action < Order.AID:
+        owner = battle.ships[task.other if striking else task.ship]
+        name = weapon_name(owner.design, choice)
+        if order == Order.WEAPON:
+            return f"{'Strike its' if striking else 'Jury-rig the'} {name}"
+        return order.text.replace("weapon {}", f"the {name}")
+    return None
+
+
+def is_shown(battle: Battle, slot: int, viewer: int) -> bool:
+    ship = battle.ships[slot]
+    return ship.in_play and (viewer in (NOBODY, ship.side) or not is_hidden(battle, slot))
+
+
+def _pressure(battle: Battle, side: int) -> str:
+    """A warning, for a side that is half-way to breaking off."""
+    behind = -battle.pressure if side == Side.RED else battle.pressure
+    warning = f" Rounds of attack behind the enemy: {behind}. At {BREAKING_OFF} this side forfeits."
+    return warning if 2 * behind >= BREAKING_OFF else ""
+
+
+def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
+    ship, design = battle.ships[slot], battle.ships[slot].design
+    full, wing = full_hit_points(battle, ship), ship.members > 1
+    gauges = [
+        Gauge(f"Craft {member}" if wing else "Hit points", ship.hit_points[member], full)
+        for member in range(max(ship.members, 1))
+    ]
+    if not ship.in_play:
+        return Sheet(gauges, ["off the board"])
+    figures = {"Defense": defense(battle, slot), "Hardness": design.hardness}
+    figures["Speed"] = speed(battle, slot)
+    nearest = nearest_enemy(battle, slot)
+    if nearest != NOBODY and all(is_shown(battle, end, viewer) for end in (slot, nearest)):
+        figures["Range"] = distance(ship, battle.ships[nearest])
+    weapons = [_weapon(ship, mount) for mount in range(design.mount_count)]
+    notes = _notes(ship) + holding((is_hidden(battle, slot), "hidden by its cloak"))
+    return Sheet(gauges, notes, {k: str(v) for k, v in figures.items()}, weapons)
+
+
+def station(battle: Battle, action: int) -> str | None:
+    order = ORDER_OF[action]
+    if battle.task.decision == Decision.COURSE:
+        return {Order.STEP: "Pilot: one square", Order.RUN: "Pilot: run"}.get(order)
+    if battle.task.decision != Decision.TURN:
+        return None
+    return next((name for name, orders in STATIONS.items() if order in orders), None)
+
+
+def briefing(battle: Battle) -> str:
+    task = battle.task
+    if task.decision == Decision.TURN:
+        turn = battle.ships[task.ship].turn
+        left = f"Move actions left: {turn.moves_left}. Attack actions: {int(turn.attack_left)}."
+        left += " Only one may be taken." * turn.one_action
+        return left + _pressure(battle, battle.ships[task.ship].side)
+    if task.decision == Decision.COURSE:
+        return f"Squares left in this move: {battle.flight.squares_left}."
+    if task.decision == Decision.TARGET:
+        order = Order.at(ORDER_OF[task.amount])
+        words = describe(battle, task.amount) or order.actions()[task.amount - order].meaning
+        return f"{words}."
+    if task.decision == Decision.DIVIDE:
+        return f"{task.amount} damage is left to divide."
+    if task.decision == Decision.OPPORTUNITY:
+        return f"{ship_names(battle)[task.other]} has provoked it."
+    return ""
+
+
+def _notes(ship: Ship) -> list[str]:
+    return holding(
+        (ship.hit_points[0] == 0, "disabled"),
+        (ship.hit_points[0] < 0, "breaking apart"),
+        (ship.flat_footed, "flat-footed"),
+        (ship.holders, "held"),
+        (is_holding(ship), f"holds with {Hold.at(ship.hold).text}"),
+        *((ship.conditions[condition], condition.text) for condition in Condition),
+        *((ship.damaged[system], f"{system.text} damaged") for system in System),
+        (ship.stance.readied != NOBODY, "readied"),
+        (ship.craft, f"{ship.craft} craft"),
+        (ship.mines, f"{ship.mines} mines"),
+    )
+
+
+def _weapon(ship: Ship, number: int) -> str:
+    fitted, mount = ship.design.mounts[number], ship.mounts[number]
+    details = holding(
+        (fitted.count > 1 or not mount.working, f"{mount.working} of {fitted.count} working"),
+        (fitted.missiles, f"{mount.missiles} left"),
+    )
+    name = weapon_name(ship.design, number)
+    return name[0].upper() + name[1:] + (f": {', '.join(details)}" if details else "")
+
+
+GUIDE = Guide(sheet=sheet, station=station, briefing=briefing)

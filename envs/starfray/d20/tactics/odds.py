@@ -1,0 +1,99 @@
+"""The odds that a captain reasons from."""
+
+from starfray.core.compiler import rule
+from starfray.core.orders import is_legal
+from starfray.core.sides import enemy_slots, number_in_side, opposing
+from starfray.d20.actions import Order
+from starfray.d20.rules.cloaks import known_range
+from starfray.d20.rules.crew import in_fight, skill
+from starfray.d20.rules.damage import hardness
+from starfray.d20.rules.defense import defense
+from starfray.d20.rules.opportunity import point_defense_bonus, point_defense_dice
+from starfray.d20.rules.ramming import RAM_DC, collision_dice
+from starfray.d20.rules.weapons import (
+    chance_to_hit,
+    damage_dice,
+    field_penalty,
+    gunnery,
+    loaded_guns,
+    weapon_bonus,
+)
+from starfray.d20.rules.wings import is_convoy
+from starfray.d20.state import Battle, Ship
+from starfray.d20.vocabulary import Decision
+from starfray.d20.vocabulary.equipment import System
+
+
+@rule
+def shot_bonus(ship: Ship, index: int, guns: int, target: Ship, apart: int) -> int:
+    """A shot's bonus beyond `gunnery`, leaving out what other ships add."""
+    mount = ship.design.mounts[index]
+    return weapon_bonus(ship, index, guns, apart) + field_penalty(mount, target.working)
+
+
+@rule
+def mean_past_hardness(ship: Ship, index: int, guns: int, target: Ship) -> float:
+    """The average roll less hardness: at least 1, since high rolls get through."""
+    mount = ship.design.mounts[index]
+    rolled = damage_dice(ship, index, guns) * (mount.sides + 1) * 0.5
+    return max(rolled * mount.multiple + mount.added - hardness(target, mount.damage), 1.0)
+
+
+@rule
+def shot_worth(battle: Battle, slot: int, index: int, other: int, apart: int) -> float:
+    ship, target = battle.ships[slot], battle.ships[other]
+    guns = loaded_guns(ship, index)
+    bonus = gunnery(ship) + shot_bonus(ship, index, guns, target, apart)
+    damage = mean_past_hardness(ship, index, guns, target)
+    return chance_to_hit(bonus, defense(battle, other)) * damage
+
+
+@rule
+def volley_worth(battle: Battle, slot: int, other: int, apart: int) -> float:
+    ship, worth = battle.ships[slot], 0.0
+    for index in range(ship.design.mount_count):
+        if loaded_guns(ship, index) > 0:
+            worth = max(worth, shot_worth(battle, slot, index, other, apart))
+    return worth
+
+
+@rule
+def quarry(battle: Battle, slot: int) -> int:
+    """The enemy on offer that will be quickest to finish; for its hunters, the convoy."""
+    ship, task = battle.ships[slot], battle.task
+    best, most = battle.first_slot[opposing(ship.side)], -1.0
+    if len(enemy_slots(battle, slot)) == 1:
+        return best
+    choosing = task.decision == Decision.TARGET and task.ship == slot
+    for other in enemy_slots(battle, slot):
+        target = battle.ships[other]
+        offered = not choosing or is_legal(battle, Order.TARGET + number_in_side(battle, other))
+        if not (offered and in_fight(target)):
+            continue
+        if is_convoy(battle, other):
+            return other
+        apart = known_range(battle, slot, other)
+        worth = (1 + volley_worth(battle, slot, other, apart)) / (target.hit_points[0] + 200)
+        if worth > most:
+            best, most = other, worth
+    return best
+
+
+@rule
+def chance_to_ram(ship: Ship, against: int) -> float:
+    return min(max(21 + skill(ship) - RAM_DC - against, 0), 20) * 0.05
+
+
+@rule
+def mean_collision(ship: Ship, other: Ship) -> int:
+    """What a collision costs `ship`."""
+    return max(35 * collision_dice(ship, other) - ship.design.hardness, 0)
+
+
+@rule
+def point_defense_toll(ship: Ship, target: Ship, against: int) -> float:
+    """What the ship's point defense can expect to do to a target whose Defense is `against`."""
+    if not ship.working[System.POINT_DEFENSE]:
+        return 0.0
+    damage = max(65 * point_defense_dice(ship) - target.design.ballistic_hardness, 0)
+    return chance_to_hit(point_defense_bonus(ship, target), against) * damage

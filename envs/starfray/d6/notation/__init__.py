@@ -1,0 +1,1 @@
+"""Reading D6 ships in the book's own words, for stat blocks and ship files alike."""

@@ -1,0 +1,259 @@
+"""Void Drifters in a player's terms: ship sheets, briefings, and orders in context."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from starfray.core import events
+from starfray.core.names import NOBODY
+from starfray.core.sides import enemy_slots, opposing
+from starfray.drifters.actions import FREE, MANEUVER, ORDER_OF, PRICE, Order
+from starfray.drifters.rules.chases import chase_target
+from starfray.drifters.rules.combat.interception import nth_heaviest, weight_of_hit
+from starfray.drifters.rules.combat.weapons import added_system_damage, listed_damage
+from starfray.drifters.rules.crew import census, holder, in_zone
+from starfray.drifters.rules.dice import NUMBERED
+from starfray.drifters.rules.space import band_from, shown_facing
+from starfray.drifters.rules.stations.engineering import critical_named
+from starfray.drifters.rules.systems import armor, is_flying, is_unseen, out_of_control, speed
+from starfray.drifters.state import ORBIT, Battle, Ship
+from starfray.drifters.vocabulary import (
+    GRID,
+    Arc,
+    Band,
+    Critical,
+    Die,
+    Face,
+    Facing,
+    Hazard,
+    Post,
+    Station,
+    System,
+    Zone,
+)
+from starfray.drifters.vocabulary.agenda import Decision
+from starfray.drifters.vocabulary.events import person_name, post_name, system_name, weapon_name
+from starfray.drifters.vocabulary.spends import Spend
+from starfray.guide import Gauge, Guide, Sheet, holding
+from starfray.render.canvas import (
+    Colour,
+)
+
+DIE_COLOURS = (
+    (250, 214, 80),
+    (110, 210, 130),
+    (150, 215, 250),
+    (240, 100, 100),
+    (180, 135, 240),
+    (150, 155, 170),
+)
+SYMBOLS = "\u2726\u2715", "\u25b2\u25bc"  # Success and Failure; Boon and Bane
+WILD_SYMBOLS = {Face.BREAKTHROUGH: "\u2605", Face.CALAMITY: "\u2620"}
+PASSING = {
+    Decision.ORDER: "Declare nothing more",
+    Decision.HANGAR: "Launch and recover nothing more",
+    Decision.BOONS: "Leave the rest unspent",
+    Decision.BANES: "Leave the rest unspent",
+    Decision.INTERCEPT: "Let it through",
+    Decision.EXTRA_MOVE: "Stay put",
+    Decision.REACTION: "Hold fire",
+    Decision.REACTION_MODE: "Fire as it is set",
+    Decision.PURSUIT: "Let it go",
+    Decision.OFFSET: "Come out where planned",
+    Decision.KNOCK_OUT: "Save the loss for a larger ship",
+}
+
+
+def show_dice(purpose: int, dice: Sequence[events.Die], modifier: int) -> str:
+    """`Mastery 4 12, Ability 7 against Trial 3 3`. The net result is an event of its own."""
+    if dice and dice[0].kind == NUMBERED:
+        return events.add_up(purpose, dice, modifier)
+    sides: tuple[list[str], list[str]] = [], []
+    for kind, group in groupby(dice, lambda die: die.kind):
+        faces = " ".join(str(die.face) for die in group)
+        sides[kind >= Die.PERIL].append(f"{Die.at(kind).text} {faces}")
+    good, bad = (", ".join(side) for side in sides)
+    return (good or "no dice") + (f" against {bad}" if bad else "")
+
+
+def describe(battle: Battle, action: int) -> str | None:
+    task, order = battle.task, ORDER_OF[action]
+    choice, ship = action - order, battle.ships[task.ship]
+    if order == Order.PASS:
+        at_helm = task.decision == Decision.ORDER and battle.turn.post == Post.HELM
+        return "Hold Position" if at_helm else PASSING.get(Decision.at(task.decision))
+    if order in (Order.ADVANCE, Order.BREAK):
+        return _move(order, choice + 1)
+    if order == Order.SPEND:
+        return next(s.text for s in Spend if (s.check, s.effect) == (battle.check.roll, choice))
+    if order == Order.FIRE:
+        return f"Fire the {weapon_name(ship.design, battle.turn.post - Post.MOUNT_0)}"
+    if order == Order.ASSIST:
+        return f"Have {person_name(ship.design, battle.turn.person)} assist a check"
+    if task.decision == Decision.RESTORE:
+        return f"Repair {Critical.at(critical_named(order)).text}"
+    if order == Order.STOP_HIT:
+        hit = battle.volley.hits[nth_heaviest(battle.volley, choice)]
+        return f"Choose the hit for {weight_of_hit(hit)}{', with a Critical Hit' * hit.critical}"
+    named = task.other if task.decision == Decision.PINPOINT else battle.order.target
+    aimed = task.decision == Decision.PINPOINT or (
+        task.decision == Decision.DETAIL and battle.order.order != Order.FIRE_FIXED
+    )
+    owner = battle.ships[named] if aimed and named != NOBODY else ship
+    if order == Order.SYSTEM and System.MOUNT_0 <= choice < System.BAY_0:
+        mount = choice - System.MOUNT_0
+        return f"Choose mount {mount}, the {weapon_name(owner.design, mount)}"
+    if order == Order.SYSTEM and choice == GRID and task.decision == Decision.DETAIL:
+        suite = battle.order.order == Order.BOOST_POINT_DEFENSE
+        return "Choose the point defense suite" if suite else None
+    if order == Order.CREW:
+        post = owner.crew[choice].post
+        seat = "" if post == NOBODY else f", at {post_name(owner.design, post)}"
+        return f"Choose {person_name(owner.design, choice)}{seat}"
+    return None
+
+
+def _move(order: int, bands: int) -> str:
+    return (
+        f"{'Advance' if order == Order.ADVANCE else 'Break'} {bands} band{'s' if bands > 1 else ''}"
+    )
+
+
+def is_open(ship: Ship, viewer: int) -> bool:
+    """Whether the viewer knows the ship's Heat, marks, ammunition and Critical Hits."""
+    return viewer in (NOBODY, ship.side) or ship.scanned
+
+
+def in_sight(ship: Ship, viewer: int) -> bool:
+    return is_flying(ship) and (viewer in (NOBODY, ship.side) or not ship.hidden)
+
+
+def nearest_seen(battle: Battle, slot: int, viewer: int) -> int:
+    """Of the enemies that the viewer can see."""
+    ships = battle.ships
+    seen = (other for other in enemy_slots(battle, slot) if in_sight(ships[other], viewer))
+    return min(
+        seen, key=lambda o: abs(ships[o].pose.place - ships[slot].pose.place), default=NOBODY
+    )
+
+
+def facing_seen(ship: Ship, other: int, viewer: int) -> int:
+    """A Hard Turn conceals the true one from the enemy."""
+    own = viewer in (NOBODY, ship.side)
+    return ship.pose.bearings[other] if own else shown_facing(ship, other)
+
+
+def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
+    ship, design = battle.ships[slot], battle.ships[slot].design
+    known, own = is_open(ship, viewer), viewer in (NOBODY, ship.side)
+    seen = own or not is_unseen(battle, slot)
+    hull = max(design.hull_points - ship.hull_damage, 0)
+    systems = design.system_points - ship.system_damage
+    gauges = [
+        Gauge("Hull", hull if seen else None, design.hull_points),
+        Gauge("Systems", systems if seen else None, design.system_points),
+        Gauge("Heat", ship.heat if known else None, design.heat_threshold, rises=True),
+    ]
+    if not ship.in_play:
+        return Sheet(gauges, ["out of the fight"])
+    if not in_sight(ship, viewer):
+        return Sheet(gauges, ["stowed" if ship.stowed and seen else "hidden"])
+    figures = {
+        "Speed": str(speed(ship) if own else design.speed),
+        "Armor": str(armor(ship) if known else design.armor),
+    }
+    if (nearest := nearest_seen(battle, slot, viewer)) != NOBODY:
+        figures["Range"] = Band.at(band_from(ship.pose, battle.ships[nearest])).text
+        figures["Arc to enemy"] = Facing.at(facing_seen(ship, nearest, viewer)).text
+    notes = _notes(battle, slot) + (_troubles(ship) if known else ["not scanned"])
+    if own and (empty := _empty_seats(ship)):
+        figures["Empty"] = ", ".join(empty)
+    weapons = [_weapon_line(ship, mount, known) for mount in range(design.mount_count)]
+    return Sheet(gauges, notes, figures, weapons)
+
+
+def station(battle: Battle, action: int) -> str | None:
+    task, order = battle.task, ORDER_OF[action]
+    if task.decision != Decision.ORDER or order == Order.PASS:
+        return None
+    price = {MANEUVER: "Maneuvers", FREE: "free"}.get(PRICE[order], "Actions")
+    return f"{Station.at(task.station).text}: {price}"
+
+
+def briefing(battle: Battle) -> str:
+    task, result = battle.task, battle.check.result
+    if task.decision == Decision.BOONS:
+        return f"Boons left: {result.boons}. Breakthroughs: {result.breakthroughs}."
+    if task.decision == Decision.BANES:
+        return f"Banes left: {result.banes}. Calamities: {result.calamities}."
+    if task.decision == Decision.INTERCEPT:
+        return f"Hits incoming: {battle.volley.hit_count}."
+    if task.decision in (Decision.TARGET, Decision.DETAIL, Decision.DONOR, Decision.ASSIST):
+        order, choice = Order.at(battle.order.order), battle.order.choice
+        return f"{_move(order, choice) if order in (Order.ADVANCE, Order.BREAK) else order.text}."
+    if task.decision == Decision.MEND:
+        return f"System Damage still to be repaired: {task.amount}."
+    if task.decision == Decision.ORDER:
+        count = battle.turn.order_count
+        return f"Orders declared: {count}. They resolve together, after the last station's."
+    return ""
+
+
+def die(battle: Battle, die: events.Die) -> tuple[str, Colour | None]:
+    if die.kind == NUMBERED:
+        return str(die.face), None
+    face = Face.at(battle.die_faces[die.kind].faces[die.face - 1])
+    counts = zip(SYMBOLS, (face.successes, face.boons), strict=True)
+    shown = "".join(pair[count < 0] * abs(count) for pair, count in counts)
+    return WILD_SYMBOLS.get(face, shown), DIE_COLOURS[die.kind]
+
+
+def _notes(battle: Battle, slot: int) -> list[str]:
+    """What anyone who sees the ship can tell."""
+    ship = battle.ships[slot]
+    boarders = sum(in_zone(census(battle, slot, opposing(ship.side)), zone) for zone in Zone)
+    chasing = ship.chase.against != NOBODY
+    return holding(
+        (out_of_control(ship), "out of control"),
+        (ship.hidden, "hidden"),
+        (ship.drifting, "drifting"),
+        (ship.stance.evasion, "evading"),
+        (ship.this_round.leaving, "leaving"),
+        (ship.pose.elevation, "above" if ship.pose.elevation > 0 else "below"),
+        (ship.altitude < ORBIT, f"altitude {ship.altitude}"),
+        (chasing, f"chase {ship.chase.tally}/{chasing and chase_target(battle, slot)}"),
+        (boarders, f"boarders {boarders}"),
+    )
+
+
+def _troubles(ship: Ship) -> list[str]:
+    return holding(
+        *((ship.marks[s], f"{system_name(ship.design, s)}: marks {ship.marks[s]}") for s in System),
+        *((ship.criticals[critical], critical.text) for critical in Critical),
+        *((ship.hazards[hazard], hazard.text) for hazard in Hazard),
+    )
+
+
+def _empty_seats(ship: Ship) -> list[str]:
+    """Of those that were filled as the fight began."""
+    posts = (member.post for member in ship.design.crew[: ship.design.crew_count])
+    return [post_name(ship.design, p) for p in posts if p != NOBODY and holder(ship, p) == NOBODY]
+
+
+def _weapon_line(ship: Ship, mount: int, known: bool) -> str:
+    weapon, state = ship.design.mounts[mount], ship.mounts[mount]
+    details = holding(
+        (True, f"damage {listed_damage(weapon)}"),
+        (added_system_damage(weapon), f"System Damage {weapon.system_damage}"),
+        (True, Arc.at(weapon.arc).text),
+        (True, f"{Band.at(weapon.min_range).text} to {Band.at(weapon.max_range).text}"),
+        (known and weapon.ammo, f"{state.ammo} left"),
+        (known and state.jammed, "jammed"),
+        (known and state.reloading, "reloading"),
+    )
+    name = weapon_name(ship.design, mount)
+    return f"{name[0].upper()}{name[1:]}: {', '.join(details)}"
+
+
+GUIDE = Guide(sheet=sheet, station=station, briefing=briefing, die=die)

@@ -1,0 +1,1 @@
+"""Reading Void Drifters ships in the book's own words, for stat blocks and ship files alike."""

@@ -1,0 +1,1 @@
+"""Weapons against defenses, and the damage that follows."""

@@ -1,0 +1,1 @@
+"""Spending a check's Boons and Banes."""

@@ -1,0 +1,1 @@
+"""What each station can do."""

@@ -1,0 +1,1 @@
+"""A ship's turn: who acts, what each post may declare, and carrying it out."""

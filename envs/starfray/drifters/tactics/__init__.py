@@ -1,0 +1,1 @@
+"""Playing Void Drifters: the scripted captains, and the odds that they go by."""

@@ -1,0 +1,1 @@
+"""All that touches numba's internals. It knows nothing of the games."""

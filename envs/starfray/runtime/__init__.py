@@ -1,0 +1,1 @@
+"""Running the rules: the engine, set-ups, opponents, dictated dice, positions and narration."""

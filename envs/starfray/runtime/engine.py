@@ -1,0 +1,342 @@
+"""Rows of battles and the loops that run them. Every public interface stands on this."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+
+from starfray.core.labels import Labels, labels_at
+from starfray.core.records import Record, flag, many
+from starfray.core.resolver import Plan
+from starfray.core.state import MAX_ACTIONS, NAME_BYTES, BattleState
+from starfray.definition import Ruleset
+from starfray.errors import StarfrayError, within
+from starfray.jit.cache import Loop, compiling, kernel
+from starfray.jit.machine import RECORD_OF
+from starfray.runtime import loops
+from starfray.runtime.dictation import RECORDER
+from starfray.runtime.loops import AGENDA_OFFSET, CACHE_LINE, Command, Rows, Status
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.seeds import generator_for, words_from
+from starfray.runtime.setups import Setup, plan_from, plan_of
+
+MAX_ROWS = 1 << 20
+MAX_BYTES = 8 << 30  # of records and observations
+MAX_THREADS = 256
+MAX_SHAPING = 100
+PIECES_PER_THREAD = 8  # so that a thread that wakes late, or meets slow rows, takes fewer
+ALL = slice(None)
+
+Index = Any  # of rows, as numpy takes it
+
+
+class Engine:
+    """`n` rows, each a battle. Its public arrays are for reading, and each step overwrites them.
+
+    Where a method takes `rows`, it leaves the others as they are. With `restarts`, a row whose
+    battle ends begins another in the same step.
+    """
+
+    records: np.ndarray  # the battles themselves
+    # Each row's waiting decision, if it is `waiting`.
+    waiting: np.ndarray
+    obs: np.ndarray
+    mask: np.ndarray
+    side: np.ndarray
+    ship: np.ndarray
+    station: np.ndarray
+    # What the row's last step came to.
+    reward: np.ndarray
+    decisions: np.ndarray
+    done: np.ndarray
+    ending: np.ndarray
+    winner: np.ndarray
+    rounds: np.ndarray
+    final_obs: np.ndarray
+
+    def __init__(
+        self, ruleset: Ruleset, plan: Plan, n: int, threads: int = 1, restarts: bool = False
+    ) -> None:
+        self.ruleset, self._plan = ruleset, plan
+        self.n = n = within("The number of rows", n, 1, MAX_ROWS)
+        self.threads = min(within("threads", threads, 1, MAX_THREADS), n)
+        row_bytes = ruleset.battle.dtype.itemsize + 8 * len(ruleset.fields)
+        if n * row_bytes > MAX_BYTES:
+            raise StarfrayError(
+                f"A {ruleset.name} batch has at most {MAX_BYTES // row_bytes:,} rows."
+            )
+        self._battles = np.zeros(n, ruleset.battle.dtype)
+        self._status = np.frombuffer(bytearray(Status.blank_bytes() * n), Status.dtype)
+        self._status["restarts"] = restarts
+        self.obs = np.zeros((n, len(ruleset.fields)), np.float32)
+        self.final_obs = np.zeros(self.obs.shape, np.float32)
+        self.mask = np.zeros((n, len(ruleset.actions)), np.bool_)
+        self.event_log: list[np.ndarray] | None = None  # a list, to keep a lone row's events
+        self._labels = _labels_in(plan)  # which last as long as some engine holds them
+        self._bind()
+        self.set_setups(np.arange(n) % len(plan.openings))
+
+    @classmethod
+    def of(cls, setups: Sequence[Setup], n: int, threads: int = 1, restarts: bool = False) -> Self:
+        """The rows take these set-ups in turn."""
+        return cls(setups[0].ruleset, plan_of(setups), n, threads, restarts)
+
+    @classmethod
+    def at(
+        cls, ruleset: Ruleset, records: np.ndarray, n: int, threads: int = 1, restarts: bool = False
+    ) -> Self:
+        """Its set-ups are these positions, which the resolver itself must have written."""
+        return cls(ruleset, plan_from(ruleset, records), n, threads, restarts)
+
+    def _bind(self) -> None:
+        """Make everything that is only another view of the arrays."""
+        self._compiled, self._actions = compiling(), np.zeros(self.n, np.int64)
+        views = self.obs.view(self.ruleset.view.dtype)[:, 0]
+        flags = self.mask.view(_flags(self.mask.shape[1]).dtype)[:, 0]
+        state = self._battles, self._status, self._actions
+        shown = views, self.obs, self.final_obs, self.mask, flags
+        rows = Rows(*state, *shown, self.ruleset.per_unit, _busy_lines(self.ruleset))
+        plan = self._plan
+        if not self._compiled:
+            rows, plan = Rows(*map(_plain, rows)), Plan(*map(_plain, plan))
+        self._rows, self._rows_and_plan = (rows,), (rows, plan)
+        self._loops: dict[Loop, Loop] = {}
+        self._commands, self._asked = self._status["command"], self._status["asked"]
+        self.records = self._battles.view()
+        self.records.flags.writeable = False
+        vars(self).update({key: self._status[key] for key in loops.REPORTED})
+        # The first row as plain Python, which is much quicker to read one field from.
+        self.first_battle: Any = self.ruleset.battle.over(self._battles)[0]
+        self.first_status: Status = Status.over(self._status)[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = "ruleset n threads obs final_obs mask event_log _battles _status _labels".split()  # noqa: SIM905
+        return {key: vars(self)[key] for key in own} | {"_plan": tuple(self._plan)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _plan=Plan(*map(np.array, state["_plan"])))
+        self._bind()
+
+    # Setting rows up.
+
+    def seed(self, seed: int | None) -> None:
+        """Give each row streams that depend on the seed and its number alone."""
+        words = words_from(generator_for(seed), 2 * self.n)
+        self.set_streams(words[0::2], words[1::2])
+
+    def set_streams(self, dice: Any, randomness: Any, rows: Index = ALL) -> None:
+        """Pilots draw on `randomness`, so that asking one never changes the dice."""
+        self._battles["dice"][rows], self._status["randomness"][rows] = dice, randomness
+
+    def set_setups(self, numbers: Any, rows: Index = ALL) -> None:
+        """The set-up from which each row's next battle starts."""
+        self._status["setup"][rows] = numbers
+
+    def set_pilots(self, pilots: Any, rows: Index = ALL, sides: Any = ALL) -> None:
+        """A side that has a pilot never waits: its decisions are made inside each step."""
+        self._status["pilot"][rows, sides] = pilots
+
+    def set_watchers(self, sides: Any, rows: Index = ALL) -> None:
+        """The side that is shown a battle's end. By default it is the ship that acted last."""
+        self._status["watcher"][rows] = sides
+
+    def set_shaping(self, shaping: float) -> None:
+        """Each step also pays this multiple of the change in a side's lead in strength."""
+        if not (isinstance(shaping, int | float) and 0 <= shaping <= MAX_SHAPING):
+            raise StarfrayError(
+                f"shaping must be a number from 0 to {MAX_SHAPING}, not {shaping!r}."
+            )
+        self._status["shaping"] = shaping
+
+    # Playing. `faces` dictates the dice of a lone row that keeps an event log.
+
+    def begin(self, faces: Sequence[int] = ()) -> None:
+        """Start one battle in each row, which its pilots may play to the end."""
+        self._command(Command.BEGIN, ALL, faces)
+
+    def restart(self, rows: Index = ALL) -> None:
+        """Start battles until each row has one that is waiting."""
+        self._command(Command.RESTART, rows)
+
+    def step(self, actions: Any, rows: Index = ALL, faces: Sequence[int] = ()) -> None:
+        """Take these actions, which must be legal, and play on until the rows wait again."""
+        self._actions[rows] = actions
+        if rows is ALL:
+            self._play(faces)
+        else:
+            self._command(Command.ACT, rows, faces)
+
+    def abandon(self, rows: Index) -> None:
+        """Count these battles as done, though they have no result."""
+        self._status["done"][rows], self._status["waiting"][rows] = True, False
+
+    def guess(self, count: int) -> None:
+        """Fill the first rows from their positions, with what the decider cannot know redrawn."""
+        self._loop(loops.guess_rows, self._rows_and_plan)(self._rows_and_plan, 0, count)
+
+    # Asking.
+
+    def choose(self, pilots: Any, rows: Index = ALL, randomness: Any = None) -> np.ndarray:
+        """What these pilots would do, drawing on the rows' own randomness unless it is given."""
+        if randomness is not None:
+            own = self._status["randomness"].copy()
+            self._status["randomness"][rows] = randomness
+            chosen = self.choose(pilots, rows)
+            self._status["randomness"] = own
+            return chosen
+        if rows is not ALL:
+            self._asked[:] = Pilot.CALLER
+        self._asked[rows] = pilots
+        if self.threads > 1 and np.max(pilots, initial=0) >= Pilot.SCRIPTED:
+            self._run(loops.choose_rows, self._rows)
+        else:  # with no tactic to run, choosing is quicker than waking a thread
+            self._loop(loops.choose_rows, self._rows)(self._rows, 0, self.n)
+        return self._actions[rows].copy()
+
+    def first_illegal(self, actions: np.ndarray) -> int:
+        """The first row whose mask forbids its action, or NOBODY."""
+        self._actions[:] = actions
+        return self._loop(loops.find_illegal, self._rows)(self._rows, 0, self.n)
+
+    def giving_up(self, rows: Index = ALL) -> np.ndarray:
+        """A mask of the legal actions that throw the fight away."""
+        words = np.ascontiguousarray(self._battles["giving_up"]["words"][rows])
+        return np.unpackbits(words.view(np.uint8), 1, self.mask.shape[1], "little").view(bool)
+
+    def ships_in_play(self) -> np.ndarray:
+        return self._battles["ships"]["in_play"].sum(axis=1)
+
+    def withhold(self, forbidden: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Take a mask of actions off offer at these rows' decisions, and say in which rows it did.
+
+        They stay where the only other course is to give up. A tactic that still insists on one
+        takes the safe action.
+        """
+        rows = rows[(self.mask[rows] & forbidden).any(axis=1)]
+        rows = rows[(self.mask[rows] & ~forbidden & ~self.giving_up(rows)).any(axis=1)]
+        bits = np.pad(forbidden, (0, MAX_ACTIONS - len(forbidden)))
+        self._battles["legal"]["words"][rows] &= ~np.packbits(bits, bitorder="little").view("<i8")
+        self.mask[rows] &= ~forbidden
+        self._status["withheld"][rows] = True
+        return rows
+
+    def peek(self, slot: int) -> np.ndarray:
+        """The first row as the ship in this slot sees it."""
+        shown, self.first_status.viewer = self.obs[0].copy(), slot
+        self._loop(loops.observe_rows, self._rows)(self._rows, 0, 1)
+        seen, self.obs[0] = self.obs[0].copy(), shown
+        return seen
+
+    # Copying a row.
+
+    def saved(self, row: int = 0) -> tuple[bytes, int]:
+        """A row's record, and its pilots' randomness."""
+        return self._battles[row].tobytes(), int(self._status["randomness"][row])
+
+    def load(self, record: bytes, randomness: int) -> None:
+        """Put what `saved` gave into a lone row."""
+        self._battles.view(np.uint8)[:] = np.frombuffer(record, np.uint8)
+        self.first_status.randomness = randomness
+        log, self.event_log = self.event_log, None
+        try:
+            self._command(Command.LOOK, ALL)
+        finally:
+            self.event_log = log
+
+    def _command(self, command: Command, rows: Index, faces: Sequence[int] = ()) -> None:
+        if self.event_log and command != Command.ACT:
+            self.event_log.clear()
+        self._commands[:] = Command.HOLD
+        self._commands[rows] = command
+        try:
+            self._play(faces)
+        finally:
+            self._commands[:] = Command.ACT
+
+    def _play(self, faces: Sequence[int]) -> None:
+        if self.event_log is None:
+            self._run(loops.step_rows, self._rows_and_plan)
+            return
+        with RECORDER.attached_to(self.first_battle, faces):
+            self._run(loops.step_rows, self._rows_and_plan)
+        self.event_log.append(RECORDER.recorded())
+
+    def _loop(self, loop: Loop, arguments: Any) -> Loop:
+        if not self._compiled:
+            return loop
+        if loop not in self._loops:
+            game, sources = self.ruleset.name, self.ruleset.compiled_sources
+            self._loops[loop] = kernel(loop, arguments, game, sources, loop is loops.step_rows)
+        return self._loops[loop]
+
+    def _run(self, rule: Loop, arguments: Any) -> None:
+        loop = self._loops.get(rule) or self._loop(rule, arguments)
+        if self.threads == 1:
+            loop(arguments, 0, self.n)
+            return
+        size = -(-self.n // (self.threads * PIECES_PER_THREAD))
+        starts = iter(range(0, self.n, size))
+
+        def work() -> None:
+            for start in starts:
+                loop(arguments, start, min(start + size, self.n))
+
+        pool = _workers(self.threads - 1, os.getpid())
+        others = [pool.submit(work) for _ in range(1, self.threads)]
+        try:
+            work()
+        finally:
+            for other in others:
+                other.result()
+
+
+def checked_actions(actions: Any, n: int) -> np.ndarray:
+    array = np.asarray(actions)
+    if array.shape != (n,) or array.dtype.kind not in "iu":
+        raise StarfrayError(f"Expected {n} whole numbers, not {array.dtype} shaped {array.shape}.")
+    return array
+
+
+def _labels_in(plan: Plan) -> list[Labels | None]:
+    if "names" not in plan.designs.dtype.names:
+        return []
+    keys = plan.designs["names"], plan.openings["ships"]["design"]["names"]
+    return [labels_at(key) for key in {*keys[0].tolist(), *keys[1].ravel().tolist()} if key]
+
+
+@cache
+def _flags(count: int) -> Any:
+    class Flags(Record):
+        legal: list[bool] = many(flag(), count)
+
+    return Flags
+
+
+@cache
+def _busy_lines(ruleset: Ruleset) -> np.ndarray:
+    """A duel's working memory: the heads of the record and agenda, the terms, and two ships."""
+    terms, ships = BattleState.dtype.itemsize, ruleset.battle.offset_of("ships")
+    size, state = ruleset.unit.dtype.itemsize, ruleset.unit.offset_of("design")
+    spans = [(0, AGENDA_OFFSET + CACHE_LINE), (terms, min(ships - terms, 4 * CACHE_LINE))]
+    for ship in (ships, ships + size):
+        figures = min(size - state - NAME_BYTES, 6 * CACHE_LINE)
+        spans += [(ship, min(state, 6 * CACHE_LINE)), (ship + state + NAME_BYTES, figures)]
+    busy = {at for start, length in spans for at in range(start, start + length)}
+    # Rows do not begin on a line, so each run of bytes may reach into one line more.
+    ends = {at for at in busy if at + 1 not in busy or at - 1 not in busy}
+    return np.array(sorted(ends | {at for at in busy if at % CACHE_LINE == 0}))
+
+
+def _plain(array: np.ndarray) -> Any:
+    return RECORD_OF[array.dtype].over(array) if array.dtype.names else array
+
+
+@cache
+def _workers(count: int, process: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(count, thread_name_prefix="starfray")

@@ -1,0 +1,1 @@
+"""The rules of Trek, a module for each subject. `flow` leads to all the others."""

@@ -1,0 +1,1 @@
+"""Playing Trek: the scripted captains, and the odds that they go by."""
