@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from starfray.render.frames import Lens
 
 from starfray import Battle
 from starfray.core import hooks
 from starfray.core.names import SIDES
+from starfray_agents.play.frames import Lens
 from tests.d20.table import (
     PD,
     RULESET,

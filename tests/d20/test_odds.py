@@ -64,15 +64,15 @@ def test_exact_odds(case):
     assert abs(dealt.mean() - float(capped.mean())) < 4 * capped.sd() / TRIALS**0.5
 
 
-def score(red_pilot, blue_pilot, battles, **setup):
-    engine = flown(Setup(RULESET, **setup), battles, red_pilot, blue_pilot)
+def score(blue_pilot, battles, **setup):
+    engine = flown(Setup(RULESET, **setup), battles, Pilot.SCRIPTED, blue_pilot)
     return (np.sign(engine.reward[:, 0]) / 2 + 0.5).mean()
 
 
 def test_scripted_beats_random_and_every_other_tactic():
-    assert score(0, Pilot.RANDOM, 1000, red=["any"]) >= 0.85
+    assert score(Pilot.RANDOM, 1000, red=["any"]) >= 0.85
     for other in list(RULESET.tactics)[1:]:
-        assert score(0, other, 1000, red=["any"]) > 0.55
+        assert score(Pilot.SCRIPTED + other, 1000, red=["any"]) > 0.55
 
 
 def test_a_grappled_tactician_escapes_rather_than_fire_at_a_mine():
@@ -85,4 +85,4 @@ def test_a_grappled_tactician_escapes_rather_than_fire_at_a_mine():
 
 def test_both_sides_can_win_the_one_sided_scenarios():
     for scenario in ("ambush", "convoy"):
-        assert 0.15 < score(0, 0, 300, scenario=scenario) < 0.85
+        assert 0.15 < score(Pilot.SCRIPTED, 300, scenario=scenario) < 0.85

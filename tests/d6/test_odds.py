@@ -80,11 +80,11 @@ def test_scripted_is_the_best_tactic(tactic):
 
 @pytest.mark.parametrize("tactic", TACTICS, ids=lambda tactic: tactic.key)
 def test_every_tactic_can_race(tactic):
-    engine = played("race", tactic, Pilot.RANDOM)
+    engine = played("race", Pilot.SCRIPTED + tactic, Pilot.RANDOM)
     finished = engine.ending == starfray.ruleset("d6").endings.FINISHED
     assert (engine.winner == 0).mean() > 0.85
     assert finished.mean() > 0.5
 
 
 def test_an_escape_can_go_either_way():
-    assert 0.25 < (played("escape", 0, 0).winner == 0).mean() < 0.75
+    assert 0.25 < (played("escape", Pilot.SCRIPTED, Pilot.SCRIPTED).winner == 0).mean() < 0.75

@@ -1,10 +1,10 @@
 """What a side is not told of the ships that it has yet to find or make out."""
 
 import pytest
-from starfray.render.frames import Lens
 
 from starfray import Battle
 from starfray.core import hooks
+from starfray_agents.play.frames import Lens
 from tests.d6.cockpit import at, declare, faces, fire, fly, gun, position, sheet, ship, steer
 from tests.support import kinds, legal, play, seen
 

@@ -1,10 +1,10 @@
 """Each secret is unseen by the other side, and is redrawn for its search."""
 
 import pytest
-from starfray.render.frames import Lens
 
 from starfray import Battle
 from starfray.core import hooks
+from starfray_agents.play.frames import Lens
 from tests.drifters.bridge import PASSED, at, both, faces_for, gun, position, ship, turn
 from tests.support import kinds, legal, seen
 

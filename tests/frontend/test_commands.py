@@ -67,10 +67,12 @@ def test_vectors_follow_from_their_positions(command, name, ruleset):
     command(f"vectors {name} v.json -n 5")
     written = json.loads(Path("v.json").read_text("utf-8"))
     assert (written["format"], written["environment"], len(written["cases"])) == (1, ruleset.id, 5)
+    binding = load_captain(name, "ace").file.binding  # vectors are in the file's own layout
     for case in written["cases"]:
         battle = Battle.from_dict(case["position"])
-        assert case["observation"] == pytest.approx(battle.observation().tolist(), abs=1e-6)
-        assert case["mask"] == battle.action_mask().tolist()
+        observation = binding.observations(battle.observation()[None])[0]
+        assert case["observation"] == pytest.approx(observation.tolist(), abs=1e-6)
+        assert case["mask"] == binding.masks(battle.action_mask()[None])[0].tolist()
         assert ruleset.action(case["order"]) == load_captain(name, "ace", temperature=0).act(battle)
 
 

@@ -275,7 +275,9 @@ def test_any_ship_reads_back_from_its_block():
 
 def test_the_pages_example_is_the_shipped_file():
     file = ROOT / "configs" / "ships" / "trek_surveyor.txt"
-    assert file.read_text("utf-8") in (ROOT / "docs" / "rulesets" / "trek.md").read_text("utf-8")
+    assert file.read_text("utf-8") in (ROOT / "docs" / "rulesets" / "trek-ships.md").read_text(
+        "utf-8"
+    )
     read, notes = TREK.ship_with_notes(file)
     assert (read.name, read.officers[1].hit_points, notes.ignored) == ("Kestrel", 14, [])
 

@@ -26,13 +26,15 @@ class Estimate(NamedTuple):
 def score_of(counts: Sequence[float]) -> tuple[Estimate, float]:
     """The mean and its standard error, from how many trials scored each even step from 0 to 1.
 
-    The interval is Wilson's, with the variance that was seen. So draws narrow it, and it stays
-    honest where all trials came out alike.
+    The interval is Wilson's, for as many plain wins and losses as would be as sure as these trials.
+    So draws narrow it, and it stays honest where all trials came out alike.
     """
-    scores, n, z2 = np.linspace(0, 1, len(counts)), float(sum(counts)), Z_95**2
-    mean = float(np.average(scores, weights=counts))
+    scores, z2 = np.linspace(0, 1, len(counts)), Z_95**2
+    mean, trials = float(np.average(scores, weights=counts)), sum(counts)
+    seen, widest = float(np.dot((scores - mean) ** 2, counts)), trials * mean * (1 - mean)
+    n = trials * (widest + z2 / 4) / (seen + z2 / 4)
     centre = (n * mean + z2 / 2) / (n + z2)
-    error = float(np.sqrt(np.dot((scores - mean) ** 2, counts) + z2 / 4) / (n + z2))
+    error = float(np.sqrt(n * mean * (1 - mean) + z2 / 4) / (n + z2))
     low, high = centre - Z_95 * error, centre + Z_95 * error
     return Estimate(mean, max(min(low, mean), 0.0), min(max(high, mean), 1.0)), error
 

@@ -22,7 +22,7 @@ def invent(yard: Inventor) -> dict[str, Any]:
     capital = yard.maybe(0.2)
     crew = yard.figure(30, 900, 1, state.MAX_CREW) if capital else yard.figure(1, 2, 1, 4)
     skills = {key: _code(yard, 3, 5, 1) for key in SKILLS}
-    weapons = yard.figure(1, 3, 0, state.MAX_WEAPONS)
+    weapons = yard.extreme(0, state.MAX_WEAPONS) if yard.wild else yard.between(1, 3)
     table = {
         "name": yard.name(),
         "scale": Scale.at(capital),
