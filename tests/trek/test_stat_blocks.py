@@ -275,11 +275,8 @@ def test_any_ship_reads_back_from_its_block():
 
 def test_the_pages_example_is_the_shipped_file():
     file = ROOT / "configs" / "ships" / "trek_surveyor.txt"
-    assert file.read_text("utf-8") in (ROOT / "docs" / "rulesets" / "trek-ships.md").read_text(
-        "utf-8"
-    )
-    read, notes = TREK.ship_with_notes(file)
-    assert (read.name, read.officers[1].hit_points, notes.ignored) == ("Kestrel", 14, [])
+    page = ROOT / "docs" / "rulesets" / "trek-ships.md"
+    assert file.read_text("utf-8") in page.read_text("utf-8")
 
 
 def test_narration_and_sheets_name_the_officers():

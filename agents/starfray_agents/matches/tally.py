@@ -32,7 +32,7 @@ def score_of(counts: Sequence[float]) -> tuple[Estimate, float]:
     scores, z2 = np.linspace(0, 1, len(counts)), Z_95**2
     mean, trials = float(np.average(scores, weights=counts)), sum(counts)
     seen, widest = float(np.dot((scores - mean) ** 2, counts)), trials * mean * (1 - mean)
-    n = trials * (widest + z2 / 4) / (seen + z2 / 4)
+    n = (trials + z2) * (widest + z2 / 4) / (seen + z2 / 4) - z2
     centre = (n * mean + z2 / 2) / (n + z2)
     error = float(np.sqrt(n * mean * (1 - mean) + z2 / 4) / (n + z2))
     low, high = centre - Z_95 * error, centre + Z_95 * error
