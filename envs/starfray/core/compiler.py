@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from starfray.core.names import Names
-from starfray.jit.calls import compiled_type, read_as_integers, teach
+from starfray.jit.calls import compiled_type, read_as_integers, teach, teach_linked
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,6 +24,18 @@ def rule(function: F) -> F:
 
 def hook(declaration: F) -> F:
     """Declare a rule that each ruleset supplies. The battle, its first argument, says whose."""
+    dispatch = _dispatcher(declaration)
+    teach(dispatch, lambda argument_types: dispatch.supplied[argument_types[0]])
+    return cast(F, dispatch)
+
+
+def hook_apart(declaration: F) -> F:
+    """A hook that is compiled by itself: beside the other rules, or only once it is wanted."""
+    teach_linked(dispatch := _dispatcher(declaration))
+    return cast(F, dispatch)
+
+
+def _dispatcher(declaration: Callable[..., Any]) -> Any:
     supplied: dict[Any, Callable[..., Any]] = {}
 
     @wraps(declaration)
@@ -31,8 +43,7 @@ def hook(declaration: F) -> F:
         return supplied[type(battle)](battle, *arguments)
 
     dispatch.supplied = supplied  # type: ignore[attr-defined]
-    teach(dispatch, lambda argument_types: supplied[argument_types[0]])
-    return cast(F, dispatch)
+    return dispatch
 
 
 def supply(declared: Any, battle_class: Any, function: Callable[..., Any]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from starfray.core.compiler import hook, rule
+from starfray.core.compiler import hook, hook_apart, rule
 from starfray.core.state import BattleState
 
 
@@ -20,7 +20,7 @@ def perform(battle: BattleState) -> None:
     raise NotImplementedError
 
 
-@hook
+@hook_apart
 def offer_orders(battle: BattleState) -> None:
     """Offer the legal actions for the decision in `battle.task`. Changes nothing else."""
     raise NotImplementedError
@@ -32,7 +32,7 @@ def obey(battle: BattleState, action: int) -> None:
     raise NotImplementedError
 
 
-@hook
+@hook_apart
 def observe(battle: BattleState, ship: int, view: Any) -> None:
     """Write what `ship` knows into the zeroed `view`: for any ship of either side, at any time."""
     raise NotImplementedError
@@ -44,7 +44,7 @@ def strength(battle: BattleState, side: int) -> float:
     raise NotImplementedError
 
 
-@hook
+@hook_apart
 def tactic(battle: BattleState, which: int, randomness: int) -> int:
     """A tactic's legal action. `randomness` is for `dice.below`: the real dice are barred."""
     raise NotImplementedError

@@ -1,12 +1,15 @@
-"""Kernels: the compiled loops, kept in memory and on disk."""
+"""Kernels: compiled rules, kept in memory and on disk."""
 
 from __future__ import annotations
 
 import gc
-import logging
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from typing import Any
 
 import numba
@@ -15,10 +18,14 @@ from numba.core.compiler_lock import global_compiler_lock
 
 from starfray.jit.sources import Sources
 
-Loop = Callable[[Any, int, int], int]  # given its arrays, its first row and the row to stop at
+# What the second process runs. It finds modules where the first does, and then reads its job.
+HELP = """
+import pickle, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+pickle.load(sys.stdin.buffer)()
+"""
 
-log = logging.getLogger("starfray")
-_DISPATCHERS: dict[tuple[Loop, str, Sources], Any] = {}  # they own the kernels' code
+_DISPATCHERS: dict[Kernel, Any] = {}  # they own the code
 
 
 def compiling() -> bool:
@@ -26,32 +33,65 @@ def compiling() -> bool:
     return os.environ.get("STARFRAY_JIT") != "0" and not numba.config.DISABLE_JIT
 
 
-def kernel(loop: Loop, arguments: Any, game: str, sources: Sources, announce: bool) -> Loop:
-    """The compiled loop's bare entry point, which spares each call numba's look at the arguments.
+@dataclass(frozen=True)
+class Kernel:
+    """A rule and all that it calls, compiled for a tuple of arguments of one type."""
 
-    With `announce`, a user who has to wait for the compiler is told so.
+    rule: Callable[..., Any]
+    arguments: Any
+    game: str
+    sources: Sources
+
+    @property
+    def compiled(self) -> Any:
+        (result,) = _DISPATCHERS[self].overloads.values()
+        return result
+
+    @property
+    def entry(self) -> Callable[[tuple[Any, ...]], Any]:
+        """The bare entry point, which spares each call numba's look at the arguments."""
+        return self.compiled.entry_point
+
+    @property
+    def address(self) -> int:
+        """For other kernels to call it by."""
+        return self.compiled.library.get_pointer_to_function(self.compiled.fndesc.llvm_func_name)
+
+    def dispatcher(self) -> Any:
+        """numba watches only the file of a cached function, so its name holds the digest."""
+
+        def entry(arguments: tuple[Any, ...]) -> Any:
+            return rule(*arguments)
+
+        rule = self.rule
+        entry.__qualname__ = f"{rule.__name__}_{self.game}_{self.sources.digest}"
+        options = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
+        try:
+            return numba.njit(cache=self.sources.as_imported, **options)(entry)
+        except RuntimeError:  # no folder for the cache is writable
+            return numba.njit(**options)(entry)
+
+
+def load(
+    kernels: Sequence[Kernel],
+    notify: Callable[[], None],
+    help_with: Callable[[], object] | None = None,
+) -> None:
+    """Have each kernel ready, from the cache or else by compiling it, which `notify` is told of.
+
+    While the first compiles, a second process calls `help_with`, to put the others into the cache.
     """
-    with global_compiler_lock:  # the collector and the listeners belong to the whole process
-        if (loop, game, sources) not in _DISPATCHERS:
-            dispatcher, notice = _dispatcher(loop, game, sources), _Notice(game, sources, announce)
-            with event.install_listener("numba:compile", notice), _without_collecting():
-                dispatcher.compile((numba.typeof(arguments), numba.int64, numba.int64))
-            _DISPATCHERS[loop, game, sources] = dispatcher
-        (compiled,) = _DISPATCHERS[loop, game, sources].overloads.values()
-    return compiled.entry_point
-
-
-def _dispatcher(loop: Loop, game: str, sources: Sources) -> Any:
-    """numba watches only the file that defines a cached function, so its name holds the digest."""
-
-    def entry(arguments: tuple[Any, ...], first: int, last: int) -> Any:
-        return loop(arguments, first, last)
-
-    entry.__qualname__ = f"{loop.__name__}_{game}_{sources.digest}"
-    try:
-        return numba.njit(cache=sources.as_imported, nogil=True, _nrt=False)(entry)
-    except RuntimeError:  # no folder for the cache is writable
-        return numba.njit(nogil=True, _nrt=False)(entry)
+    # The collector and the listeners belong to the whole process, so one thread has them at a time.
+    with global_compiler_lock, _without_collecting():
+        wanted = [kernel for kernel in kernels if kernel not in _DISPATCHERS]
+        for kernel in wanted:
+            dispatcher = kernel.dispatcher()
+            helped = kernel is kernels[0] and len(wanted) > 1 and dispatcher.stats.cache_path
+            with ExitStack() as helping:
+                listener = _OnCompiling(notify, helping, help_with if helped else None)
+                with event.install_listener("numba:compile", listener):
+                    dispatcher.compile((kernel.arguments,))
+            _DISPATCHERS[kernel] = dispatcher
 
 
 @contextmanager
@@ -65,21 +105,38 @@ def _without_collecting() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-class _Notice(event.Listener):
-    """Says, once, why the first step is taking so long."""
+@contextmanager
+def _in_second_process(job: Callable[[], object]) -> Iterator[None]:
+    """If it fails, nothing is lost but its help."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    try:
+        message = pickle.dumps(sys.path) + pickle.dumps(job)
+        process = subprocess.Popen([sys.executable, "-c", HELP], **pipes)  # type: ignore[call-overload]
+    except (OSError, pickle.PicklingError):
+        yield
+        return
+    with process:
+        with suppress(OSError):
+            process.stdin.write(message)
+            process.stdin.flush()
+        try:
+            yield
+        except BaseException:
+            process.kill()
+            raise
 
-    def __init__(self, game: str, sources: Sources, due: bool) -> None:
-        self.game, self.sources, self.due = game, sources, due
+
+class _OnCompiling(event.Listener):
+    def __init__(
+        self, notify: Callable[[], None], helping: ExitStack, job: Callable[[], object] | None
+    ) -> None:
+        self.tell, self.helping, self.job = notify, helping, job
 
     def on_start(self, event: Any) -> None:
-        if self.due:
-            log.warning(
-                "Compiling the %s rules. Later runs load them at once."
-                if self.sources.as_imported
-                else "Compiling the %s rules as they were imported. They have been edited since.",
-                self.game,
-            )
-        self.due = False
+        self.tell()
+        if self.job and (os.cpu_count() or 1) > 1 and not getattr(sys, "frozen", False):
+            self.helping.enter_context(_in_second_process(self.job))
+        self.job = None
 
     def on_end(self, event: Any) -> None:
         pass

@@ -86,6 +86,24 @@ def _prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _add_at_once(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    counter = builder.bitcast(values[0], ir.IntType(64).as_pointer())
+    amount = context.cast(builder, values[1], signature.args[1], types.int64)
+    return builder.atomic_rmw("add", counter, amount, "seq_cst")
+
+
+def _set_at_once(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    counter = builder.bitcast(values[0], ir.IntType(64).as_pointer())
+    count = context.cast(builder, values[1], signature.args[1], types.int64)
+    builder.store_atomic(count, counter, "seq_cst", 8)
+    return context.get_dummy_value()
+
+
+def _read_afresh(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    counter = builder.bitcast(values[0], ir.IntType(64).as_pointer())
+    return builder.load_atomic(counter, "seq_cst", 8)
+
+
 def _point(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
 
@@ -133,6 +151,24 @@ def spread_bits(flags: Record, bits: Record) -> None:
 @_compiled_as(types.none, _prefetch, arity=2)
 def prefetch(record: Record, offset: int) -> None:
     """Hint that the memory this far into `record` will soon be wanted."""
+
+
+@_compiled_as(types.int64, _add_at_once, arity=2)
+def add_at_once(counter: Record, amount: int) -> int:
+    """Add to a `count` that threads share, and return what it was."""
+    counter.count += amount
+    return counter.count - amount
+
+
+@_compiled_as(types.none, _set_at_once, arity=2)
+def set_at_once(counter: Record, count: int) -> None:
+    counter.count = count
+
+
+@_compiled_as(types.int64, _read_afresh)
+def read_afresh(counter: Record) -> int:
+    """A `count` that another thread may have changed."""
+    return counter.count
 
 
 def pointer_to(record_class: Any) -> Callable[[int], Any]:

@@ -2,34 +2,44 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
+from starfray.core import hooks
 from starfray.core.labels import Labels, labels_at
+from starfray.core.names import NOBODY
 from starfray.core.records import Record, flag, many
 from starfray.core.resolver import Plan
 from starfray.core.state import MAX_ACTIONS, NAME_BYTES, BattleState
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, within
-from starfray.jit.cache import Loop, compiling, kernel
+from starfray.jit.cache import compiling
 from starfray.jit.machine import RECORD_OF
 from starfray.runtime import loops
 from starfray.runtime.dictation import RECORDER
-from starfray.runtime.loops import AGENDA_OFFSET, CACHE_LINE, Command, Rows, Status
+from starfray.runtime.kernels import Loop, kernels_of
+from starfray.runtime.loops import (
+    AGENDA_OFFSET,
+    ALONE,
+    CACHE_LINE,
+    Command,
+    Job,
+    Rows,
+    Share,
+    Status,
+)
 from starfray.runtime.pilots import Pilot
 from starfray.runtime.seeds import generator_for, words_from
 from starfray.runtime.setups import Setup, plan_from, plan_of
+from starfray.runtime.threads import Team
 
 MAX_ROWS = 1 << 20
 MAX_BYTES = 8 << 30  # of records and observations
 MAX_THREADS = 256
 MAX_SHAPING = 100
-PIECES_PER_THREAD = 8  # so that a thread that wakes late, or meets slow rows, takes fewer
 ALL = slice(None)
 
 Index = Any  # of rows, as numpy takes it
@@ -95,17 +105,22 @@ class Engine:
 
     def _bind(self) -> None:
         """Make everything that is only another view of the arrays."""
-        self._compiled, self._actions = compiling(), np.zeros(self.n, np.int64)
+        self._actions, share = np.zeros(self.n, np.int64), np.zeros(1, Share.dtype)
         views = self.obs.view(self.ruleset.view.dtype)[:, 0]
         flags = self.mask.view(_flags(self.mask.shape[1]).dtype)[:, 0]
         state = self._battles, self._status, self._actions
         shown = views, self.obs, self.final_obs, self.mask, flags
-        rows = Rows(*state, *shown, self.ruleset.per_unit, _busy_lines(self.ruleset))
-        plan = self._plan
-        if not self._compiled:
-            rows, plan = Rows(*map(_plain, rows)), Plan(*map(_plain, plan))
-        self._rows, self._rows_and_plan = (rows,), (rows, plan)
-        self._loops: dict[Loop, Loop] = {}
+        rows = Rows(*state, *shown, self.ruleset.per_unit, share, _busy_lines(self.ruleset))
+        self._arrays, self._kernels, self._team = (rows, self._plan), None, None
+        self._share = Share.over(share)[0]
+        if compiling():
+            self._kernels = kernels_of(self.ruleset, (*self._arrays, 0))
+            if self.threads > 1:
+                self._team = Team(self._share, self.threads - 1)
+        else:
+            self._arrays = Rows(*map(_plain, rows)), Plan(*map(_plain, self._plan))
+        self._loops: dict[Callable[..., int], Loop] = {}
+        self._expect(self._status["pilot"])
         self._commands, self._asked = self._status["command"], self._status["asked"]
         self.records = self._battles.view()
         self.records.flags.writeable = False
@@ -132,6 +147,7 @@ class Engine:
     def set_streams(self, dice: Any, randomness: Any, rows: Index = ALL) -> None:
         """Pilots draw on `randomness`, so that asking one never changes the dice."""
         self._battles["dice"][rows], self._status["randomness"][rows] = dice, randomness
+        self._status["drawn"][rows] = NOBODY
 
     def set_setups(self, numbers: Any, rows: Index = ALL) -> None:
         """The set-up from which each row's next battle starts."""
@@ -140,6 +156,7 @@ class Engine:
     def set_pilots(self, pilots: Any, rows: Index = ALL, sides: Any = ALL) -> None:
         """A side that has a pilot never waits: its decisions are made inside each step."""
         self._status["pilot"][rows, sides] = pilots
+        self._expect(pilots)
 
     def set_watchers(self, sides: Any, rows: Index = ALL) -> None:
         """The side that is shown a battle's end. By default it is the ship that acted last."""
@@ -177,7 +194,7 @@ class Engine:
 
     def guess(self, count: int) -> None:
         """Fill the first rows from their positions, with what the decider cannot know redrawn."""
-        self._loop(loops.guess_rows, self._rows_and_plan)(self._rows_and_plan, 0, count)
+        self._run(loops.guess_rows, count)
 
     # Asking.
 
@@ -185,23 +202,21 @@ class Engine:
         """What these pilots would do, drawing on the rows' own randomness unless it is given."""
         if randomness is not None:
             own = self._status["randomness"].copy()
-            self._status["randomness"][rows] = randomness
+            self._status["randomness"][rows], self._status["drawn"] = randomness, NOBODY
             chosen = self.choose(pilots, rows)
             self._status["randomness"] = own
             return chosen
         if rows is not ALL:
             self._asked[:] = Pilot.CALLER
         self._asked[rows] = pilots
-        if self.threads > 1 and np.max(pilots, initial=0) >= Pilot.SCRIPTED:
-            self._run(loops.choose_rows, self._rows)
-        else:  # with no tactic to run, choosing is quicker than waking a thread
-            self._loop(loops.choose_rows, self._rows)(self._rows, 0, self.n)
+        # With no tactic to run, choosing is quicker than sharing it out.
+        self._work(Job.CHOOSE, shared=self._expect(pilots))
         return self._actions[rows].copy()
 
     def first_illegal(self, actions: np.ndarray) -> int:
         """The first row whose mask forbids its action, or NOBODY."""
         self._actions[:] = actions
-        return self._loop(loops.find_illegal, self._rows)(self._rows, 0, self.n)
+        return self._run(loops.find_illegal, self.n)
 
     def giving_up(self, rows: Index = ALL) -> np.ndarray:
         """A mask of the legal actions that throw the fight away."""
@@ -222,13 +237,13 @@ class Engine:
         bits = np.pad(forbidden, (0, MAX_ACTIONS - len(forbidden)))
         self._battles["legal"]["words"][rows] &= ~np.packbits(bits, bitorder="little").view("<i8")
         self.mask[rows] &= ~forbidden
-        self._status["withheld"][rows] = True
+        self._status["withheld"][rows], self._status["drawn"][rows] = True, NOBODY
         return rows
 
     def peek(self, slot: int) -> np.ndarray:
-        """The first row as the ship in this slot sees it."""
+        """A lone row as the ship in this slot sees it."""
         shown, self.first_status.viewer = self.obs[0].copy(), slot
-        self._loop(loops.observe_rows, self._rows)(self._rows, 0, 1)
+        self._work(Job.OBSERVE)
         seen, self.obs[0] = self.obs[0].copy(), shown
         return seen
 
@@ -260,39 +275,35 @@ class Engine:
 
     def _play(self, faces: Sequence[int]) -> None:
         if self.event_log is None:
-            self._run(loops.step_rows, self._rows_and_plan)
+            self._work(Job.STEP)
             return
         with RECORDER.attached_to(self.first_battle, faces):
-            self._run(loops.step_rows, self._rows_and_plan)
+            self._work(Job.STEP)
         self.event_log.append(RECORDER.recorded())
 
-    def _loop(self, loop: Loop, arguments: Any) -> Loop:
-        if not self._compiled:
-            return loop
-        if loop not in self._loops:
-            game, sources = self.ruleset.name, self.ruleset.compiled_sources
-            self._loops[loop] = kernel(loop, arguments, game, sources, loop is loops.step_rows)
-        return self._loops[loop]
+    def _work(self, job: Job, shared: bool = True) -> None:
+        self._share.job = job
+        if shared and self._team:
+            self._team.work(self._loop(loops.work_on_rows), self._arrays)
+        else:
+            self._run(loops.work_on_rows, ALONE)
 
-    def _run(self, rule: Loop, arguments: Any) -> None:
-        loop = self._loops.get(rule) or self._loop(rule, arguments)
-        if self.threads == 1:
-            loop(arguments, 0, self.n)
-            return
-        size = -(-self.n // (self.threads * PIECES_PER_THREAD))
-        starts = iter(range(0, self.n, size))
+    def _expect(self, pilots: Any) -> bool:
+        """Whether any is a tactic. Those are compiled only for whoever uses them."""
+        highest = pilots if isinstance(pilots, int) else np.max(pilots, initial=0)
+        if self._kernels and highest >= Pilot.SCRIPTED:
+            self._kernels.link(hooks.tactic)
+        return bool(highest >= Pilot.SCRIPTED)
 
-        def work() -> None:
-            for start in starts:
-                loop(arguments, start, min(start + size, self.n))
+    def _loop(self, rule: Callable[..., int]) -> Loop:
+        if rule not in self._loops:
+            self._loops[rule] = (
+                self._kernels.loop(rule) if self._kernels else lambda given: rule(*given)
+            )
+        return self._loops[rule]
 
-        pool = _workers(self.threads - 1, os.getpid())
-        others = [pool.submit(work) for _ in range(1, self.threads)]
-        try:
-            work()
-        finally:
-            for other in others:
-                other.result()
+    def _run(self, rule: Callable[..., int], number: int) -> int:
+        return (self._loops.get(rule) or self._loop(rule))((*self._arrays, number))
 
 
 def checked_actions(actions: Any, n: int) -> np.ndarray:
@@ -334,9 +345,3 @@ def _busy_lines(ruleset: Ruleset) -> np.ndarray:
 
 def _plain(array: np.ndarray) -> Any:
     return RECORD_OF[array.dtype].over(array) if array.dtype.names else array
-
-
-@cache
-def _workers(count: int, process: int) -> ThreadPoolExecutor:
-    """Threads do not survive a fork, so each process has its own."""
-    return ThreadPoolExecutor(count, thread_name_prefix="starfray")

@@ -10,14 +10,26 @@ from starfray.core.dice import advanced, below
 from starfray.core.names import NOBODY, Names, Side
 from starfray.core.orders import count_legal, is_legal, nth_legal, safe_action
 from starfray.core.outcomes import is_over, lead
-from starfray.core.records import MAX_SLOTS, Record, flag, many, number, real, stream
+from starfray.core.records import MAX_SLOTS, Record, flag, many, number, part, real, stream
 from starfray.core.resolver import MAX_INDEX, Plan, settle, start
 from starfray.core.sides import flagship, number_in_side
-from starfray.core.state import MAX_ROUNDS, BattleState
-from starfray.jit.machine import copy_record, prefetch, reset, scale_and_clip, spread_bits
+from starfray.core.state import MAX_ACTIONS, MAX_ROUNDS, BattleState
+from starfray.jit.machine import (
+    add_at_once,
+    copy_record,
+    prefetch,
+    read_afresh,
+    reset,
+    scale_and_clip,
+    set_at_once,
+    spread_bits,
+)
 from starfray.runtime.pilots import Pilot
 
 MAX_RESTARTS = 1000
+ALONE, LEADING, LINGERING = range(3)  # a thread's role in a job
+PIECE = 64  # rows that a thread takes at a time
+PATIENCE = 1 << 21  # looks at a counter before a thread gives up waiting: about a millisecond
 LOOK_AHEAD = 2  # rows
 CACHE_LINE = 64  # bytes
 AGENDA_OFFSET = BattleState.offset_of("agenda")
@@ -31,6 +43,12 @@ class Command(Names):
     BEGIN = "start one new battle"
     RESTART = "start new battles until one leaves the caller something to decide"
     LOOK = "take up a battle that was copied into it"
+
+
+class Job(Names):
+    STEP = "carry out each row's command"
+    CHOOSE = "ask each row's pilot"
+    OBSERVE = "show each row to its viewer"
 
 
 class Status(Record):
@@ -51,12 +69,27 @@ class Status(Record):
     withheld: bool = flag()  # some legal actions are off offer at this decision
     command: int = number(0, 127)
     pilot: list[int] = many(number(0, 127), 2)  # each side's
-    asked: int = number(0, 127)  # the pilot that `choose_rows` asks
-    viewer: int = number(0, MAX_SLOTS)  # the ship that `observe_rows` observes from
+    asked: int = number(0, 127)  # the pilot that CHOOSE asks
+    drawn: int = number(NOBODY, MAX_ACTIONS, default=NOBODY)  # what RANDOM will answer, if known
+    viewer: int = number(0, MAX_SLOTS)  # the ship that OBSERVE observes from
     watcher: int = number(NOBODY, Side.BLUE, default=NOBODY)  # the side that is shown the end
     side: int = number(0, Side.BLUE)
     ship: int = number(0, 127)
     station: int = number(0, 127)
+
+
+class Counter(Record):
+    count: int = number(-(1 << 62), 1 << 62)
+    rest_of_line: list[int] = many(number(0, 1 << 62), CACHE_LINE // 8 - 1)
+
+
+class Share(Record):
+    """A job whose rows threads share."""
+
+    job: int = number(0, 1 << 62)
+    untaken: Counter = part(Counter)  # rows
+    unfinished: Counter = part(Counter)
+    dismissed: Counter = part(Counter)
 
 
 REPORTED = (
@@ -75,12 +108,47 @@ class Rows(NamedTuple):
     mask: Any
     flags: Any  # the memory of `mask`, as records
     per_unit: Any  # 1 / scale, for each input
+    share: Any  # one Share
     busy_lines: Any  # the offsets into a battle of the cache lines that most steps touch
 
 
 @rule
-def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
-    rows, plan = arguments
+def work_on_rows(rows: Rows, plan: Plan, role: int) -> int:
+    """Do the job in `rows.share`. Returns whether every row is known to be finished."""
+    count, share, waited = len(rows.status), rows.share[0], 0
+    if role == ALONE:
+        _work_on_piece(rows, plan, 0, count)
+        return 1
+    if role == LEADING:
+        set_at_once(share.unfinished, count)
+        set_at_once(share.untaken, count)
+    piece = min(PIECE, count // 4 + 1)
+    while waited < PATIENCE and not read_afresh(share.dismissed):
+        waited += 1
+        left = add_at_once(share.untaken, -piece) if read_afresh(share.untaken) > 0 else 0
+        if left > 0:
+            _work_on_piece(rows, plan, count - left, min(count - left + piece, count))
+            add_at_once(share.unfinished, -min(piece, left))
+            waited = 0
+        if role == LEADING and read_afresh(share.unfinished) == 0:
+            return 1
+    return 0
+
+
+@rule
+def _work_on_piece(rows: Rows, plan: Plan, first: int, last: int) -> None:
+    job = rows.share[0].job
+    if job == Job.STEP:
+        _step_rows(rows, plan, first, last)
+    elif job == Job.CHOOSE:
+        _choose_rows(rows, first, last)
+    else:
+        for row in range(first, last):
+            _observe(rows, row, rows.status[row].viewer)
+
+
+@rule
+def _step_rows(rows: Rows, plan: Plan, first: int, last: int) -> None:
     for row in range(first, last):
         battle, status = rows.battles[row], rows.status[row]
         if status.command == Command.HOLD:
@@ -100,7 +168,11 @@ def step_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
             for index in range(rows.obs.shape[1]):
                 rows.final_obs[row, index] = rows.obs[row, index]
             _show(rows, row, _restart(battle, status, plan))
-    return 0
+        # A caller who last asked for a random action is likely to again, and the battle is at hand.
+        drawing = status.asked == Pilot.RANDOM and status.waiting
+        status.drawn = (
+            _any_action(battle, advanced(status.randomness), False) if drawing else NOBODY
+        )
 
 
 @rule
@@ -169,16 +241,21 @@ def _choose(battle: BattleState, status: Status, pilot: int) -> int:
         return safe_action(battle)
     status.randomness = advanced(status.randomness)
     if pilot < Pilot.SCRIPTED:
-        giving_up, count = False, count_legal(battle, False)
-        if pilot == Pilot.RECKLESS or count == 0:
-            giving_up, count = True, count_legal(battle, True)
-        return nth_legal(battle, below(status.randomness, count), giving_up)
+        return _any_action(battle, status.randomness, pilot == Pilot.RECKLESS)
     action = hooks.tactic(battle, pilot - Pilot.SCRIPTED, status.randomness)
     if is_legal(battle, action):
         return action
     if not status.withheld:
         raise RuntimeError("A scripted tactic chose an illegal action.")
     return safe_action(battle)
+
+
+@rule
+def _any_action(battle: BattleState, randomness: int, giving_up: bool) -> int:
+    count = count_legal(battle, giving_up)
+    if count == 0:
+        giving_up, count = True, count_legal(battle, True)
+    return nth_legal(battle, below(randomness, count), giving_up)
 
 
 @rule
@@ -217,46 +294,35 @@ def _observe(rows: Rows, row: int, viewer: int) -> None:
 
 
 @rule
-def observe_rows(arguments: tuple[Rows], first: int, last: int) -> int:
-    rows = arguments[0]
-    for row in range(first, last):
-        _observe(rows, row, rows.status[row].viewer)
-    return 0
-
-
-@rule
-def choose_rows(arguments: tuple[Rows], first: int, last: int) -> int:
+def _choose_rows(rows: Rows, first: int, last: int) -> None:
     """Write into `actions` what the pilot that each row asks would do."""
-    rows = arguments[0]
     for row in range(first, last):
-        if row + 4 * LOOK_AHEAD < last:
-            for offset in range(0, AGENDA_OFFSET + CACHE_LINE, CACHE_LINE):
-                prefetch(rows.battles[row + 4 * LOOK_AHEAD], offset)
         battle, status = rows.battles[row], rows.status[row]
-        if status.asked != Pilot.CALLER:
+        if status.asked == Pilot.RANDOM and status.drawn != NOBODY:
+            rows.actions[row], status.randomness = status.drawn, advanced(status.randomness)
+        elif status.asked != Pilot.CALLER:
+            _fetch_battle(rows, min(row + LOOK_AHEAD, last - 1), 0, len(rows.busy_lines))
             rows.actions[row] = 0 if is_over(battle) else _choose(battle, status, status.asked)
-    return 0
+        status.drawn = NOBODY
 
 
 @rule
-def guess_rows(arguments: tuple[Rows, Plan], first: int, last: int) -> int:
+def guess_rows(rows: Rows, plan: Plan, count: int) -> int:
     """Put into each row a position that its decider cannot tell from the row's opening."""
-    rows, plan = arguments
-    for row in range(first, last):
+    for row in range(count):
         battle, status = rows.battles[row], rows.status[row]
         dice = battle.dice
         copy_record(battle, plan.openings[status.setup])
-        battle.dice, battle.table = dice, 0
+        battle.dice, battle.table, status.drawn = dice, 0, NOBODY
         status.side = battle.ships[battle.task.ship].side
         hooks.redraw_hidden(battle, status.side)
     return 0
 
 
 @rule
-def find_illegal(arguments: tuple[Rows], first: int, last: int) -> int:
+def find_illegal(rows: Rows, plan: Plan, count: int) -> int:
     """The first row whose action its mask forbids, or NOBODY."""
-    rows = arguments[0]
-    for row in range(first, last):
+    for row in range(count):
         action = rows.actions[row]
         if not (0 <= action < rows.mask.shape[1] and rows.mask[row, action]):
             return row
