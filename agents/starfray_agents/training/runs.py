@@ -107,7 +107,7 @@ class Run:
             {"steps": past.steps, "score": past.score, "weights": past.actor.state_dict()}
             for past in model.env.league.snapshots
         ]
-        weights, optimiser = model.policy.state_dict(), model.policy.optimizer.state_dict()
+        weights, optimiser = model.student.state_dict(), model.student.optimizer.state_dict()
         tensors = io.BytesIO()
         torch.save({"weights": weights, "optimiser": optimiser, "league": league}, tensors)
         older = self._saved()

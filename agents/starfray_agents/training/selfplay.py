@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator
-from typing import Any
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Self
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
+from stable_baselines3.common.logger import Logger
 from torch import Tensor
 
 from starfray.batch import Batch
@@ -124,20 +127,60 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
 
 
 class SelfPlayPPO(MaskablePPO):
-    """Counts only the learner's own decisions, and can start by imitating `scripted`."""
+    """Counts only the learner's own decisions, and can start by imitating `scripted`.
+
+    It learns from one rollout on a second thread while it plays the next. So `policy`, which plays,
+    is one update behind `student`. That is so on any number of cores, and a seed still fixes a run.
+    """
 
     env: SelfPlayVecEnv
     policy: Policy
     batch_size: int
     rollout_buffer: SelfPlayBuffer
 
+    def _setup_model(self) -> None:
+        super()._setup_model()
+        shapes = self.observation_space, self.action_space
+        self._student = Policy(*shapes, self.lr_schedule, **self.policy_kwargs).to(self.device)
+        self._student.load_state_dict(self.policy.state_dict())
+        self._spare_buffer = copy.deepcopy(self.rollout_buffer, {id(self.env): self.env})
+        self._thread = ThreadPoolExecutor(1, "starfray-learner")
+        self._update: Future[Logger] | None = None
+
+    @property
+    def student(self) -> Policy:
+        """The network that learns, once it has finished the rollout in hand."""
+        if update := self._update:
+            self._update = None
+            self.logger.name_to_value.update(update.result().name_to_value)
+            self.logger.name_to_excluded.update(update.result().name_to_excluded)
+        return self._student
+
+    def learn(self, *args: Any, **kwargs: Any) -> Self:
+        self.policy.load_state_dict(self.student.state_dict())
+        try:
+            return super().learn(*args, **kwargs)
+        finally:
+            self.policy.load_state_dict(self.student.state_dict())
+
+    def collect_rollouts(self, env: Any, callback: Any, _: Any, *args: Any, **kwargs: Any) -> bool:  # type: ignore[override]
+        self.rollout_buffer, self._spare_buffer = self._spare_buffer, self.rollout_buffer
+        return super().collect_rollouts(env, callback, self.rollout_buffer, *args, **kwargs)
+
     def train(self) -> None:
-        own = int(self.rollout_buffer.own.sum())
-        self.num_timesteps -= self.rollout_buffer.own.size - own
-        if self.env.imitating:
+        self.num_timesteps -= int((~self.rollout_buffer.own).sum())
+        self.policy.load_state_dict(self.student.state_dict())
+        learner = copy.copy(self)  # with the schedules and the buffer as they are now
+        learner.policy = self._student
+        learner.set_logger(Logger(None, []))
+        self._update = self._thread.submit(learner._update_policy, self.env.imitating)
+
+    def _update_policy(self, imitating: bool) -> Logger:
+        if imitating:
             self._imitate()
-        elif own > 1:  # advantages cannot be normalised over less
+        elif self.rollout_buffer.own.sum() > 1:  # advantages cannot be normalised over less
             super().train()
+        return self.logger
 
     def _imitate(self) -> None:
         """The learner flies, so that it is corrected in the positions that its own errors reach."""

@@ -145,11 +145,11 @@ def train(
 def _learn(
     recipe: Recipe, run: Run, start: Checkpoint, resume: bool, device: str, report: Report | None
 ) -> Checkpoint:
-    torch.set_num_threads(1)  # a second thread is slower at these sizes, and varies the result
+    torch.set_num_threads(1)  # for playing and for learning. More is slower, and varies the result
     seed = seed_for(recipe.seed, "learner", start.steps) >> 32  # stable-baselines3 takes 32 bits
     model = build_model(recipe, seed, device)
     if resume:
-        model.env.league.snapshots = run.restore(start, model.policy)
+        model.env.league.snapshots = run.restore(start, model.student)
         model.num_timesteps = start.steps
     elif run.exists():
         run.clear()
