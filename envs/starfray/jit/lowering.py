@@ -108,13 +108,24 @@ class _Lowered(JITCodeLibrary):
         self.calls: list[Any] = []
 
     def add_ir_module(self, module: Any) -> None:
-        self.module = llvm.parse_assembly(cgutils.normalize_ir_text(str(module)))
+        self.module = module
 
     def add_linking_library(self, library: Any) -> None:
         self.calls.append(library)
 
+    def _parse(self) -> Any:
+        return llvm.parse_assembly(cgutils.normalize_ir_text(str(self.module)))
+
+    @cached_property
+    def _as_callee(self) -> Any:
+        """Marked before it is parsed: after that, an older llvmlite marks the result instead."""
+        for function in self.module.functions:
+            if 0 < len(function.blocks) < SMALL_RULE:
+                function.attributes.add("alwaysinline")
+        return self._parse()
+
     def link_into(self, library: Any, entry: str, new_name: str) -> None:
-        whole = self.module.clone()
+        whole = self._parse()
         reached = [self]
         for lowered in reached:
             for callee in lowered.calls:
@@ -122,14 +133,12 @@ class _Lowered(JITCodeLibrary):
                     library.add_linking_library(callee)
                 elif callee not in reached:
                     reached.append(callee)
-                    whole.link_in(callee.module, preserve=True)
+                    whole.link_in(callee._as_callee, preserve=True)
         for function in whole.functions:
             if function.name == entry:
                 function.name = new_name
             elif not function.is_declaration:
                 function.linkage = "internal"  # frees LLVM to inline it or drop it
-                if len(list(function.blocks)) < SMALL_RULE:
-                    function.add_function_attribute("alwaysinline")
         library.add_llvm_module(whole)
 
 
