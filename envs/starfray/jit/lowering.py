@@ -9,98 +9,31 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable
-from functools import cache, cached_property
-from typing import Any
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
-from numba.core import cgutils, compiler, lowering, typed_passes, types, untyped_passes
+from numba.core import (
+    cgutils,
+    compiler,
+    funcdesc,
+    ssa,
+    targetconfig,
+    typed_passes,
+    typing,
+)
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.errors import NumbaError
 from numba.core.registry import cpu_target
-from numba.np import arrayobj
+from numba.core.rewrites import rewrite_registry
+
+from starfray.jit.statements import Statements
 
 # In basic blocks. Bounds checks make a small rule look larger to LLVM than it runs.
 SMALL_RULE = 30
 
 
-class _StrictIndexing(lowering.Lower):
-    """Checks each index with one unsigned comparison, so NOBODY is an error and not the last."""
-
-    def lower_getitem(self, result: Any, expression: Any, array: Any, index: Any, sig: Any) -> Any:
-        if not self._is_simple(array, index):
-            return super().lower_getitem(result, expression, array, index, sig)
-        kind, place = self.typeof(array.name), self._place(array, index)
-        item = arrayobj.load_item(self.context, self.builder, kind, place)
-        return self.context.cast(self.builder, item, kind.dtype, result)
-
-    def lower_setitem(self, array: Any, index: Any, value: Any, sig: Any) -> Any:
-        if not self._is_simple(array, index):
-            return super().lower_setitem(array, index, value, sig)
-        kind = self.typeof(array.name)
-        item = self._cast_var(value, kind.dtype)
-        arrayobj.store_item(self.context, self.builder, kind, item, self._place(array, index))
-
-    def _is_simple(self, array: Any, index: Any) -> bool:
-        kind = self.typeof(array.name)
-        is_row = isinstance(kind, types.Array) and kind.ndim == 1 and kind.layout == "C"
-        return is_row and isinstance(self.typeof(index.name), types.Integer)
-
-    def _place(self, array: Any, index: Any) -> Any:
-        context, builder, kind = self.context, self.builder, self.typeof(array.name)
-        row = context.make_array(kind)(context, builder, self.loadvar(array.name))
-        position = self._cast_var(index, types.intp)
-        length = position.type(kind.shape[0]) if isinstance(kind, types.NestedArray) else row.nitems
-        in_range = builder.append_basic_block()
-        fits = builder.icmp_unsigned("<", position, length)
-        builder.cbranch(fits, in_range, self._out_of_range).set_weights([1000, 1])
-        builder.position_at_end(in_range)
-        return builder.gep(row.data, [position], inbounds=True)
-
-    @cached_property
-    def _out_of_range(self) -> Any:
-        block = self.builder.append_basic_block()
-        with self.builder.goto_block(block):
-            message = f"index out of range in the rule {self.fndesc.qualname}"
-            self.context.call_conv.return_user_exc(self.builder, IndexError, (message,))
-        return block
-
-    def delvar(self, name: str) -> None:
-        """A rule owns no memory, so there is nothing to release."""
-
-
-@register_pass(mutates_CFG=True, analysis_only=False)
-class _StrictLowering(typed_passes.BaseNativeLowering):
-    _name = "starfray_lowering"
-    lowering_class = _StrictIndexing
-
-
-class _Pipeline(compiler.CompilerBase):
-    """The passes that scalar code needs."""
-
-    def define_pipelines(self) -> list[Any]:
-        passes = PassManager("starfray")
-        for step in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            untyped_passes.GenericRewrites,
-            untyped_passes.RewriteDynamicRaises,
-            untyped_passes.ReconstructSSA,
-            typed_passes.NopythonTypeInference,
-            typed_passes.PreLowerStripPhis,
-            typed_passes.InlineOverloads,
-            typed_passes.IRLegalization,
-            typed_passes.AnnotateTypes,
-            _StrictLowering,
-            typed_passes.NoPythonBackend,
-        ):
-            passes.add_pass(step)
-        passes.finalize()
-        return [passes]
-
-
-class _Lowered(JITCodeLibrary):
+class _Code(JITCodeLibrary):
     """One rule's unoptimised code, with the rules and numba's own libraries that it calls."""
 
     def __init__(self, name: str) -> None:
@@ -127,9 +60,9 @@ class _Lowered(JITCodeLibrary):
     def link_into(self, library: Any, entry: str, new_name: str) -> None:
         whole = self._parse()
         reached = [self]
-        for lowered in reached:
-            for callee in lowered.calls:
-                if not isinstance(callee, _Lowered):
+        for code in reached:
+            for callee in code.calls:
+                if not isinstance(callee, _Code):
                     library.add_linking_library(callee)
                 elif callee not in reached:
                     reached.append(callee)
@@ -139,33 +72,88 @@ class _Lowered(JITCodeLibrary):
                 function.name = new_name
             elif not function.is_declaration:
                 function.linkage = "internal"  # frees LLVM to inline it or drop it
-        library.add_llvm_module(whole)
+        library._final_module.link_in(whole)
+        library._optimize_final_module = partial(_optimise, library)
+
+
+def _optimise(library: Any) -> None:
+    """Once, where numba would three times. Rules' loops are too short to vectorise."""
+    options = llvm.create_pipeline_tuning_options(speed_level=2)
+    options.loop_vectorization = options.slp_vectorization = False
+    builder = llvm.create_pass_builder(library.codegen._tm, options)
+    builder.getModulePassManager().run(library._final_module, builder)
+
+
+class Lowered(NamedTuple):
+    signature: Any
+    description: Any  # numba's, which holds its name
+    code: _Code
 
 
 @cache
-def lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Any:
-    """numba's result of typing and lowering one rule."""
+def _typing_context() -> Any:
+    """numba's own, but it remembers how it typed each call, since most rules make the same few."""
+    original, context = cpu_target.typing_context, copy.copy(cpu_target.typing_context)
+
+    @cache
+    def remembered(function: Any, arguments: Any, keywords: Any) -> Any:
+        return original.resolve_function_type(function, arguments, dict(keywords))
+
+    context.resolve_function_type = lambda function, arguments, keywords: remembered(
+        function, tuple(arguments), tuple(dict(keywords or {}).items())
+    )
+    return context
+
+
+@cache
+def lower(function: Callable[..., Any], argument_types: tuple[Any, ...]) -> Lowered:
     flags = compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt = False
-    flags.boundscheck = True
-    flags.error_model = "numpy"
-    contexts = cpu_target.typing_context, cpu_target.target_context
-    pipeline = _Pipeline(*contexts, _Lowered(function.__name__), argument_types, None, flags, {})
+    flags.nrt, flags.boundscheck, flags.error_model = False, True, "numpy"
+    target = compiler._make_subtarget(cpu_target.target_context, flags)
     try:
-        return pipeline.compile_extra(function)
+        with targetconfig.ConfigStack().enter(flags):
+            body = _read(function)
+            typed = typed_passes.type_inference_stage(
+                _typing_context(), target, body, argument_types, None
+            )
+            return _write(target, _without_phis(body, typed), typed, argument_types)
     except NumbaError as error:  # which each caller in turn would try again, and bury deeper
         raise TypeError(f"The rule {function.__name__} does not compile: {error}") from None
 
 
-def call(context: Any, builder: Any, lowered: Any, signature: Any, values: Any) -> Any:
+def _read(function: Callable[..., Any]) -> Any:
+    """numba's form of the function, in which each variable is assigned once."""
+    state = compiler.StateDict(
+        func_ir=compiler.run_frontend(function), typemap=None, calltypes=None
+    )
+    rewrite_registry.apply("before-inference", state)
+    return ssa.reconstruct_ssa(state.func_ir)
+
+
+def _without_phis(body: Any, typed: Any) -> Any:
+    state = compiler.StateDict(func_ir=body, typemap=typed.typemap, calltypes=typed.calltypes)
+    typed_passes.PreLowerStripPhis().run_pass(state)
+    return state.func_ir
+
+
+def _write(target: Any, body: Any, typed: Any, argument_types: tuple[Any, ...]) -> Lowered:
+    description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
+        body, typed.typemap, typed.return_type, typed.calltypes, target.mangler, False, False, ()
+    )
+    code = _Code(description.qualname)
+    with target.push_code_library(code):
+        Statements(target, code, description, body, metadata={}).lower()
+    return Lowered(typing.signature(typed.return_type, *argument_types), description, code)
+
+
+def call(context: Any, builder: Any, lowered: Lowered, signature: Any, values: Any) -> Any:
     """Write a call to a lowered rule, from another rule or from a kernel."""
-    caller, callee = context.active_code_library, lowered.fndesc
-    if isinstance(caller, _Lowered):
-        caller.add_linking_library(lowered.library)
+    caller, callee = context.active_code_library, lowered.description
+    if isinstance(caller, _Code):
+        caller.add_linking_library(lowered.code)
     else:
         # Kernels cached by different processes must not define the same symbol.
         callee = copy.copy(callee)
         callee.mangled_name = f"rules.{builder.function.name}"
-        lowered.library.link_into(caller, lowered.fndesc.mangled_name, callee.mangled_name)
+        lowered.code.link_into(caller, lowered.description.mangled_name, callee.mangled_name)
     return context.call_internal(builder, callee, signature, values)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -11,9 +12,9 @@ import numpy as np
 from starfray.core import hooks
 from starfray.core.labels import Labels, labels_at
 from starfray.core.names import NOBODY
-from starfray.core.records import Record, flag, many
+from starfray.core.records import Field, Record, flag, many, part
 from starfray.core.resolver import Plan
-from starfray.core.state import MAX_ACTIONS, NAME_BYTES, BattleState
+from starfray.core.state import MAX_ACTIONS
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, within
 from starfray.jit.cache import compiling
@@ -22,7 +23,6 @@ from starfray.runtime import loops
 from starfray.runtime.dictation import RECORDER
 from starfray.runtime.kernels import Loop, kernels_of
 from starfray.runtime.loops import (
-    AGENDA_OFFSET,
     ALONE,
     CACHE_LINE,
     Command,
@@ -106,10 +106,10 @@ class Engine:
     def _bind(self) -> None:
         """Make everything that is only another view of the arrays."""
         self._actions, share = np.zeros(self.n, np.int64), np.zeros(1, Share.dtype)
-        views = self.obs.view(self.ruleset.view.dtype)[:, 0]
+        views, final = (a.view(self.ruleset.view.dtype)[:, 0] for a in (self.obs, self.final_obs))
         flags = self.mask.view(_flags(self.mask.shape[1]).dtype)[:, 0]
         state = self._battles, self._status, self._actions
-        shown = views, self.obs, self.final_obs, self.mask, flags
+        shown = views, self.obs, final, self.mask, flags
         rows = Rows(*state, *shown, self.ruleset.per_unit, share, _busy_lines(self.ruleset))
         self._arrays, self._kernels, self._team = (rows, self._plan), None, None
         self._share = Share.over(share)[0]
@@ -330,17 +330,26 @@ def _flags(count: int) -> Any:
 
 @cache
 def _busy_lines(ruleset: Ruleset) -> np.ndarray:
-    """A duel's working memory: the heads of the record and agenda, the terms, and two ships."""
-    terms, ships = BattleState.dtype.itemsize, ruleset.battle.offset_of("ships")
-    size, state = ruleset.unit.dtype.itemsize, ruleset.unit.offset_of("design")
-    spans = [(0, AGENDA_OFFSET + CACHE_LINE), (terms, min(ships - terms, 4 * CACHE_LINE))]
-    for ship in (ships, ships + size):
-        figures = min(size - state - NAME_BYTES, 6 * CACHE_LINE)
-        spans += [(ship, min(state, 6 * CACHE_LINE)), (ship + state + NAME_BYTES, figures)]
-    busy = {at for start, length in spans for at in range(start, start + length)}
-    # Rows do not begin on a line, so each run of bytes may reach into one line more.
-    ends = {at for at in busy if at + 1 not in busy or at - 1 not in busy}
-    return np.array(sorted(ends | {at for at in busy if at % CACHE_LINE == 0}))
+    """Offsets that lie in every cache line of a duel's working memory, however it is aligned."""
+    busy = sorted(set(_busy_bytes(part(ruleset.battle), 0)))
+    offsets = [0]
+    for before, at in pairwise(busy):
+        if at - offsets[-1] > CACHE_LINE:
+            offsets += [before] * (before != offsets[-1]) + [at] * (at - before > CACHE_LINE)
+    return np.array([*offsets, busy[-1]])
+
+
+def _busy_bytes(field: Field, start: int) -> Iterator[int]:
+    """No text, and of an array its first line's worth, or else its first two items."""
+    if field.kind == "part":
+        for key, inner in field.ctype.schema.items():
+            yield from _busy_bytes(inner, start + field.ctype.offset_of(key))
+    elif field.item:
+        size = field.item.dtype.itemsize
+        for at in range(0, min(max(CACHE_LINE, 2 * size), field.dtype.itemsize), size):
+            yield from _busy_bytes(field.item, start + at)
+    elif field.dtype.kind != "S":
+        yield start
 
 
 def _plain(array: np.ndarray) -> Any:

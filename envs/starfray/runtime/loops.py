@@ -30,9 +30,9 @@ MAX_RESTARTS = 1000
 ALONE, LEADING, LINGERING = range(3)  # a thread's role in a job
 PIECE = 64  # rows that a thread takes at a time
 PATIENCE = 1 << 21  # looks at a counter before a thread gives up waiting: about a millisecond
+TOGETHER = 32  # rows
 LOOK_AHEAD = 2  # rows
 CACHE_LINE = 64  # bytes
-AGENDA_OFFSET = BattleState.offset_of("agenda")
 
 
 class Command(Names):
@@ -104,7 +104,7 @@ class Rows(NamedTuple):
     actions: Any
     views: Any  # the memory of `obs`, as the ruleset's observation records
     obs: Any
-    final_obs: Any
+    final_views: Any
     mask: Any
     flags: Any  # the memory of `mask`, as records
     per_unit: Any  # 1 / scale, for each input
@@ -149,30 +149,38 @@ def _work_on_piece(rows: Rows, plan: Plan, first: int, last: int) -> None:
 
 @rule
 def _step_rows(rows: Rows, plan: Plan, first: int, last: int) -> None:
-    for row in range(first, last):
-        battle, status = rows.battles[row], rows.status[row]
-        if status.command == Command.HOLD:
-            continue
-        # A large batch outgrows the caches, so a later row is sent for while this one plays. It
-        # is sent for in parts, since a processor stalls with too many lines on their way.
-        later, lines = min(row + LOOK_AHEAD, last - 1), len(rows.busy_lines)
-        _fetch_battle(rows, later, 0, lines // 2)
-        status.reward[Side.RED] = status.reward[Side.BLUE] = 0.0
-        status.decisions = 0
-        status.done = status.withheld = False
-        viewer = _step(battle, status, plan, rows.actions[row])
-        _fetch_battle(rows, later, lines // 2, lines)
-        _show(rows, row, viewer)
-        _fetch_view(rows, later)
-        if status.done and status.restarts:
-            for index in range(rows.obs.shape[1]):
-                rows.final_obs[row, index] = rows.obs[row, index]
-            _show(rows, row, _restart(battle, status, plan))
-        # A caller who last asked for a random action is likely to again, and the battle is at hand.
-        drawing = status.asked == Pilot.RANDOM and status.waiting
-        status.drawn = (
-            _any_action(battle, advanced(status.randomness), False) if drawing else NOBODY
-        )
+    """A few rows all play and then are all shown, so that each kind of code stays in the cache."""
+    for begin in range(first, last, TOGETHER):
+        for row in range(begin, min(begin + TOGETHER, last)):
+            # A large batch outgrows the caches, so a later row is sent for while this one plays.
+            _fetch_battle(rows, min(row + LOOK_AHEAD, last - 1), 0, len(rows.busy_lines))
+            if rows.status[row].command != Command.HOLD:
+                _play_row(rows, plan, row)
+        for row in range(begin, min(begin + TOGETHER, last)):
+            _fetch_view(rows, min(row + LOOK_AHEAD, last - 1))
+            if rows.status[row].command != Command.HOLD:
+                _show_row(rows, plan, row)
+
+
+@rule
+def _play_row(rows: Rows, plan: Plan, row: int) -> None:
+    battle, status = rows.battles[row], rows.status[row]
+    status.reward[Side.RED] = status.reward[Side.BLUE] = 0.0
+    status.decisions = 0
+    status.done = status.withheld = False
+    status.viewer = _step(battle, status, plan, rows.actions[row])
+
+
+@rule
+def _show_row(rows: Rows, plan: Plan, row: int) -> None:
+    battle, status = rows.battles[row], rows.status[row]
+    _show(rows, row, status.viewer)
+    if status.done and status.restarts:
+        copy_record(rows.final_views[row], rows.views[row])
+        _show(rows, row, _restart(battle, status, plan))
+    # A caller who last asked for a random action is likely to again, and the battle is at hand.
+    drawing = status.asked == Pilot.RANDOM and status.waiting
+    status.drawn = _any_action(battle, advanced(status.randomness), False) if drawing else NOBODY
 
 
 @rule
