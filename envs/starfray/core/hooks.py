@@ -14,7 +14,7 @@ def prepare(battle: BattleState) -> None:
     raise NotImplementedError
 
 
-@hook
+@hook_apart
 def perform(battle: BattleState) -> None:
     """Take the step in `battle.task`."""
     raise NotImplementedError

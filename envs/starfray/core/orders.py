@@ -10,7 +10,7 @@ import numpy as np
 from starfray.core.compiler import rule
 from starfray.core.names import Names
 from starfray.core.state import WORD_BITS, WORDS, BattleState
-from starfray.jit.machine import count_bits, reset
+from starfray.jit.machine import count_bits, lowest_bit, reset
 
 
 @dataclass(frozen=True)
@@ -112,6 +112,14 @@ def nth_legal(battle: BattleState, index: int, giving_up: bool) -> int:
     for width in (32, 16, 8, 4, 2, 1):
         bit += width * (passed + count_bits(bits & ~(-1 << (bit + width))) <= index)
     return word * WORD_BITS + bit
+
+
+@rule
+def first_legal(battle: BattleState) -> int:
+    word = 0
+    while battle.legal.words[word] == 0:
+        word += 1
+    return word * WORD_BITS + lowest_bit(battle.legal.words[word])
 
 
 @rule

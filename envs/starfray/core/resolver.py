@@ -10,7 +10,7 @@ from starfray.core.compiler import rule
 from starfray.core.dice import draw
 from starfray.core.events import table_at
 from starfray.core.names import NOBODY, Side
-from starfray.core.orders import count_legal, nth_legal, withdraw_offers
+from starfray.core.orders import count_legal, first_legal, withdraw_offers
 from starfray.core.outcomes import is_over
 from starfray.core.records import Record, flag, many, number
 from starfray.core.state import MAX_SHIPS, BattleState
@@ -110,5 +110,5 @@ def settle(battle: BattleState, action: int) -> None:
             if choices > 1:
                 return
             if choices == 1:
-                action = nth_legal(battle, 0, True)
+                action = first_legal(battle)
     raise RuntimeError("The rules went round in a circle without reaching a decision.")

@@ -40,7 +40,14 @@ from starfray.drifters.rules.systems import (
     speed,
 )
 from starfray.drifters.state import MAX_COUNT, ORBIT, Battle, Pose, Ship
-from starfray.drifters.tactics.odds import BANDS, hit_chance, is_spent, ram_damage, weight_of
+from starfray.drifters.tactics.odds import (
+    BANDS,
+    HIT_CHANCE,
+    hit_chance,
+    is_spent,
+    ram_damage,
+    weight_of,
+)
 from starfray.drifters.vocabulary import (
     GRID,
     Band,
@@ -405,10 +412,11 @@ def _see_guns(ship: Ship, target: Ship, gap: int, known: bool, vessel: Vessel) -
         weapon = ship.design.mounts[mount]
         weight = weight_of(weapon, target)
         total += weight
-        for reach in range(BANDS):
-            vessel.firepower[reach] += weight * hit_chance(weapon, reach)
-        for facing in range(FACINGS):
-            vessel.broadside[facing] += weight * hit_chance(weapon, gap) * covers(weapon, facing)
+        for reach in range(weapon.min_range, weapon.max_range + 1):
+            vessel.firepower[reach] += weight * HIT_CHANCE[reach]
+        now = weight * hit_chance(weapon, gap)
+        for facing in range(FACINGS if now else 0):
+            vessel.broadside[facing] += now * covers(weapon, facing)
     if total > KNEE * FIRE:
         for reach in range(BANDS):
             vessel.firepower[reach] = tapered(vessel.firepower[reach], FIRE)

@@ -79,18 +79,20 @@ def load(
 ) -> None:
     """Have each kernel ready, from the cache or else by compiling it, which `notify` is told of.
 
-    While the first compiles, a second process calls `help_with`, to put the others into the cache.
+    Once one must be compiled, a second process calls `help_with`, which should put them into the
+    cache from the last to the first. The two meet in the middle.
     """
     # The collector and the listeners belong to the whole process, so one thread has them at a time.
-    with global_compiler_lock, _without_collecting():
+    with global_compiler_lock, _without_collecting(), ExitStack() as helping:
         wanted = [kernel for kernel in kernels if kernel not in _DISPATCHERS]
+        listener = _OnCompiling(notify, helping, help_with)
         for kernel in wanted:
             dispatcher = kernel.dispatcher()
-            helped = kernel is kernels[0] and len(wanted) > 1 and dispatcher.stats.cache_path
-            with ExitStack() as helping:
-                listener = _OnCompiling(notify, helping, help_with if helped else None)
-                with event.install_listener("numba:compile", listener):
-                    dispatcher.compile((kernel.arguments,))
+            if kernel is wanted[-1] or not dispatcher.stats.cache_path:
+                listener.job = None
+                helping.close()
+            with event.install_listener("numba:compile", listener):
+                dispatcher.compile((kernel.arguments,))
             _DISPATCHERS[kernel] = dispatcher
 
 

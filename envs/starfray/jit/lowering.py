@@ -30,7 +30,7 @@ from numba.core.rewrites import rewrite_registry
 from starfray.jit.statements import Statements
 
 # In basic blocks. Bounds checks make a small rule look larger to LLVM than it runs.
-SMALL_RULE = 30
+SMALL_RULE = 40
 
 
 class _Code(JITCodeLibrary):

@@ -23,6 +23,7 @@ ARITHMETIC = {
     **{operator.add: "add", operator.sub: "sub", operator.mul: "mul"},
     **{operator.and_: "and_", operator.or_: "or_", operator.xor: "xor"},
 }
+DIVISIONS = operator.floordiv, operator.mod
 
 
 def _is_whole(kind: Any) -> bool:
@@ -62,9 +63,17 @@ class Statements(lowering.Lower):
         operands = expression.lhs, expression.rhs
         whole = all(_is_whole(self.typeof(operand.name)) for operand in operands)
         plain = expression.immutable_fn if expression.op == "inplace_binop" else operation
-        if not (whole and _is_whole(result) and (plain in COMPARISONS or plain in ARITHMETIC)):
+        divisor = getattr(self.typeof(expression.rhs.name), "literal_value", 0) if whole else 0
+        halving = plain in DIVISIONS and divisor > 0 and divisor.bit_count() == 1
+        known = halving or plain in COMPARISONS or plain in ARITHMETIC
+        if not (whole and known and _is_whole(result)):
             return super().lower_binop(result, expression, operation)
         words = [self._cast_var(operand, types.int64) for operand in operands]
+        if halving:  # Python rounds down, as a shift does
+            shifted = self.builder.ashr(words[0], WORD(divisor.bit_length() - 1))
+            rest = self.builder.and_(words[0], WORD(divisor - 1))
+            word = shifted if plain is operator.floordiv else rest
+            return self.context.cast(self.builder, word, types.int64, result)
         if plain in COMPARISONS:
             holds = self.builder.icmp_signed(COMPARISONS[plain], *words)
             return self.context.cast(self.builder, holds, types.boolean, result)

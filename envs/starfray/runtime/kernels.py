@@ -17,6 +17,7 @@ from starfray.runtime import loops
 
 log = logging.getLogger("starfray")
 NUMBER, STREAM = type_of(0), type_of(np.uint64(0))
+STEP_HOOKS = hooks.observe, hooks.offer_orders, hooks.perform
 
 Loop = Callable[[tuple[Any, ...]], int]  # given `Rows`, a `Plan` and a number
 
@@ -30,6 +31,7 @@ class Kernels:
         self.hooks = {
             hook: self._kernel(getattr(ruleset, hook.__name__), tuple_of([battle, *others]))
             for hook, others in (
+                (hooks.perform, []),
                 (hooks.offer_orders, []),
                 (hooks.observe, [NUMBER, view]),
                 (hooks.tactic, [NUMBER, STREAM]),
@@ -45,14 +47,15 @@ class Kernels:
         if rule is loops.work_on_rows:
             beside = partial(_compile_beside_the_step, self.ruleset, self.arguments)
             load([kernel, *self.beside_the_step()], self._announce, beside)
-            self.link(hooks.offer_orders)
-            self.link(hooks.observe)
+            for hook in STEP_HOOKS:
+                self.link(hook)
         load([kernel], self._announce)
         return kernel.entry
 
     def beside_the_step(self) -> list[Kernel]:
-        checking = self._kernel(loops.find_illegal, self.arguments)
-        return [self.hooks[hooks.offer_orders], self.hooks[hooks.observe], checking]
+        """The largest comes last, since the second process starts there."""
+        hooks_apart = (self.hooks[hook] for hook in STEP_HOOKS)
+        return [self._kernel(loops.find_illegal, self.arguments), *hooks_apart]
 
     @cache  # noqa: B019
     def link(self, hook: Callable[..., Any]) -> None:
@@ -84,4 +87,4 @@ def kernels_of(ruleset: Ruleset, arguments: tuple[Any, ...]) -> Kernels:
 
 
 def _compile_beside_the_step(ruleset: Ruleset, arguments: Any) -> None:
-    load(Kernels(ruleset, arguments).beside_the_step(), lambda: None)
+    load(Kernels(ruleset, arguments).beside_the_step()[::-1], lambda: None)
