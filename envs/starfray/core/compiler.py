@@ -22,6 +22,12 @@ def rule(function: F) -> F:
     return function
 
 
+def rare_rule(function: F) -> F:
+    """A rule that a batch seldom or never reaches, and that is kept out of the others' way."""
+    function.rare = True  # type: ignore[attr-defined]
+    return rule(function)
+
+
 def hook(declaration: F) -> F:
     """Declare a rule that each ruleset supplies. The battle, its first argument, says whose."""
     dispatch = _dispatcher(declaration)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from starfray.core.compiler import rule
+from starfray.core.compiler import rare_rule, rule
 from starfray.core.events import DIE, EVERYONE, ROLL, emit, table_at
 from starfray.core.names import NOBODY
 from starfray.core.state import BattleState
@@ -54,7 +54,7 @@ def die(battle: BattleState, sides: int, kind: int = 0) -> int:
     return _die_on_table(battle, sides, kind, face) if battle.table else face
 
 
-@rule
+@rare_rule
 def _die_on_table(battle: BattleState, sides: int, kind: int, face: int) -> int:
     table = table_at(battle.table)
     if table.dice_rolled < table.faces_given:

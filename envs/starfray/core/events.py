@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Any, Literal, NamedTuple
 
-from starfray.core.compiler import rule
+from starfray.core.compiler import rare_rule, rule
 from starfray.core.names import NOBODY, Names
 from starfray.core.records import Record, many, number, part, slot
 from starfray.core.state import BattleState
@@ -100,7 +100,7 @@ def emit(
         _write(table_at(battle.table), event, ship, other, a, b, c, audience)
 
 
-@rule
+@rare_rule
 def _write(
     table: Table, kind: int, ship: int, other: int, a: int, b: int, c: int, audience: int
 ) -> None:

@@ -29,16 +29,18 @@ from numba.core.rewrites import rewrite_registry
 
 from starfray.jit.statements import Statements
 
-# In basic blocks. Bounds checks make a small rule look larger to LLVM than it runs.
-SMALL_RULE = 40
+# In unoptimised instructions, with those of the small rules that it calls. Bounds checks make such
+# a rule look larger to LLVM than it runs.
+SMALL_RULE = 1200
 
 
 class _Code(JITCodeLibrary):
     """One rule's unoptimised code, with the rules and numba's own libraries that it calls."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, rare: bool) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
         self.calls: list[Any] = []
+        self.rare = rare
 
     def add_ir_module(self, module: Any) -> None:
         self.module = module
@@ -52,10 +54,19 @@ class _Code(JITCodeLibrary):
     @cached_property
     def _as_callee(self) -> Any:
         """Marked before it is parsed: after that, an older llvmlite marks the result instead."""
+        marks = ("cold", "noinline") if self.rare else ("alwaysinline",) * bool(self._inlined_size)
         for function in self.module.functions:
-            if 0 < len(function.blocks) < SMALL_RULE:
-                function.attributes.add("alwaysinline")
+            for mark in marks if function.blocks else ():
+                function.attributes.add(mark)
         return self._parse()
+
+    @cached_property
+    def _inlined_size(self) -> int:
+        """0 if it is not small."""
+        blocks = (block for function in self.module.functions for block in function.blocks)
+        size = sum(len(block.instructions) for block in blocks)
+        size += sum(callee._inlined_size for callee in self.calls if isinstance(callee, _Code))
+        return size if size < SMALL_RULE and not self.rare else 0
 
     def link_into(self, library: Any, entry: str, new_name: str) -> None:
         whole = self._parse()
@@ -140,7 +151,7 @@ def _write(target: Any, body: Any, typed: Any, argument_types: tuple[Any, ...]) 
     description = funcdesc.PythonFunctionDescriptor.from_specialized_function(
         body, typed.typemap, typed.return_type, typed.calltypes, target.mangler, False, False, ()
     )
-    code = _Code(description.qualname)
+    code = _Code(description.qualname, hasattr(body.func_id.func, "rare"))
     with target.push_code_library(code):
         Statements(target, code, description, body, metadata={}).lower()
     return Lowered(typing.signature(typed.return_type, *argument_types), description, code)

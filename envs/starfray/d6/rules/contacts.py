@@ -4,7 +4,7 @@ An undetected ship is not on the enemy's table at all. A detected one shows all 
 its weapons, and an identified one shows everything.
 """
 
-from starfray.core.compiler import rule
+from starfray.core.compiler import rare_rule, rule
 from starfray.core.events import EVERYONE, emit
 from starfray.core.names import NOBODY
 from starfray.core.sides import opposing
@@ -49,7 +49,7 @@ def weapons_audience(ship: Ship) -> int:
     return EVERYONE if shows_weapons(ship) else ship.side
 
 
-@rule
+@rare_rule
 def audience_of(battle: Battle, slot: int) -> int:
     return battle.ships[slot].side if is_hidden(battle.ships[slot]) else EVERYONE
 

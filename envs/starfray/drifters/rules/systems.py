@@ -1,6 +1,6 @@
 """What a ship can still do, given its damage, Heat and Power."""
 
-from starfray.core.compiler import rule
+from starfray.core.compiler import rare_rule, rule
 from starfray.core.events import EVERYONE, emit
 from starfray.core.names import NOBODY
 from starfray.core.packing import has
@@ -48,12 +48,12 @@ def is_unseen(battle: Battle, slot: int) -> bool:
     return ship.hidden or (ship.stowed and battle.ships[ship.carrier].hidden)
 
 
-@rule
+@rare_rule
 def audience_of(battle: Battle, slot: int) -> int:
     return battle.ships[slot].side if is_unseen(battle, slot) else EVERYONE
 
 
-@rule
+@rare_rule
 def confidants_of(battle: Battle, slot: int) -> int:
     return audience_of(battle, slot) if battle.ships[slot].scanned else battle.ships[slot].side
 
