@@ -93,7 +93,11 @@ def test_a_refusal_names_the_true_cause(tmp_path):
     assert TREK.ship(tmp_path / "ship.toml.txt").name == TREK.ship(text).name == "Resolute"
     (tmp_path / "curly.toml").write_text('base = "galaxy"\nname = \u201cResolute\u201d', "utf-8")
     (tmp_path / "bare.toml").write_text('base = "galaxy"\ncrew = 20,141')
+    (tmp_path / "web.toml").write_text('base =\xa0"galaxy"', "utf-8")
+    (tmp_path / "fenced.toml").write_text(f"```toml\n{text}```")
     for given, cause in (
+        (tmp_path / "web.toml", "line 1 has a no-break space"),
+        (tmp_path / "fenced.toml", "line 1 is the fence"),
         (tmp_path / "ship.toml", r"There is a .*ship\.toml\.txt"),
         (tmp_path / "curly.toml", "line 2 has curly quotes"),
         (tmp_path / "bare.toml", "line 2 needs quotes"),

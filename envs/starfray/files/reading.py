@@ -7,6 +7,7 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -56,9 +57,10 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
 
 def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(read_bytes(path, limit)), "utf-8-sig").read()
+        text = io.TextIOWrapper(io.BytesIO(read_bytes(path, limit)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise StarfrayError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    return unicodedata.normalize("NFC", text)
 
 
 def read_table(path: FilePath, limit: int = MAX_FILE_BYTES, language: str = "") -> dict[str, Any]:
@@ -98,6 +100,10 @@ def _likely_cause(text: str, complaint: str) -> str | None:
     unquoted = re.sub(r'"[^"]*"|#.*', "", line)
     if re.search(f"[{QUOTES}{APOSTROPHES}]", unquoted):
         return f'{found[0]} has curly quotes, as a word processor types them. Use straight ones: ".'
+    if "\xa0" in unquoted:
+        return f"{found[0]} has a no-break space, as a web page has them. Type a plain one."
+    if line.startswith("```"):
+        return f"{found[0]} is the fence of a code block. Delete it."
     if re.fullmatch(r"[^=]+=\s*[^\s\[{\"'][^\"']*", line) and "overwrite" not in complaint:
         return f'{found[0]} needs quotes around any value but a plain number, as in "3D+1".'
     return None
