@@ -102,7 +102,7 @@ def test_the_quick_distribution_is_the_stock_one():
     assert torch.allclose(ours.entropy(), stock.entropy(), atol=1e-5)
     chances = stock.distribution.probs[0].numpy()
     assert np.bincount(drawn, minlength=9) / 20_000 == pytest.approx(chances, abs=0.012)
-    drawn = sample(logits.numpy(), masks, 1, np.random.default_rng(0))
+    drawn = sample(logits.numpy(), masks, 1, np.arange(20_000, dtype=np.uint64))
     assert np.bincount(drawn, minlength=9) / 20_000 == pytest.approx(chances, abs=0.012)
 
 

@@ -44,7 +44,9 @@ def test_playouts_differ_by_their_luck_alone(ruleset):
 @pytest.mark.parametrize("playouts", [1, 2, 7, 200])
 def test_search_keeps_to_its_playouts_and_the_mask(ruleset, playouts):
     batch = midway(ruleset.name, 20)
-    search = Search(ruleset, batch.engine.records, batch.mask, playouts, np.random.default_rng(0))
+    search = Search(
+        ruleset, batch.engine.records, batch.mask, playouts, np.arange(20, dtype=np.uint64)
+    )
     assert batch.mask[np.arange(20), search.best].all()
     assert not search.counts[~batch.mask].any()
     assert set(search.counts.sum(axis=1)) <= {playouts - 1, playouts}

@@ -76,10 +76,12 @@ class Binding:
         """The rows in which the network knows none of the legal actions."""
         return np.count_nonzero(self.masks(masks), axis=1) == 0
 
-    def with_script(self, actions: np.ndarray, engine: Engine, rows: np.ndarray) -> np.ndarray:
+    def with_script(
+        self, actions: np.ndarray, engine: Engine, rows: np.ndarray, words: np.ndarray
+    ) -> np.ndarray:
         """The network's actions for these rows, with `scripted`'s wherever it is at a loss."""
         if not self.unchanged and (lost := self.at_a_loss(engine.mask[rows])).any():
-            actions[lost] = engine.choose(Pilot.SCRIPTED, rows[lost])
+            actions[lost] = engine.choose(Pilot.SCRIPTED, rows[lost], words[lost])
         return actions
 
 

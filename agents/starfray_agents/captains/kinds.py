@@ -12,7 +12,7 @@ from starfray.errors import StarfrayError, within
 from starfray.files.reading import FilePath
 from starfray.runtime.engine import Engine
 from starfray.runtime.pilots import pilot_named
-from starfray.runtime.seeds import words_from
+from starfray.runtime.seeds import branches, fractions, words_from
 from starfray_agents.captains.playouts import Playouts
 from starfray_agents.captains.protocol import Captain
 from starfray_agents.captains.search import MAX_PLAYOUTS, MOST_AT_ONCE, Search
@@ -30,9 +30,8 @@ class ScriptedCaptain(Captain):
     def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         return engine.choose(self.pilot, rows)
 
-    def _orders(self, engine: Engine) -> np.ndarray:
-        """By its own seed, and leaving the battle's streams as they were."""
-        return engine.choose(self.pilot, randomness=words_from(self.generator, engine.n))
+    def _choose(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
+        return engine.choose(self.pilot, rows, words)
 
     def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
         playouts, which = Playouts(self.ruleset, battle.engine.records), np.zeros(PLAYOUTS, int)
@@ -49,17 +48,17 @@ class SearchCaptain(Captain):
         self.playouts = within("The number of playouts", playouts, 1, MAX_PLAYOUTS)
         super().__init__(ruleset, f"search:{playouts}", seed)
 
-    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
-        parts = np.array_split(rows, 1 + len(rows) * self.playouts // (MOST_AT_ONCE + 1))
-        return np.concatenate([self._search(engine, part).best for part in parts if len(part)])
+    def _choose(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
+        count = 1 + len(rows) * self.playouts // (MOST_AT_ONCE + 1)
+        parts = zip(np.array_split(rows, count), np.array_split(words, count), strict=True)
+        return np.concatenate([self._search(engine, *part).best for part in parts if len(part[0])])
 
-    def _search(self, engine: Engine, rows: np.ndarray) -> Search:
-        positions, masks = engine.records[rows], engine.mask[rows]
-        return Search(self.ruleset, positions, masks, self.playouts, self.generator)
+    def _search(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> Search:
+        return Search(self.ruleset, engine.records[rows], engine.mask[rows], self.playouts, words)
 
     def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
         """An order's preference goes by how long it stayed in the running."""
-        search = self._search(battle.engine, np.arange(1))
+        search = self._search(battle.engine, np.arange(1), words_from(self.generator, 1))
         effort, best = search.counts[0].astype(float), search.best[0]
         effort[best] = 2 * effort[best] + 1
         randomness = words_from(self.generator, PLAYOUTS)
@@ -100,19 +99,25 @@ class NetworkCaptain(Captain):
             raise StarfrayError(f"temperature must be 0 or more, not {self.temperature}.")
 
     def _from_observations(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        logits, masks = self.file.run("logits", observations, masks), np.asarray(masks, bool)
+        masks = np.asarray(masks, bool)
+        if masks.ndim == 2 and not (able := masks.any(axis=1)).all():
+            raise StarfrayError(f"The mask of row {able.argmin()} allows no action.")
+        return self._sample(observations, masks, words_from(self.generator, len(masks)))
+
+    def _sample(self, observations: np.ndarray, masks: np.ndarray, words: np.ndarray) -> np.ndarray:
+        logits = self.file.run("logits", observations, masks)
         if self.tolerance:
             good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
             good_enough &= ~self.last_resorts
             good_enough[np.arange(len(logits)), logits.argmax(axis=1)] = True
-            actions = sample(np.zeros_like(logits), good_enough, 1, self.generator)
+            actions = sample(np.zeros_like(logits), good_enough, 1, words)
         else:
-            actions = sample(logits, masks, self.temperature, self.generator)
+            actions = sample(logits, masks, self.temperature, words)
         return np.where(self.file.binding.at_a_loss(masks), masks.argmax(axis=1), actions)
 
-    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
-        actions = self(engine.obs[rows], engine.mask[rows])
-        return self.file.binding.with_script(actions, engine, rows)
+    def _choose(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
+        actions = self._sample(engine.obs[rows], engine.mask[rows], words)
+        return self.file.binding.with_script(actions, engine, rows, words)
 
     def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
         inputs = battle.engine.obs, battle.engine.mask
@@ -124,9 +129,10 @@ class NetworkCaptain(Captain):
 
 
 def sample(
-    logits: np.ndarray, masks: np.ndarray, temperature: float, generator: np.random.Generator
+    logits: np.ndarray, masks: np.ndarray, temperature: float, words: np.ndarray
 ) -> np.ndarray:
     """A draw from each row's softmax over its legal actions, by adding Gumbel noise."""
-    scores = np.full(logits.shape, -np.inf)
-    scores[masks] = logits[masks] + temperature * generator.gumbel(size=np.count_nonzero(masks))
+    scores, legal = np.full(logits.shape, -np.inf), np.nonzero(masks)
+    noise = -np.log(-np.log(fractions(branches(words[legal[0]], legal[1]))))
+    scores[legal] = logits[legal] + temperature * noise
     return scores.argmax(axis=1)

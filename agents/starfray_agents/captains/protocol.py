@@ -15,7 +15,7 @@ from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
 from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import Commander
-from starfray.runtime.seeds import generator_for
+from starfray.runtime.seeds import generator_for, words_from
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,17 @@ class Captain(Commander):
         if ruleset is not self.ruleset:
             raise StarfrayError(f"{self.name} flies {self.ruleset.id}, not {ruleset.id}.")
 
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        """In an environment or a match, each row's own seed decides what is left to chance."""
+        return self._choose(engine, rows, engine.draw(rows))
+
     def _orders(self, engine: Engine) -> np.ndarray:
-        return self.command(engine, np.arange(engine.n))
+        """By the captain's own seed, and leaving the battles' streams as they were."""
+        return self._choose(engine, np.arange(engine.n), words_from(self.generator, engine.n))
+
+    @abstractmethod
+    def _choose(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """An action for each of these rows, whose word is its only source of chance."""
 
     def _from_observations(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         raise StarfrayError(

@@ -6,7 +6,7 @@ import numpy as np
 
 from starfray.definition import Ruleset
 from starfray.runtime.pilots import Pilot
-from starfray.runtime.seeds import words_from
+from starfray.runtime.seeds import branches, fractions
 from starfray_agents.captains.playouts import Playouts
 
 MAX_PLAYOUTS = 1_000_000
@@ -16,6 +16,7 @@ MOST_AT_ONCE = 1 << 20  # playouts, over all the positions that are searched tog
 # a few dozen playouts. So `scripted`'s own order stands unless another beats it by this much
 # reward, summed over playouts that share their dice.
 TRUST = 8
+INTEREST, SUGGESTIONS, DICE = range(3)  # the branches of a position's word
 
 
 class Search:
@@ -30,14 +31,16 @@ class Search:
         positions: np.ndarray,
         masks: np.ndarray,
         playouts: int,
-        generator: np.random.Generator,
+        words: np.ndarray,
     ) -> None:
-        self.generator, self.playouts = generator, Playouts(ruleset, positions)
+        self.words, self.playouts = words, Playouts(ruleset, positions)
         self.rows = np.arange(len(masks))
         self.totals, self.counts = np.zeros(masks.shape), np.zeros(masks.shape, np.int64)
         suggested = self._suggestions(len(ruleset.tactics))
         self.scripted = suggested[:, 0]
-        interest = generator.random(masks.shape)
+        interest = fractions(
+            branches(branches(words, INTEREST)[:, None], np.arange(masks.shape[1]))
+        )
         interest[self.rows[:, None], suggested] += 1
         running = self._keep(masks, interest, np.minimum(masks.sum(axis=1), _width(playouts)))
         finalists = self._halve(running, playouts)
@@ -59,7 +62,7 @@ class Search:
     def _suggestions(self, tactics: int) -> np.ndarray:
         """Each tactic's order in each position."""
         which, tactic = np.divmod(np.arange(len(self.rows) * tactics), tactics)
-        randomness = words_from(self.generator, len(which))
+        randomness = branches(self.words, SUGGESTIONS)[which]
         return self.playouts.choices(which, randomness, Pilot.SCRIPTED + tactic).reshape(
             -1, tactics
         )
@@ -76,8 +79,8 @@ class Search:
         order, turn = np.nonzero(np.arange(each.max()) < each[which, None])
         which, actions = which[order], actions[order]
         if len(which):
-            words = words_from(self.generator, len(each) * each.max())
-            randomness = words.reshape(len(each), -1)[which, turn]
+            played = self.counts.max(axis=1)[which]
+            randomness = branches(branches(self.words, DICE)[which], played + turn)
             np.add.at(
                 self.totals, (which, actions), self.playouts.rewards(which, randomness, actions)
             )

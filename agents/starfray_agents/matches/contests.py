@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,9 @@ import numpy as np
 import starfray
 from starfray.errors import within
 from starfray.runtime.engine import Engine
-from starfray.runtime.opponents import Seats
+from starfray.runtime.opponents import Seats, commander_of
 from starfray.runtime.seeds import seed_for
 from starfray.runtime.setups import Setup, plan_of
-from starfray_agents.captains.loading import load_captain
 from starfray_agents.matches.tally import Tally
 
 MAX_BATTLES = 10**9
@@ -51,12 +49,7 @@ def contest(
     """The first captain's results: in all, and in each set-up."""
     ruleset, plan = setups[0].ruleset, plan_of(setups)
     battles = within("The number of battles", battles, 1, MAX_BATTLES)
-    flying = [
-        load_captain(ruleset.name, c, seed_for(seed, "captain", n))
-        if isinstance(c, str | PathLike)
-        else c
-        for n, c in enumerate(captains)
-    ]
+    flying = [commander_of(ruleset, captain) for captain in captains]
     overall, each = Tally(), [Tally() for _ in setups]
     for first in range(0, battles, ROWS):
         numbers = np.arange(first, min(first + ROWS, battles))

@@ -106,7 +106,7 @@ def play(job: Job) -> Tally:
     seed = seed_for(job.seed, contest.identity, job.first)
     engine, seat = Engine.of(contest.setups, job.battles), np.arange(job.battles) % 2
     engine.set_streams(*words_from(generator_for(seed), job.battles).repeat(2).reshape(2, -1))
-    captains = [c.reseeded(seed_for(seed, "captain", n)) for n, c in enumerate(contest.captains)]
+    captains = contest.captains
     ours, theirs = RestrictedCaptain(captains[0], contest.forbidden), RestrictedCaptain(captains[1])
     watched = job.first < WATCHED
     flying = (

@@ -60,7 +60,7 @@ class League(Commander):
         for number, past in enumerate(self.snapshots):
             if (its := self.facing[rows] == number).any():
                 logits[its] = past.actor(torch.from_numpy(engine.obs[rows[its]])).numpy()
-        return sample(logits, engine.mask[rows], 1, self.generator)
+        return sample(logits, engine.mask[rows], 1, engine.draw(rows))
 
     def _face(self, rows: np.ndarray, snapshots: Any) -> None:
         self.facing[rows] = snapshots

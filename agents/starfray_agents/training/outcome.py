@@ -39,8 +39,8 @@ class _FeatureCollector(Commander):
         features = torch.cat([shared[kept], judgement], dim=1)  # a value alone hides the draws
         self.entries.append((features, rows[kept], engine.side[rows[kept]]))
         logits = self.binding.logits(self.policy.action_net(shared).numpy())
-        actions = sample(logits, engine.mask[rows], self.temperature, self.generator)
-        return self.binding.with_script(actions, engine, rows)
+        actions = sample(logits, engine.mask[rows], self.temperature, words := engine.draw(rows))
+        return self.binding.with_script(actions, engine, rows, words)
 
 
 def outcome_head(recipe: Recipe, policy: Policy, binding: Binding, battles: int) -> nn.Linear:

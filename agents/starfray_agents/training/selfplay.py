@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from types import SimpleNamespace
 from typing import Any, Self
 
 import numpy as np
@@ -36,7 +37,8 @@ class SelfPlayVecEnv(NativeVecEnv):
     def __init__(self, recipe: Recipe, seed: int) -> None:
         mix = curriculum(recipe)
         self.batch = Batch.from_setups(list(mix), recipe.rows, seed=seed)
-        super().__init__(self.batch.engine)
+        row = SimpleNamespace(render_mode=None, action_masks=self.action_masks)
+        super().__init__(self.batch.engine, [row] * recipe.rows)
         self.engine.set_setups(deal_rows(mix, recipe.rows))
         self.league = League(recipe, self.engine, seed)
         self.contempt, self.imitating, self.guidance = recipe.contempt, False, 0.0
@@ -45,12 +47,17 @@ class SelfPlayVecEnv(NativeVecEnv):
         self.own = np.ones(recipe.rows, bool)  # whether the learner acted, and not an opponent
         self.lesson = np.zeros(recipe.rows, np.int64)  # what `scripted` would do, if that is wanted
         self.bonus: np.ndarray | float = 0.0  # for having done as `scripted` would
-        self._rows = np.arange(recipe.rows)
-        self._no_infos: list[dict[str, Any]] = [{} for _ in self._rows]
+        self._numbers = np.arange(recipe.rows)
+        self._no_infos: list[dict[str, Any]] = [{} for _ in self._numbers]
 
     def reset(self) -> np.ndarray:
-        self.batch.reset(self._take_seed())
+        self.batch.reset(self._seeds[0])
+        self._reset_seeds()
         return self.batch.obs.copy()
+
+    def env_method(self, method_name: str, *args: Any, **kwargs: Any) -> Any:
+        """Only the masks are ever asked for, and are wanted as one array."""
+        return self.action_masks()
 
     def step_wait(self) -> Step:
         batch, actions = self.batch, self._actions.copy()
@@ -63,7 +70,12 @@ class SelfPlayVecEnv(NativeVecEnv):
         self.league.keep_score()
         tame = (batch.ending == ROUND_LIMIT) | (self.engine.winner == NOBODY)
         self.pay[:] = batch.reward - self.contempt * (batch.done & tame)[:, None]
-        return batch.obs.copy(), self.pay[self._rows, self.actor], batch.done.copy(), self._no_infos
+        return (
+            batch.obs.copy(),
+            self.pay[self._numbers, self.actor],
+            batch.done.copy(),
+            self._no_infos,
+        )
 
     def _guide(self, actions: np.ndarray) -> np.ndarray | float:
         """It grows with the crowd, in which the result says little about any one order."""

@@ -13,7 +13,7 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 
 from starfray.errors import StarfrayError
 from starfray.files.reading import FilePath, write_whole
-from starfray.runtime.seeds import generator_for, seed_for
+from starfray.runtime.seeds import generator_for, seed_for, words_from
 from starfray_agents.captains.kinds import sample
 from starfray_agents.matches.contests import contest
 from starfray_agents.training import curve
@@ -107,7 +107,7 @@ class _Coach(BaseCallback):
         @torch.no_grad()
         def learner(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
             logits = actor(torch.from_numpy(observations).to(model.device)).cpu().numpy()
-            return sample(logits, masks, recipe.temperature, generator)
+            return sample(logits, masks, recipe.temperature, words_from(generator, len(masks)))
 
         captains = learner, recipe.rival or "scripted"
         score = contest([self.yardstick], captains, REVIEW_BATTLES, seed)[0].score

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.vec_env import VecEnv
 
-from starfray.adapters.common import observation_space
-from starfray.adapters.versus import Versus
+from starfray.adapters.common import observation_space, one_of
+from starfray.adapters.versus import RowView, Versus
+from starfray.errors import StarfrayError
 from starfray.runtime.engine import Engine
+from starfray.runtime.seeds import seed_for
 
 Step = tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]
 
@@ -19,18 +23,11 @@ Step = tuple[np.ndarray, np.ndarray, np.ndarray, list[dict[str, Any]]]
 class NativeVecEnv(VecEnv):
     """The part of the interface that assumes a separate environment behind each row."""
 
-    render_mode = None
-
-    def __init__(self, engine: Engine) -> None:
-        self.engine, self.ruleset = engine, engine.ruleset
+    def __init__(self, engine: Engine, rows: Sequence[object]) -> None:
+        """`rows` stand for those environments."""
+        self.engine, self.ruleset, self._rows = engine, engine.ruleset, rows
         actions: spaces.Discrete[Any] = spaces.Discrete(len(self.ruleset.actions))
         super().__init__(engine.n, observation_space(self.ruleset), actions)
-
-    def _take_seed(self) -> int | None:
-        """The queued seed, once. The engine makes unrelated streams of it for the rows."""
-        seed = self._seeds[0]
-        self._reset_seeds()
-        return seed
 
     def action_masks(self) -> np.ndarray:
         return self.engine.mask.copy()
@@ -39,16 +36,16 @@ class NativeVecEnv(VecEnv):
         self._actions = actions
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> Any:
-        if method_name != "action_masks":
-            raise AttributeError(f"The rows have no method {method_name!r}.")
-        masks = self.action_masks()
-        return masks if indices is None else masks[list(self._get_indices(indices))]
+        if method_name == "action_masks" and indices is None:  # MaskablePPO asks at every step
+            return list(self.action_masks())
+        return [method(*args, **kwargs) for method in self.get_attr(method_name, indices)]
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        return [getattr(self, attr_name) for _ in self._get_indices(indices)]
+        return [getattr(self._rows[row], attr_name) for row in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        setattr(self, attr_name, value)
+        for row in self._get_indices(indices):
+            setattr(self._rows[row], attr_name, value)
 
     def env_is_wrapped(self, wrapper_class: Any, indices: Any = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
@@ -58,52 +55,72 @@ class NativeVecEnv(VecEnv):
 
 
 class VersusVecEnv(NativeVecEnv):
-    """The learner flies one side of each row. It reports episodes as `VecMonitor` would."""
+    """Plays as `DummyVecEnv` does over the single environment in a `Monitor`."""
 
-    def __init__(self, versus: Versus) -> None:
+    def __init__(self, versus: Versus, render_mode: str | None) -> None:
         self.versus = versus
         self._returns = np.zeros(versus.engine.n)
-        self._lengths = np.zeros(versus.engine.n, np.int64)
         self._began = time.monotonic()
-        super().__init__(versus.engine)
+        super().__init__(versus.engine, RowView.each_of(versus, render_mode))
 
     def env_is_wrapped(self, wrapper_class: Any, indices: Any = None) -> list[bool]:
         return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]
 
     def reset(self) -> np.ndarray:
-        if (seed := self._take_seed()) is not None:
-            self.versus.seed(seed)
-        self._restart(self.versus.rows)
+        self.versus.seed(self._seeds)
+        self._reset_seeds()
+        self._reset_options()
+        self._restart(np.ones(self.num_envs, bool))
         return self.engine.obs.copy()
 
     def step_wait(self) -> Step:
-        rewards, illegal = self.versus.step(self._actions)
+        versus = self.versus
+        rewards, terminated, truncated, illegal = versus.step(self._actions)
         self._returns += rewards
-        self._lengths += 1
-        done = self.versus.done.copy()
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
-        for row in np.flatnonzero(illegal):
-            infos[row]["illegal_action"] = True
-        for row in (ended := np.flatnonzero(done)):
+        done, endings = terminated | truncated, versus.endings()
+        cut_short = truncated & ~terminated  # the round limit is a rule of the game, and no cut
+        flags = {"illegal_action": illegal.tolist(), "TimeLimit.truncated": cut_short.tolist()}
+        infos = _by_row(versus.showing() | flags)
+        for row in np.flatnonzero(done):
             elapsed = time.monotonic() - self._began
+            infos[row] |= {"ending": endings[row]} if terminated[row] else {}
             infos[row] |= {
                 "terminal_observation": self.engine.obs[row].copy(),
-                "TimeLimit.truncated": False,  # the round limit is a rule of the game
-                "episode": {"r": self._returns[row], "l": self._lengths[row], "t": elapsed},
+                "episode": {"r": self._returns[row], "l": int(versus.steps[row]), "t": elapsed},
             }
-        self._restart(ended)
+        if done.any():
+            self._restart(done)
         return self.engine.obs.copy(), rewards.astype(np.float32), done, infos
 
-    def _restart(self, rows: np.ndarray) -> None:
-        self._returns[rows] = self._lengths[rows] = 0
-        self.versus.restart(rows)
+    def get_images(self) -> list[np.ndarray | None]:
+        return self.env_method("render")
+
+    def _restart(self, chosen: np.ndarray) -> None:
+        self._returns[chosen] = 0
+        self.versus.restart(chosen)
+        rows = np.flatnonzero(chosen)
+        shown = {key: column[rows] for key, column in self.versus.showing().items()}
+        for row, info in zip(rows, _by_row(shown), strict=True):
+            self.reset_infos[row] = info
+
+
+def _by_row(columns: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def make_vec_env(
-    ruleset: str, n_envs: int = 64, *, seed: int | None = None, **options: Any
+    ruleset: str,
+    n_envs: int = 64,
+    *,
+    seed: int | None = None,
+    render_mode: str | None = None,
+    **options: Any,
 ) -> VecEnv:
     """A `VecEnv` against an opponent. The options are those of the Gymnasium environments."""
-    env = VersusVecEnv(Versus.of(ruleset, n_envs, **options))
-    if seed is not None:
-        env.seed(seed)
+    if AutoresetMode(options.pop("autoreset_mode", "SameStep")) != AutoresetMode.SAME_STEP:
+        raise StarfrayError("A VecEnv always resets in the same step: leave out autoreset_mode.")
+    shown_as = one_of("render mode", render_mode, ["rgb_array", None])
+    env = VersusVecEnv(Versus.of(ruleset, n_envs, **options), shown_as)
+    if seed is not None:  # rows take the seeds that follow it, so runs 1 and 2 would share most
+        env.seed(seed_for(seed, "rows") >> 1)
     return env

@@ -33,8 +33,8 @@ class SingleEnv(gymnasium.Env[np.ndarray, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         super().reset(seed=seed)
-        self._versus.seed(int(self.np_random.integers(1 << 63)))
-        self._versus.restart(self._versus.rows)
+        self._versus.seed([seed])
+        self._versus.restart(np.ones(1, bool))
         self._started, self._renderer.told = True, 0
         return self._show()
 
@@ -42,12 +42,12 @@ class SingleEnv(gymnasium.Env[np.ndarray, Any]):
         status = self._versus.engine.first_status
         if not self._started or status.done:
             raise StarfrayError("No battle is in progress. Call reset() first.")
-        rewards, illegal = self._versus.step([self.ruleset.action(action)])
+        rewards, terminated, truncated, illegal = self._versus.step([self.ruleset.action(action)])
         observation, info = self._show()
         info["illegal_action"] = bool(illegal[0])
-        if status.done:
+        if terminated[0]:
             info["ending"] = self.ruleset.endings.at(status.ending).key
-        return observation, float(rewards[0]), status.done, False, info
+        return observation, float(rewards[0]), bool(terminated[0]), bool(truncated[0]), info
 
     def _show(self) -> tuple[np.ndarray, dict[str, Any]]:
         if self.render_mode == "human":

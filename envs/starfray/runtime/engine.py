@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -32,7 +33,7 @@ from starfray.runtime.loops import (
     Status,
 )
 from starfray.runtime.pilots import Pilot
-from starfray.runtime.seeds import generator_for, words_from
+from starfray.runtime.seeds import branches, generator_for, words_from
 from starfray.runtime.setups import Setup, plan_from, plan_of
 from starfray.runtime.threads import Team
 
@@ -164,7 +165,7 @@ class Engine:
 
     def set_shaping(self, shaping: float) -> None:
         """Each step also pays this multiple of the change in a side's lead in strength."""
-        if not (isinstance(shaping, int | float) and 0 <= shaping <= MAX_SHAPING):
+        if not (isinstance(shaping, Real) and 0 <= float(shaping) <= MAX_SHAPING):
             raise StarfrayError(
                 f"shaping must be a number from 0 to {MAX_SHAPING}, not {shaping!r}."
             )
@@ -190,7 +191,7 @@ class Engine:
 
     def abandon(self, rows: Index) -> None:
         """Count these battles as done, though they have no result."""
-        self._status["done"][rows], self._status["waiting"][rows] = True, False
+        self._status["done"][rows] = True
 
     def guess(self, count: int) -> None:
         """Fill the first rows from their positions, with what the decider cannot know redrawn."""
@@ -212,6 +213,13 @@ class Engine:
         # With no tactic to run, choosing is quicker than sharing it out.
         self._work(Job.CHOOSE, shared=self._expect(pilots))
         return self._actions[rows].copy()
+
+    def draw(self, rows: Index = ALL) -> np.ndarray:
+        """A word from each row's randomness. What it decides then follows from the row's seed."""
+        streams = self._status["randomness"]
+        words, streams[rows] = branches(streams[rows], 1), branches(streams[rows], 2)
+        self._status["drawn"][rows] = NOBODY
+        return words
 
     def first_illegal(self, actions: np.ndarray) -> int:
         """The first row whose mask forbids its action, or NOBODY."""

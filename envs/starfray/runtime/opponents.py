@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from os import PathLike
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -12,8 +14,10 @@ from starfray.core.names import NOBODY, SIDES
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
 from starfray.runtime.engine import Engine, Index, checked_actions
-from starfray.runtime.pilots import Pilot, pilot_named
+from starfray.runtime.pilots import Pilot, pilot_named, pilot_names
 
+# Captains live in the package above this one, which is imported only if one is named.
+CAPTAIN_LOADER = "starfray_agents:load_captain"
 THE_CALLER = NOBODY  # in place of a commander's number
 
 
@@ -52,14 +56,16 @@ class Policy(Commander):
 
 
 def commander_of(ruleset: Ruleset, given: object) -> Commander:
-    if isinstance(given, str):
+    if isinstance(given, str) and given in pilot_names(ruleset):
         return Piloted(ruleset, given)
+    if isinstance(given, str | PathLike):
+        return resolve_name(CAPTAIN_LOADER)(ruleset.name, given)
     if isinstance(given, Commander):
         if given.ruleset is not ruleset:
             raise StarfrayError(f"That captain flies {given.ruleset}, not {ruleset}.")
         return given
     if not callable(given):
-        raise StarfrayError(f"An opponent is a tactic's name or a callable, not {given!r}.")
+        raise StarfrayError(f"An opponent is a captain, its name or a callable, not {given!r}.")
     return Policy(ruleset, given)
 
 
