@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 NODE_MODULES := js/node_modules/.package-lock.json
 RUN := runs/quickstart
 
-.PHONY: setup quickstart test lint docs
+.PHONY: setup quickstart test lint docs lock
 
 setup: $(INSTALLED)
 
@@ -38,3 +38,9 @@ lint: setup $(NODE_MODULES)
 docs: setup
 	$(BIN)/python -m scripts.make_docs
 	$(BIN)/python scripts/make_samples.py
+
+# It keeps the pins that still fit. torch's is left without its build, such as +cpu.
+lock: setup
+	$(BIN)/pip-compile --quiet --all-extras --all-build-deps --allow-unsafe --strip-extras \
+		--no-header --no-annotate --no-emit-options --output-file requirements.lock pyproject.toml
+	sed -i.bak 's/+[a-z0-9]*$$//' requirements.lock && rm requirements.lock.bak
