@@ -39,9 +39,9 @@ class Recipe(Spec):
     )
     snapshot_share: Share = Field(0.15, description="The share in which a past snapshot does.")
     rival: str | None = Field(None, description="A frozen captain that does so in every row.")
-    imitation: Share = Field(0.1, description="The share of the budget spent copying `scripted`.")
+    imitation: Share = Field(0.12, description="The share of the budget spent copying `scripted`.")
     guidance: float = Field(
-        0.007, ge=0, le=2, description="A bonus for giving `scripted`'s order. It falls to 0."
+        0.02, ge=0, le=2, description="A bonus for giving `scripted`'s order. It falls to 0."
     )
     shaping: float = Field(
         1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
