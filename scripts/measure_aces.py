@@ -19,9 +19,9 @@ from starfray.runtime.setups import Setup
 from starfray_agents.captains.file import CHECKSUM_KEY
 from starfray_agents.captains.loading import LEVELS, load_captain
 from starfray_agents.matches.contests import contest, evaluate, play_out
+from starfray_agents.matches.ships import TESTING, invented_ships, twins
 from starfray_agents.training import curve
 from starfray_agents.training.best_response import best_response
-from starfray_agents.training.curriculum import TESTING, invented_ships, twins
 
 RESULTS = ROOT / "results" / "aces"
 SEED = 2027  # used neither in training nor in setting the levels

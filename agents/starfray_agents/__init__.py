@@ -12,27 +12,39 @@ if TYPE_CHECKING:
     from starfray_agents.captains.loading import load_captain
     from starfray_agents.captains.protocol import Captain
     from starfray_agents.matches.contests import duel, evaluate
+    from starfray_agents.matches.gauntlet import gauntlet
     from starfray_agents.tournament.run import run_tournament
+    from starfray_agents.training.export import export_captain
+    from starfray_agents.training.recipe import Recipe
+    from starfray_agents.training.trainer import train
     from starfray_agents.training.vec_env import make_vec_env
 
 __all__ = [
     "Captain",
+    "Recipe",
     "advise",
     "duel",
     "evaluate",
+    "export_captain",
+    "gauntlet",
     "load_captain",
     "make_vec_env",
     "run_tournament",
+    "train",
 ]
 
 _LOADED_ON_USE = {
     "Captain": "captains.protocol",
+    "Recipe": "training.recipe",
     "advise": "captains.advice",
     "duel": "matches.contests",
     "evaluate": "matches.contests",
+    "export_captain": "training.export",
+    "gauntlet": "matches.gauntlet",
     "load_captain": "captains.loading",
     "make_vec_env": "training.vec_env",
     "run_tournament": "tournament.run",
+    "train": "training.trainer",
 }
 
 

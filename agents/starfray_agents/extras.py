@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from starfray.errors import MissingExtra
 
 EXTRA_WITH = {
-    **dict.fromkeys(("torch", "stable_baselines3", "sb3_contrib", "onnx", "tensorboard"), "train"),
+    **dict.fromkeys(("torch", "stable_baselines3", "sb3_contrib", "tensorboard"), "train"),
+    **dict.fromkeys(("onnx", "onnxscript"), "train"),
     **dict.fromkeys(("fastapi", "starlette", "uvicorn"), "serve"),
     "ray": "ray",
 }

@@ -17,12 +17,15 @@ if TYPE_CHECKING:
     from starfray.adapters.parallel import parallel_env
     from starfray.batch import Batch
     from starfray.battle import Battle
+    from starfray.crews import CrewBatch
     from starfray.replay import Replay
+    from starfray.runtime.states import state_fields
 
 __version__ = "0.2.0"
 __all__ = [
     "Batch",
     "Battle",
+    "CrewBatch",
     "DiceNeeded",
     "Replay",
     "StarfrayError",
@@ -33,14 +36,17 @@ __all__ = [
     "rulesets",
     "scenarios",
     "ships",
+    "state_fields",
 ]
 
 _LOADED_ON_USE = {
     "Batch": "batch",
     "Battle": "battle",
+    "CrewBatch": "crews",
     "Replay": "replay",
     "env": "adapters.aec",
     "parallel_env": "adapters.parallel",
+    "state_fields": "runtime.states",
 }
 
 

@@ -14,6 +14,7 @@ from starfray.runtime.engine import Engine, checked_actions
 from starfray.runtime.pilots import Pilot, pilot_named
 from starfray.runtime.seeds import generator_for, words_from
 from starfray.runtime.setups import Setup
+from starfray.runtime.states import whole_state
 
 
 class Batch:
@@ -76,6 +77,7 @@ class Batch:
 
     def _launch(self, engine: Engine, seed: int | None, shaping: float = 0.0) -> None:
         self.engine, self.ruleset, self.n = engine, engine.ruleset, engine.n
+        self._results: Any = engine
         engine.set_shaping(shaping)
         self.reset(seed)
 
@@ -89,6 +91,11 @@ class Batch:
     @property
     def mask(self) -> np.ndarray:
         return self.engine.mask
+
+    @property
+    def state(self) -> np.ndarray:
+        """Each row's true state, secrets included. `starfray.state_fields` names its columns."""
+        return whole_state(self.ruleset).read(self.engine.records)
 
     @property
     def side(self) -> np.ndarray:
@@ -107,27 +114,27 @@ class Batch:
 
     @property
     def done(self) -> np.ndarray:
-        return self.engine.done
+        return self._results.done
 
     @property
     def reward(self) -> np.ndarray:
         """Red's and blue's reward for the last step."""
-        return self.engine.reward
+        return self._results.reward
 
     @property
     def final_obs(self) -> np.ndarray:
         """Where `done`, the end of the battle as the ship that acted saw it."""
-        return self.engine.final_obs
+        return self._results.final_obs
 
     @property
     def ending(self) -> np.ndarray:
         """Where `done`, an index into `ruleset.endings`."""
-        return self.engine.ending
+        return self._results.ending
 
     @property
     def rounds(self) -> np.ndarray:
         """Where `done`, how many rounds the battle took."""
-        return self.engine.rounds
+        return self._results.rounds
 
     def reset(self, seed: int | None = None) -> None:
         """Start every row afresh."""

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -154,6 +155,17 @@ class Ruleset:
             if action.target is not None:
                 slots[action.target]["actions"].append(index)
         return slots
+
+    @cached_property
+    def instruments(self) -> np.ndarray:
+        """For each station, whether each input is among its own instruments."""
+        if not (file := self.folder / "instruments.toml").exists():
+            raise StarfrayError(f"{self.name} does not say which instruments each station has.")
+        table = read_table(file)
+        panels = ([*table["all"], *table[station.key]] for station in self.stations)
+        return np.array(
+            [[any(fnmatchcase(f.name, p) for p in panel) for f in self.fields] for panel in panels]
+        )
 
     @property
     def unit(self) -> Any:

@@ -13,7 +13,7 @@ from starfray import Batch, Battle, Replay, StarfrayError
 from starfray_agents import duel, load_captain
 from starfray_agents.captains.binding import Binding, Layout
 from starfray_agents.training.export import export
-from starfray_agents.training.network import Policy
+from starfray_agents.training.policies import untrained
 from starfray_agents.training.runs import Run
 from tests.battery.test_search import midway
 from tests.tournament.support import STORED, TRAINED
@@ -79,7 +79,7 @@ def test_a_first_release_checkpoint_exports_the_captain_that_it_did_then(tmp_pat
 
 def test_a_first_release_checkpoint_trains_on_from_the_same_preferences():
     run, batch = Run(STORED / "run"), Batch("trek", 50, seed=0)
-    policy = Policy.of(run.checkpoint().recipe)
+    policy = untrained(run.checkpoint().recipe)
     run.restore(run.checkpoint(), policy)
     then = load_captain("trek", TRAINED).file.run("logits", batch.obs, batch.mask)
     with torch.no_grad():

@@ -1,29 +1,13 @@
-import json
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from starfray_agents import evaluate
-from starfray_agents.cli import app, main
+from starfray_agents.cli import app
 from starfray_agents.matches.tally import Tally
 
 CONFIGS = Path(__file__).parents[2] / "configs"
-
-
-@pytest.fixture
-def starfray(capsys, tmp_path, monkeypatch):
-    """Runs a command line in an empty folder, checks its status, and returns what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, status=0):
-        with pytest.raises(SystemExit) as stopped:
-            main(line.split())
-        out, errors = capsys.readouterr()
-        assert stopped.value.code == status, errors
-        return (json.loads(out) if "--json" in line else out) if status == 0 else errors
-
-    return run
 
 
 def test_every_command_has_help_with_an_example(starfray):

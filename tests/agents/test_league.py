@@ -11,7 +11,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import starfray
 from starfray_agents.training import curriculum, league, runs, selfplay, trainer
 from starfray_agents.training.best_response import best_response
-from starfray_agents.training.network import Policy
+from starfray_agents.training.policies import untrained
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from tests.core.test_processes import python
@@ -164,10 +164,10 @@ def test_a_run_that_dies_while_saving_resumes_with_its_league(
             trainer.train(SMALL, tmp_path)
     run = Run(tmp_path)
     stopped = run.checkpoint()
-    (first,) = run.restore(stopped, Policy.of(SMALL))
+    (first,) = run.restore(stopped, untrained(SMALL))
     assert 0 < first.steps <= stopped.steps < SMALL.steps
     last = trainer.train(SMALL, tmp_path, resume=True)
-    kept, *later = run.restore(last, Policy.of(SMALL))
+    kept, *later = run.restore(last, untrained(SMALL))
     assert later
     assert last.curve[0] == stopped.curve[0]
     assert all(map(torch.equal, first.actor.parameters(), kept.actor.parameters()))

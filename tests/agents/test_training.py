@@ -15,7 +15,6 @@ from starfray import Batch, Battle, StarfrayError
 from starfray_agents import evaluate, load_captain, make_vec_env
 from starfray_agents.captains.kinds import sample
 from starfray_agents.training import selfplay
-from starfray_agents.training.export import load_policy
 from starfray_agents.training.network import MaskedChoice
 from starfray_agents.training.optimiser import Muon
 from starfray_agents.training.recipe import Recipe
@@ -32,8 +31,12 @@ def run(tmp_path_factory):
     return Run(folder)
 
 
+def policy_in(folder):
+    return Run(folder).policy(Run(folder).checkpoint())
+
+
 def weights(folder):
-    return torch.cat([tensor.flatten() for tensor in load_policy(folder)[1].state_dict().values()])
+    return torch.cat([tensor.flatten() for tensor in policy_in(folder).state_dict().values()])
 
 
 def test_a_short_run_learns_to_beat_random(run):
@@ -94,9 +97,8 @@ def test_muon_steps_a_hidden_layer_evenly_in_every_direction():
 def test_the_quick_distribution_is_the_stock_one():
     torch.manual_seed(0)
     logits, masks = torch.randn(1, 9).repeat(20_000, 1), np.tile(np.arange(9) % 3 == 1, (20_000, 1))
-    ours, stock = MaskedChoice(9), MaskableCategoricalDistribution(9)
-    for each in (ours, stock):
-        each.proba_distribution(logits).apply_masking(masks)
+    ours, stock = MaskedChoice(logits, torch.from_numpy(masks)), MaskableCategoricalDistribution(9)
+    stock.proba_distribution(logits).apply_masking(masks)
     drawn = ours.sample()
     assert torch.allclose(ours.log_prob(drawn), stock.log_prob(drawn), atol=1e-5)
     assert torch.allclose(ours.entropy(), stock.entropy(), atol=1e-5)
@@ -130,13 +132,13 @@ def test_the_export_agrees_with_torch(run, rows):
     batch = Batch("trek", rows, scenario="fleet", seed=0)
     for _ in range(40):
         batch.step(batch.random_actions())
-    file, policy = load_captain("trek", run.captain).file, load_policy(run.folder)[1]
+    file, policy = load_captain("trek", run.captain).file, policy_in(run.folder)
     logits, value, outcome = (
         file.run(name, batch.obs, batch.mask) for name in ("logits", "value", "outcome")
     )
     with torch.no_grad():
         observations = torch.from_numpy(batch.obs)
-        wanted = policy.get_distribution(observations, batch.mask).log_chances.exp()
+        wanted = policy.get_distribution(observations, batch.mask).distribution.probs
         assert value == pytest.approx(policy.predict_values(observations).numpy(), abs=1e-4)
     assert torch.from_numpy(logits).softmax(1).numpy() == pytest.approx(wanted.numpy(), abs=1e-4)
     assert logits[~batch.mask].max() < -1e8

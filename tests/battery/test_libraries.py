@@ -1,5 +1,7 @@
 """The libraries' own checkers, on every ruleset."""
 
+from types import SimpleNamespace
+
 import gymnasium
 import pettingzoo
 import pytest
@@ -40,9 +42,37 @@ def test_parallel_api(name, control):
     checkers.parallel_api_test(short(name, starfray.parallel_env, control=control), 200)
 
 
+def test_a_crew_against_an_opponent(name):
+    crew = {"control": "station", "opponent": "scripted", "instruments": "own"}
+    checkers.api_test(short(name, **crew), num_cycles=100)
+    checkers.parallel_api_test(short(name, starfray.parallel_env, **crew), 100)
+
+
 def test_seeding(name):
     checkers.seed_test(lambda: short(name), num_cycles=100)
     checkers.parallel_seed_test(lambda: short(name, starfray.parallel_env), num_cycles=100)
+
+
+def test_bombardment(name):
+    checkers.bombardment_test(short(name), cycles=50)
+
+
+def test_max_cycles(name):
+    """It wants all agents to have had equally many turns, so it applies only where there is one."""
+    alone = {"control": "side", "opponent": "random"}
+    module = SimpleNamespace(
+        env=lambda **more: seeded(starfray.env(name, **alone, **more)),
+        parallel_env=lambda **more: seeded(starfray.parallel_env(name, **alone, **more)),
+    )
+    checkers.max_cycles_test(module)
+
+
+def seeded(env):
+    """So that no battle happens to end early."""
+    env.reset(seed=0)
+    for agent in env.possible_agents:
+        env.action_space(agent).seed(0)
+    return env
 
 
 def test_state(name):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import Any
 
 import numpy as np
 
@@ -11,13 +12,10 @@ from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, within
 from starfray.files.reading import FilePath
 from starfray.runtime.engine import Engine
-from starfray.runtime.pilots import pilot_named
+from starfray.runtime.pilots import Pilot, pilot_named
 from starfray.runtime.seeds import branches, fractions, words_from
-from starfray_agents.captains.playouts import Playouts
-from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.protocol import ONLY_ROW, Captain
 from starfray_agents.captains.search import MAX_PLAYOUTS, MOST_AT_ONCE, Search
-
-PLAYOUTS = 200  # behind the chances that a captain with no network states, and plain `search`
 
 
 class ScriptedCaptain(Captain):
@@ -33,12 +31,12 @@ class ScriptedCaptain(Captain):
     def _choose(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
         return engine.choose(self.pilot, rows, words)
 
-    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
-        playouts, which = Playouts(self.ruleset, battle.engine.records), np.zeros(PLAYOUTS, int)
-        randomness = words_from(self.generator, PLAYOUTS)
-        choices = playouts.choices(which, randomness, np.full(PLAYOUTS, self.pilot))
-        preferences = np.bincount(choices, minlength=len(self.ruleset.actions)) / PLAYOUTS
-        return preferences, _chances(playouts.rewards(which, randomness, choices, self.pilot))
+    def odds(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        if self.pilot != Pilot.RANDOM:
+            return super().odds(engine, rows)
+        allowed = engine.mask[rows] & ~engine.giving_up(rows)
+        allowed |= engine.mask[rows] & ~allowed.any(axis=1, keepdims=True)
+        return allowed / allowed.sum(axis=1, keepdims=True)
 
 
 class SearchCaptain(Captain):
@@ -56,20 +54,12 @@ class SearchCaptain(Captain):
     def _search(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> Search:
         return Search(self.ruleset, engine.records[rows], engine.mask[rows], self.playouts, words)
 
-    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
-        """An order's preference goes by how long it stayed in the running."""
-        search = self._search(battle.engine, np.arange(1), words_from(self.generator, 1))
+    def _preferences(self, battle: Battle) -> np.ndarray:
+        """An order's goes by how long it stayed in the running."""
+        search = self._search(battle.engine, ONLY_ROW, words_from(self.generator, 1))
         effort, best = search.counts[0].astype(float), search.best[0]
         effort[best] = 2 * effort[best] + 1
-        randomness = words_from(self.generator, PLAYOUTS)
-        rewards = search.playouts.rewards(
-            np.zeros(PLAYOUTS, int), randomness, np.full(PLAYOUTS, best)
-        )
-        return effort / effort.sum(), _chances(rewards)
-
-
-def _chances(rewards: np.ndarray) -> np.ndarray:
-    return np.array([np.mean(np.sign(rewards) == sign) for sign in (1, 0, -1)])
+        return effort / effort.sum()
 
 
 class NetworkCaptain(Captain):
@@ -81,6 +71,8 @@ class NetworkCaptain(Captain):
     A file of an earlier revision may know none of the legal actions. Then `scripted` decides or,
     in a call that gives no battle for it to read, the first legal action is taken.
     """
+
+    plays_out = False
 
     def __init__(
         self, ruleset: Ruleset, path: FilePath, seed: int | None, temperature: float | None
@@ -104,28 +96,48 @@ class NetworkCaptain(Captain):
             raise StarfrayError(f"The mask of row {able.argmin()} allows no action.")
         return self._sample(observations, masks, words_from(self.generator, len(masks)))
 
-    def _sample(self, observations: np.ndarray, masks: np.ndarray, words: np.ndarray) -> np.ndarray:
+    def _leanings(self, observations: np.ndarray, masks: np.ndarray) -> tuple[Any, Any, float]:
+        """The logits, the actions and the temperature that it samples by."""
         logits = self.file.run("logits", observations, masks)
-        if self.tolerance:
-            good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
-            good_enough &= ~self.last_resorts
-            good_enough[np.arange(len(logits)), logits.argmax(axis=1)] = True
-            actions = sample(np.zeros_like(logits), good_enough, 1, words)
-        else:
-            actions = sample(logits, masks, self.temperature, words)
+        if not self.tolerance:
+            return logits, masks, self.temperature
+        good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
+        good_enough &= ~self.last_resorts
+        good_enough[np.arange(len(logits)), logits.argmax(axis=1)] = True
+        return np.zeros_like(logits), good_enough, 1
+
+    def _sample(self, observations: np.ndarray, masks: np.ndarray, words: np.ndarray) -> np.ndarray:
+        actions = sample(*self._leanings(observations, masks), words)
         return np.where(self.file.binding.at_a_loss(masks), masks.argmax(axis=1), actions)
 
     def _choose(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
         actions = self._sample(engine.obs[rows], engine.mask[rows], words)
         return self.file.binding.with_script(actions, engine, rows, words)
 
-    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
-        inputs = battle.engine.obs, battle.engine.mask
-        logits = self.file.run("logits", *inputs)[0].astype(float)
+    def odds(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        logits, allowed, temperature = self._leanings(engine.obs[rows], engine.mask[rows])
+        logits = np.where(allowed, logits.astype(float), -np.inf)
+        if temperature:
+            odds = _softmax(logits / temperature)
+        else:
+            odds = np.eye(logits.shape[1])[logits.argmax(axis=1)]
+        if (lost := self.file.binding.at_a_loss(engine.mask[rows])).any():
+            odds[lost] = super().odds(engine, rows[lost])
+        return odds
+
+    def chances(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        return self.file.run("outcome", engine.obs[rows], engine.mask[rows])
+
+    def _preferences(self, battle: Battle) -> np.ndarray:
+        logits = self.file.run("logits", battle.engine.obs, battle.engine.mask).astype(float)
         if self.file.binding.at_a_loss(battle.engine.mask)[0]:
-            logits[self.act(battle)] = 0
-        weights = np.exp(logits - logits.max())
-        return weights / weights.sum(), self.file.run("outcome", *inputs)[0]
+            logits[0, self.act(battle)] = 0
+        return _softmax(logits)[0]
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 def sample(

@@ -3,24 +3,59 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import starfray
 from starfray.core.names import tidy_key
 from starfray.definition import Ruleset
-from starfray.errors import StarfrayError, unknown
+from starfray.errors import StarfrayError, refuse_repeats, unknown
 from starfray.files.reading import is_text
 from starfray.runtime.pilots import pilot_names
-from starfray_agents.captains.kinds import PLAYOUTS, NetworkCaptain, ScriptedCaptain, SearchCaptain
-from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.importing import (
+    PREFIX,
+    imported,
+    is_python,
+    look_in,
+    name_of,
+    remembered,
+)
+from starfray_agents.captains.kinds import NetworkCaptain, ScriptedCaptain, SearchCaptain
+from starfray_agents.captains.own import MixedCrew, PythonCaptain
+from starfray_agents.captains.protocol import PLAYOUTS, Captain
 
 SHIPPED = Path(__file__).parents[1] / "aces"
+CREW, REST = "crew:", "rest"
 LEVELS = ("cadet", "officer", "ace")
 
 
 def is_captain_file(name: str) -> bool:
-    return not is_text(name) and (name.lower().endswith(".onnx") or os.sep in name)
+    plain = not (is_text(name) or is_python(name) or _is_crew(name))
+    return plain and (name.lower().endswith(".onnx") or os.sep in name)
+
+
+def _is_crew(name: str) -> bool:
+    return name.strip().lower().startswith(CREW)
+
+
+def is_code(name: str) -> bool:
+    """Whether loading this captain would import anything."""
+    return is_python(name) or (_is_crew(name) and PREFIX in name.lower())
+
+
+def named_if_code(given: object) -> object:
+    """For a recipe's key, to which Python may give a callable or a path in place of a name."""
+    if isinstance(given, os.PathLike):
+        return os.fspath(given)
+    return remembered(given) if callable(given) else given
+
+
+def found_in(folder: Path, name: str) -> str:
+    """A captain that a recipe in this folder names: its file or its module may lie beside it."""
+    if is_code(name):
+        look_in(folder.resolve())
+    return str(folder.resolve() / Path(name).expanduser()) if is_captain_file(name) else name
 
 
 def load_captain(
@@ -29,11 +64,29 @@ def load_captain(
     seed: int | None = None,
     temperature: float | None = None,
 ) -> Captain:
-    """A captain by its name, such as `ace`, `scripted:NAME` or `search:200`, or from its file."""
+    """A captain by its name, such as `ace` or `py:MODULE:NAME`, its file, or a callable.
+
+    A table of stations and their captains is a mixed crew, in which `rest` flies the others.
+    """
     found = starfray.ruleset(ruleset)
     if isinstance(captain, Captain):
+        captain._check_ruleset(found)
         return captain
+    if isinstance(captain, Mapping):
+        return _crew(found, captain.items(), seed, temperature)
+    if callable(captain):
+        return PythonCaptain.of(found, captain, name_of(captain), seed)
+    if not isinstance(captain, str | os.PathLike):
+        raise StarfrayError(f"A captain is a name, a file or a callable, not {captain!r:.80}.")
     name = os.fspath(captain)
+    if is_python(name):
+        code = imported(name)
+        return code if isinstance(code, Captain) else PythonCaptain.of(found, code, name, seed)
+    if _is_crew(name):
+        posts = (post.rpartition("=") for post in name.strip()[len(CREW) :].split(","))
+        return _crew(
+            found, [(key or REST, who.strip()) for key, _, who in posts], seed, temperature
+        )
     if is_captain_file(name):
         return NetworkCaptain(found, name, seed, temperature)
     kind, colon, playouts = (tidy_key(part) for part in name.partition(":"))
@@ -43,11 +96,23 @@ def load_captain(
         return SearchCaptain(found, int(playouts or PLAYOUTS), seed)
     if kind in LEVELS and not colon:
         return _shipped(found, kind, seed, temperature)
+    if kind == "optimal" and not colon:
+        from starfray_agents.captains.optimal import OptimalCaptain
+
+        return OptimalCaptain(found, seed)
     try:
         return ScriptedCaptain(found, name, seed)
     except StarfrayError:
-        known = [*LEVELS, *pilot_names(found), f"search:{PLAYOUTS}"]
+        known = [*LEVELS, *pilot_names(found), f"search:{PLAYOUTS}", "py:MODULE:NAME"]
         raise unknown("captain", name, known) from None
+
+
+def _crew(ruleset: Ruleset, posts: Any, seed: int | None, temperature: float | None) -> Captain:
+    refuse_repeats("stations", (tidy_key(str(key)) for key, _ in posts))
+    named = {REST: best_captain(ruleset)} | {tidy_key(str(key)): who for key, who in posts}
+    flying = {key: load_captain(ruleset.name, who, seed, temperature) for key, who in named.items()}
+    rest = flying.pop(REST)
+    return MixedCrew(rest, {ruleset.stations.named(k): v for k, v in flying.items()}, seed)
 
 
 def ace_file(ruleset: Ruleset) -> Path:

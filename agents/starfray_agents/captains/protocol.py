@@ -15,7 +15,13 @@ from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
 from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import Commander
+from starfray.runtime.pilots import Pilot
 from starfray.runtime.seeds import generator_for, words_from
+from starfray_agents.captains.playouts import Playouts
+
+PLAYOUTS = 200  # behind the chances that a captain with no network states, and plain `search`
+ASKINGS = 8
+ONLY_ROW = np.arange(1)
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,9 @@ class Advice:
 
 class Captain(Commander):
     """Gives orders in a `Battle` or a `Batch`, advises, and serves as an `opponent`."""
+
+    edition = ""  # new at each loading, if its name and files do not tell how it flies
+    plays_out = True  # whether its chances come from playouts
 
     def __init__(self, ruleset: Ruleset, name: str, seed: int | None) -> None:
         self.ruleset, self.name, self.generator = ruleset, name, generator_for(seed, "captain")
@@ -67,7 +76,7 @@ class Captain(Commander):
 
     def advise(self, battle: Battle) -> Advice:
         self._check(battle)
-        preferences, chances = self._weigh(battle)
+        preferences, chances = self._preferences(battle), self.chances(battle.engine, ONLY_ROW)[0]
         orders = [
             RankedOrder(a, self.ruleset.actions[a].name, battle.describe(a), float(preferences[a]))
             for a in sorted(battle.legal_actions(), key=lambda action: -preferences[action])
@@ -101,6 +110,24 @@ class Captain(Commander):
             "act() on a Battle."
         )
 
-    @abstractmethod
-    def _weigh(self, battle: Battle) -> tuple[np.ndarray, np.ndarray]:
-        """A preference for each action, and the chances of a win, a draw and a loss."""
+    def odds(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        """The chance that it gives each action in these rows, by asking it again and again."""
+        counts = np.zeros(engine.mask[rows].shape)
+        for _ in range(ASKINGS):
+            actions = self._choose(engine, rows, words_from(self.generator, len(rows)))
+            counts[np.arange(len(rows)), actions] += 1
+        return counts / ASKINGS
+
+    def chances(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        """Those of a win, a draw and a loss that it states in these rows."""
+        actions = self._choose(engine, rows, words_from(self.generator, len(rows)))
+        which = np.arange(len(rows)).repeat(PLAYOUTS)
+        pilot = Pilot.SCRIPTED if self.pilot == Pilot.CALLER else self.pilot
+        rewards = Playouts(self.ruleset, engine.records[rows]).rewards(
+            which, words_from(self.generator, len(which)), actions[which], pilot
+        )
+        return (np.sign(rewards).reshape(-1, PLAYOUTS, 1) == (1, 0, -1)).mean(axis=1)
+
+    def _preferences(self, battle: Battle) -> np.ndarray:
+        """For each action. They sum to 1."""
+        return self.odds(battle.engine, ONLY_ROW)[0]

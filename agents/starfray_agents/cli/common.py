@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from starfray_agents.matches.tally import Tally
 
 MOST_COMMAS = 16  # in a file's path
-CAPTAINS = "ace, officer, cadet, scripted, scripted:NAME, search:N, random or a .onnx file"
+CAPTAINS = "ace, officer, cadet, scripted[:NAME], search:N, random, FILE.onnx or py:MODULE:NAME"
 
 RulesetName = Annotated[str, typer.Argument(metavar="RULESET", help="Such as trek.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same result.")]
@@ -92,7 +93,24 @@ def progress_bar() -> Progress:
 
 
 @contextmanager
-def counting(description: str, total: int) -> Iterator[Advance]:
+def counting(description: str, total: int | None) -> Iterator[Advance]:
     with progress_bar() as bar:
         task = bar.add_task(description, total=total)
         yield lambda more: bar.advance(task, more)
+
+
+@contextmanager
+def in_tenths(unit: str) -> Iterator[Callable[[int, int], None]]:
+    """A bar or, off a terminal, a line for each tenth. Ray's own notices go with it to stderr."""
+    with progress_bar() as bar, redirect_stdout(sys.stderr):
+        task, tenths_told = bar.add_task("Starting", total=None), 0
+
+        def show(done: int, total: int) -> None:
+            nonlocal tenths_told
+            line = f"{done:,} of {total:,} {unit}"
+            bar.update(task, completed=done, total=total, description=line)
+            if bar.disable and 10 * done // total > tenths_told:
+                tenths_told = 10 * done // total
+                print(f"{done / total:4.0%}  {line}", file=sys.stderr)
+
+        yield show

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,7 +62,7 @@ def tournament(
     from starfray_agents.tournament.run import run_tournament
 
     out = out or Path("runs", f"{Path(what).stem.strip().lower()}-tournament")
-    with _progress("battles") as progress:
+    with common.in_tenths("battles") as progress:
         results = run_tournament(
             what,
             out,
@@ -132,7 +129,7 @@ def train_set(
         numbers = [] if seeds is None else [int(seed) for seed in seeds.split(",")]
     except ValueError:
         raise StarfrayError(f"--seeds takes whole numbers and commas, not {seeds!r:.80}.") from None
-    with _progress("runs") as progress:
+    with common.in_tenths("runs") as progress:
         runs = sets.train_set(
             recipes,
             out,
@@ -151,20 +148,3 @@ def train_set(
         common.print_json({"runs": rows})
     else:
         common.print_table("Runs", ["Captain", "Decisions", "Seconds"], (r.values() for r in rows))
-
-
-@contextmanager
-def _progress(unit: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar or, off a terminal, a line for each tenth. Ray's own notices go with it to stderr."""
-    with common.progress_bar() as bar, redirect_stdout(sys.stderr):
-        task, tenths_told = bar.add_task("Starting", total=None), 0
-
-        def show(done: int, total: int) -> None:
-            nonlocal tenths_told
-            line = f"{done:,} of {total:,} {unit}"
-            bar.update(task, completed=done, total=total, description=line)
-            if bar.disable and 10 * done // total > tenths_told:
-                tenths_told = 10 * done // total
-                print(f"{done / total:4.0%}  {line}", file=sys.stderr)
-
-        yield show

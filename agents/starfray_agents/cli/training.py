@@ -23,6 +23,9 @@ RunSeed = Annotated[int | None, typer.Option(help="With --steps, it fixes the ru
 Device = Annotated[str, typer.Option(help="A torch device, such as cuda.")]
 Resume = Annotated[bool, typer.Option("--resume", help="Go on from the checkpoint.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a run in --out.")]
+Network = Annotated[
+    str | None, typer.Option(metavar="py:MODULE:NAME", help="Your own torch class.")
+]
 
 
 def train(
@@ -34,6 +37,20 @@ def train(
     blue: Fleet = None,
     scenario: Annotated[
         str | None, typer.Option(help="An id or a file.", show_default="a mix of them all")
+    ] = None,
+    init: Annotated[
+        str | None, typer.Option(metavar="CAPTAIN", help="Start from ace, or from a captain file.")
+    ] = None,
+    network: Network = None,
+    opponent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CAPTAIN", help="One more for the league. Repeatable."),
+    ] = None,
+    control: Annotated[
+        str | None, typer.Option(help="station trains a network for each.", show_default="side")
+    ] = None,
+    instruments: Annotated[
+        str | None, typer.Option(help="own shows a station only its own.", show_default="shared")
     ] = None,
     steps: Steps = None,
     minutes: Minutes = None,
@@ -51,7 +68,9 @@ def train(
     """
     from starfray_agents.training.recipe import Recipe, rooted
 
-    recipe = Recipe.find(what)
+    flying = {"init": init, "network": network, "opponents": opponent or None}
+    crew = {"control": control, "instruments": instruments}
+    recipe = Recipe.find(what, **rooted(flying, Path.cwd()), **crew)
     out = out or Path("runs", recipe.ruleset)
     recipe = _saved(out, recipe) if resume else recipe
     fleets = {k: common.ship_list(v) for k, v in (("red", red), ("blue", blue)) if v is not None}
@@ -74,6 +93,9 @@ def exploit(
     minutes: Minutes = None,
     seed: RunSeed = None,
     battles: Annotated[int, typer.Option("-n", min=1, help="Battles to score it by.")] = 4000,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Train nothing, and solve Trek's drill instead.")
+    ] = False,
     device: Device = "cpu",
     resume: Resume = False,
     overwrite: Overwrite = False,
@@ -85,6 +107,9 @@ def exploit(
 
     Example: starfray exploit trek ace --minutes 10
     """
+    if exact:
+        return _exploit_exactly(ruleset, captain, seed, as_json)
+
     from starfray_agents.matches import contests
     from starfray_agents.training.best_response import best_response
 
@@ -111,6 +136,19 @@ def exploit(
         print(f"It scores {common.score_cell(tally)}, and {captain} {1 - tally.score:.3f}.")
 
 
+def _exploit_exactly(ruleset: str, captain: str, seed: int | None, as_json: bool) -> None:
+    from starfray_agents.captains.loading import load_captain
+    from starfray_agents.captains.optimal import exploitability
+
+    with common.counting("Solving", None):
+        found = exploitability(load_captain(ruleset, captain, seed or 0))
+    if as_json:
+        common.print_json(found)
+    else:
+        print("In drill, against a perfect reply, it scores {score:.4f}.".format(**found))
+        print("Perfect play scores {optimal:.4f}: {exploitability:.4f} more.".format(**found))
+
+
 def _saved(out: Path, asked: Recipe) -> Recipe:
     from starfray_agents.training.runs import Run
 
@@ -119,7 +157,12 @@ def _saved(out: Path, asked: Recipe) -> Recipe:
         raise StarfrayError(f"{out} holds a run for {saved.ruleset}, not {asked.ruleset}.")
     if asked.rival and saved.rival != asked.rival:
         raise StarfrayError(f"{out} holds no run against {asked.rival}.")
-    return saved
+    how = "give the run's recipe file again, or its --network and each --opponent"
+    Run(out).check_named(saved.code, asked.code, how)
+    for key in ("network", "init", "control", "instruments"):
+        if asked.given().get(key) not in (None, was := getattr(saved, key)):
+            raise StarfrayError(f"{out} holds a run whose {key} is {was}, and that cannot change.")
+    return saved.changed(opponents=asked.opponents or None)
 
 
 def _train(
@@ -151,18 +194,18 @@ def _train(
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The .onnx file to write.")],
+    network: Network = None,
     as_json: AsJson = False,
 ) -> None:
     """Write a run's latest checkpoint as a captain file.
 
+    A run of your own network needs --network again, since a folder never causes an import.
+
     Example: starfray export runs/trek captain.onnx
     """
-    if file.suffix.lower() != ".onnx":
-        raise StarfrayError(f"A captain file's name ends in .onnx, and {file} does not.")
-
     from starfray_agents.training.export import export
 
-    export(folder, file)
+    export(folder, file, network)
     if as_json:
         common.print_json({"captain": str(file)})
     else:

@@ -11,8 +11,9 @@ import starfray
 from starfray.errors import within
 from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import Seats, commander_of
-from starfray.runtime.seeds import seed_for
+from starfray.runtime.seeds import generator_for, words_from
 from starfray.runtime.setups import Setup, plan_of
+from starfray_agents.matches.ships import mirror_duels
 from starfray_agents.matches.tally import Tally
 
 MAX_BATTLES = 10**9
@@ -45,8 +46,12 @@ def contest(
     seed: int | None,
     swap_seats: bool = True,
     progress: Progress | None = None,
+    paired: bool = False,
 ) -> tuple[Tally, list[Tally]]:
-    """The first captain's results: in all, and in each set-up."""
+    """The first captain's results: in all, and in each set-up.
+
+    If `paired`, each battle has the same ships and dice again with the seats swapped.
+    """
     ruleset, plan = setups[0].ruleset, plan_of(setups)
     battles = within("The number of battles", battles, 1, MAX_BATTLES)
     flying = [commander_of(ruleset, captain) for captain in captains]
@@ -55,12 +60,13 @@ def contest(
         numbers = np.arange(first, min(first + ROWS, battles))
         which, seat = np.divmod(numbers, 2 if swap_seats else 1)
         engine = Engine(ruleset, plan, len(numbers))
-        engine.seed(seed_for(seed, "battles", first))
+        words = words_from(generator_for(seed, "battles", first), 2 * len(numbers)).reshape(-1, 2)
+        engine.set_streams(*words[(numbers - first) // (2 if paired else 1)].T)
         engine.set_setups(which := which % len(setups))
         play_out(engine, flying, seat, progress)
-        overall.add(Tally.of(engine, seat))
+        overall.add(Tally.of(engine, seat, paired=paired))
         for index, tally in enumerate(each):
-            tally.add(Tally.of(engine, seat, which == index))
+            tally.add(Tally.of(engine, seat, which == index, paired))
     return overall, each
 
 
@@ -86,12 +92,17 @@ def evaluate(
     battles: int = 2000,
     *,
     seed: int | None = None,
+    scenario: Any = None,
     rules: Mapping[str, Any] | None = None,
     progress: Progress | None = None,
 ) -> tuple[Tally, dict[str, Tally]]:
-    """Mirror duels over the armed roster, from both seats: the results in all, and by ship."""
+    """Mirror duels over the armed roster, from both seats: the results in all, and by ship.
+
+    With a `scenario` it flies each side of that in turn, and there are no results by ship.
+    """
     found = starfray.ruleset(ruleset)
-    setups = [Setup(found, "duel", ship, ship, rules) for ship in found.armed_roster]
+    duels = {} if scenario else mirror_duels(found, rules)
+    setups = list(duels.values()) or [Setup(found, scenario, rules=rules)]
     overall, each = contest(setups, (captain, against), battles, seed, True, progress)
-    by_ship = zip(found.armed_roster, each, strict=True)
+    by_ship = zip(duels, each, strict=False)
     return overall, {ship: tally for ship, tally in by_ship if tally.battles}

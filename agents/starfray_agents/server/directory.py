@@ -11,9 +11,8 @@ from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, unknown, within
 from starfray.runtime.pilots import pilot_names
 from starfray_agents.captains.file import CaptainFile
-from starfray_agents.captains.kinds import PLAYOUTS
 from starfray_agents.captains.loading import LEVELS, ace_file, best_captain, load_captain
-from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.protocol import PLAYOUTS, Captain
 from starfray_agents.server.limits import MAX_PLAYOUTS
 
 

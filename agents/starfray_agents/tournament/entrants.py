@@ -15,6 +15,7 @@ from starfray.files.specs import ShipSpec, is_one_line
 from starfray.runtime.pilots import pilot_names
 from starfray_agents.captains.kinds import NetworkCaptain, ScriptedCaptain
 from starfray_agents.captains.loading import is_captain_file, load_captain
+from starfray_agents.captains.own import MixedCrew
 from starfray_agents.captains.protocol import Captain
 from starfray_agents.tournament.recipe import MAX_ENTRANTS, Tournament
 
@@ -100,4 +101,6 @@ def fingerprint(captain: Captain) -> str:
     """The same for captains that fly alike, wherever their files are kept."""
     if isinstance(captain, NetworkCaptain):
         return f"{hashlib.sha256(captain.file.content).hexdigest()} {captain.tolerance}"
+    if isinstance(captain, MixedCrew):
+        return " ".join(map(fingerprint, captain.members))
     return captain.name

@@ -23,6 +23,7 @@ from starfray.runtime.engine import Engine
 from starfray.runtime.seeds import generator_for, seed_for, words_from
 from starfray.runtime.setups import Setup
 from starfray_agents.captains.kinds import SearchCaptain
+from starfray_agents.captains.own import Tactic
 from starfray_agents.captains.protocol import Captain
 from starfray_agents.matches.contests import play_out
 from starfray_agents.matches.restricted import RestrictedCaptain
@@ -65,7 +66,7 @@ class Contest:
         return hashlib.sha256(json.dumps(described).encode()).hexdigest()[:32]
 
     def jobs(self, battles: int, seed: int) -> Iterator[Job]:
-        slow = any(isinstance(captain, SearchCaptain) for captain in self.captains)
+        slow = any(isinstance(captain, SearchCaptain | Tactic) for captain in self.captains)
         size, watched = SEARCH_JOB_BATTLES if slow else JOB_BATTLES, min(WATCHED, battles)
         edges = chain(range(0, watched, size), range(watched, battles, size), [battles])
         for first, last in pairwise(edges):
@@ -84,6 +85,7 @@ class Job:
     def key(self) -> str:
         digest, as_imported = self.sources
         code = digest if as_imported else f"{digest}-{THIS_PROCESS}"
+        code += "".join(captain.edition for captain in self.contest.captains)
         return f"{code} {self.contest.identity} {self.seed} {self.first} {self.battles}"
 
 

@@ -15,7 +15,7 @@ from starfray.errors import unknown
 from starfray.files.reading import FilePath, is_path, read_table
 from starfray.files.specs import Name, Spec, Whole
 from starfray.runtime.seeds import MAX_SEED
-from starfray_agents.captains.loading import is_captain_file
+from starfray_agents.captains.loading import found_in, named_if_code
 
 STUDIES = ("ships", "tactics", "worth", "sweeps", "house_rules")
 MAX_BATTLES = 10**8
@@ -42,6 +42,7 @@ def _study(typed: str) -> str:
 
 OneOrMore = BeforeValidator(_listed)
 Text = Annotated[str, BeforeValidator(_typed)]
+Flying = Annotated[Text, BeforeValidator(named_if_code)]
 Ship = Annotated[Any, BeforeValidator(_typed)]
 Fleet = Annotated[list[Ship], OneOrMore, Field(min_length=1, max_length=MAX_SHIPS)]
 Orders = Annotated[list[Annotated[str, AfterValidator(tidy_key)]], OneOrMore, Field(min_length=1)]
@@ -77,10 +78,10 @@ class Tournament(Spec):
     fleets: dict[Name, Fleet] = Field(
         {}, max_length=MAX_ENTRANTS, description="By name, lists of ships that enter as one."
     )
-    captain: Text = Field(
+    captain: Flying = Field(
         "scripted", description="Who flies both sides, except in `tactics`. Left out, `scripted`."
     )
-    tactics: Annotated[list[Text], OneOrMore] | None = Field(
+    tactics: Annotated[list[Flying], OneOrMore] | None = Field(
         None,
         max_length=MAX_TACTICS,
         description="The captains who meet in each ship. Left out, each tactic and `captain`.",
@@ -124,7 +125,7 @@ class Tournament(Spec):
         """The recipe's keys, with the files that it names found beside it."""
 
         def beside(name: Any) -> Any:
-            is_file = isinstance(name, str) and (is_path(name) or is_captain_file(name))
+            is_file = isinstance(name, str) and is_path(name)
             if not is_file or name in self.fleets:
                 return name
             return str(folder.resolve() / Path(name).expanduser())
@@ -134,9 +135,9 @@ class Tournament(Spec):
 
         return self.model_dump() | {
             "scenario": beside(self.scenario),
-            "captain": beside(self.captain),
+            "captain": found_in(folder, self.captain),
             "ships": each_beside(self.ships),
-            "tactics": each_beside(self.tactics),
+            "tactics": self.tactics and [found_in(folder, name) for name in self.tactics],
             "fleets": {name: each_beside(ships) for name, ships in self.fleets.items()},
             "sweeps": [
                 sweep.model_dump() | {"ship": beside(sweep.ship), "against": beside(sweep.against)}

@@ -5,26 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 import starfray
-from starfray.definition import Ruleset
 from starfray.files.specs import ShipSpec
-from starfray.runtime.seeds import generator_for
 from starfray.runtime.setups import Setup
+from starfray_agents.matches.ships import TRAINING, invented_ships, twins
 from starfray_agents.training.recipe import Recipe
 
 INVENTED_SHIPS = 512
 MOST_GROUPS = 32
-TRAINING, TESTING = range(2)  # two streams of invented ships, so that a test meets only strangers
-
-
-def invented_ships(ruleset: Ruleset, count: int, stream: int, seed: int = 0) -> list[ShipSpec]:
-    generator = generator_for(seed, "ships", stream)
-    return [ruleset.ship_spec.invent(generator) for _ in range(count)]
-
-
-def twins(ruleset: Ruleset, ships: list[ShipSpec], rules: dict[str, object] | None = None) -> Setup:
-    """Duels in which both sides fly the same one of these ships."""
-    mirror = ruleset.scenario("duel").model_copy(update={"mirror": True})
-    return Setup(ruleset, mirror, [ships], rules=rules)
 
 
 def yardstick(recipe: Recipe) -> Setup:

@@ -1,22 +1,27 @@
-"""A checkpoint as a captain file, with its test vectors."""
+"""A checkpoint, or a user's own network, as a captain file with its test vectors."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
-from torch import nn
+import torch
+from onnxruntime import InferenceSession
+from sb3_contrib import MaskablePPO
+from torch import Tensor, nn
 
 import starfray
+from starfray.batch import Batch
+from starfray.errors import StarfrayError, within
 from starfray.files.reading import FilePath, is_path, write_whole
 from starfray_agents import outputs
 from starfray_agents.captains import vectors
-from starfray_agents.captains.binding import OUT_OF_REACH, Binding, Layout
+from starfray_agents.captains.binding import Binding, Layout
 from starfray_agents.captains.file import (
     CHECKSUM_KEY,
     MANIFEST_KEY,
@@ -24,42 +29,35 @@ from starfray_agents.captains.file import (
     checksum,
     manifest,
 )
+from starfray_agents.training import outcome
+from starfray_agents.training.graphs import Traced, usual_graph
 from starfray_agents.training.network import Policy
-from starfray_agents.training.outcome import LOSS, outcome_head
-from starfray_agents.training.runs import Checkpoint, Run
+from starfray_agents.training.own_network import OwnNetwork
+from starfray_agents.training.recipe import Recipe
+from starfray_agents.training.runs import Run
 
-OPSET, IR_VERSION = 18, 10  # both load in onnxruntime-web
 FITTING_BATTLES = 256, 16_384  # the least and the most, by the length of the run
 STEPS_A_FITTING_BATTLE = 2000
-OPERATORS: dict[type, tuple[str, dict[str, Any]]] = {
-    nn.Linear: ("Gemm", {"transB": 1}),
-    nn.ReLU: ("Relu", {}),
-    nn.Softmax: ("Softmax", {"axis": 1}),
-}
+TRACED_BATTLES = 2048
 
 
-def load_policy(folder: FilePath) -> tuple[Checkpoint, Policy]:
-    """A run's latest checkpoint, and its network as it was trained."""
-    run = Run(folder)
-    checkpoint = run.checkpoint()
-    return checkpoint, run.policy(checkpoint)
+def export(folder: FilePath, path: FilePath, network: str | None = None) -> None:
+    with _claim(path):
+        write_captain(folder, path, network)
 
 
-def export(folder: FilePath, path: FilePath) -> None:
-    with outputs.claim({Path(path): outputs.CAPTAIN, vectors.beside(path): outputs.VECTORS}):
-        write_captain(folder, path)
+def _claim(path: FilePath) -> AbstractContextManager[None]:
+    if Path(path).suffix.lower() != ".onnx":
+        raise StarfrayError(f"A captain file's name ends in .onnx, and {path} does not.")
+    return outputs.claim({Path(path): outputs.CAPTAIN, vectors.beside(path): outputs.VECTORS})
 
 
-def write_captain(folder: FilePath, path: FilePath) -> None:
-    """The file is opened and run before it replaces any other."""
-    checkpoint, policy = load_policy(folder)
-    recipe = checkpoint.recipe
-    ruleset = starfray.ruleset(recipe.ruleset)
+def write_captain(folder: FilePath, path: FilePath, network: str | None = None) -> None:
+    """From a run's latest checkpoint. `network` vouches for the class that it names, if any."""
+    checkpoint = Run(folder).checkpoint()
+    policy, recipe = Run(folder).policy(checkpoint, network), checkpoint.recipe
+    binding = Binding(checkpoint.layout, starfray.ruleset(recipe.ruleset))
     battles = int(np.clip(checkpoint.steps // STEPS_A_FITTING_BATTLE, *FITTING_BATTLES))
-    layout = checkpoint.layout
-    model = _network(
-        layout, policy, outcome_head(recipe, policy, Binding(layout, ruleset), battles)
-    )
     training = checkpoint.model_dump(
         include={"steps", "seconds", "cpu_seconds", "curve", "versions"}
     )
@@ -67,9 +65,125 @@ def write_captain(folder: FilePath, path: FilePath) -> None:
         "method": "MaskablePPO league self-play",
         "recipe": _without_folders(recipe.model_dump()),
     }
-    described = manifest(ruleset, checkpoint.revision, layout, recipe.temperature, training)
+    if type(policy) is Policy:
+        model = _usual(policy, recipe, binding, battles)
+    else:
+        battles = min(battles, TRACED_BATTLES)
+        model = _traced(traceable(policy.actor(), checkpoint.layout), recipe, binding, battles)
+    _write(model, path, recipe, checkpoint.revision, checkpoint.layout, training)
+
+
+def export_captain(
+    module: nn.Module | MaskablePPO,
+    ruleset: str,
+    path: FilePath,
+    *,
+    temperature: float = 1.0,
+    battles: int = TRACED_BATTLES,
+) -> None:
+    """`module(observation, action_mask)` gives logits, or (logits, value). It is left as it was.
+
+    The captain samples at `temperature`. Its chances are fitted to so many battles with itself.
+    """
+    recipe = Recipe.parse({"ruleset": ruleset, "temperature": temperature}, "export_captain")
+    game, battles = starfray.ruleset(ruleset), within("The number of battles", battles, 1, 1 << 16)
+    layout, name = Layout.of(game), type(module).__name__
+    if isinstance(module, MaskablePPO):
+        module = _Stock(module, layout)
+    if not isinstance(module, nn.Module):
+        raise StarfrayError(f"export_captain takes a torch module or a MaskablePPO, not a {name}.")
+    with _claim(path):
+        traced = Traced(OwnNetwork(_copy_of(module), name, layout))
+        model = _traced(traced, recipe, Binding(layout, game), battles)
+        _write(model, path, recipe, game.revision, layout, {"method": f"{name}, exported"})
+
+
+class _Stock(nn.Module):
+    """A MaskablePPO's layers, behind any normalisation that it was trained with."""
+
+    def __init__(self, model: MaskablePPO, layout: Layout) -> None:
+        super().__init__()
+        if model.observation_space.shape != (len(layout.fields),):
+            raise StarfrayError(
+                f"This model observes {model.observation_space}, and the ruleset gives a flat array"
+                f" of {len(layout.fields)} fields."
+            )
+        policy: Any = model.policy
+        self.actor = nn.Sequential(
+            policy.pi_features_extractor, policy.mlp_extractor.policy_net, policy.action_net
+        )
+        self.critic = nn.Sequential(
+            policy.vf_features_extractor, policy.mlp_extractor.value_net, policy.value_net
+        )
+        self.mean, self.spread, self.limit = torch.zeros(1), torch.ones(1), torch.inf
+        wrapper: Any = model.get_vec_normalize_env()
+        if wrapper and wrapper.norm_obs:
+            self.mean, self.limit = torch.tensor(wrapper.obs_rms.mean).float(), wrapper.clip_obs
+            self.spread = torch.tensor(wrapper.obs_rms.var + wrapper.epsilon).sqrt().float()
+
+    def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor]:
+        seen = ((observation - self.mean) / self.spread).clamp(-self.limit, self.limit)
+        return self.actor(seen), self.critic(seen)
+
+
+def _copy_of(module: nn.Module) -> nn.Module:
+    """For the CPU. Results that a module kept from its last pass cannot be copied as they are."""
+    held = (value for part in module.modules() for value in vars(part).values())
+    detached = {id(each): each.detach().cpu() for each in held if isinstance(each, Tensor)}
+    return deepcopy(module, detached).cpu().float().eval()
+
+
+def traceable(actor: nn.Module, layout: Layout) -> Traced:
+    actor = _copy_of(actor)
+    return Traced(actor if isinstance(actor, OwnNetwork) else OwnNetwork(actor, "The crew", layout))
+
+
+def _usual(policy: Policy, recipe: Recipe, binding: Binding, battles: int) -> onnx.ModelProto:
+    def read(observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        shared = policy.features_extractor(observations)
+        judgement = policy.mlp_extractor.value_net(shared)  # a value alone hides the draws
+        return policy.action_net(shared), torch.cat([shared, judgement], dim=1)
+
+    features, _, outcomes = outcome.self_play(recipe, read, binding, battles)
+    return usual_graph(binding.own, policy, outcome.fitted(features, outcomes))
+
+
+def _traced(traced: Traced, recipe: Recipe, binding: Binding, battles: int) -> onnx.ModelProto:
+    traced.outcome = outcome.head_on_raw(outcome.self_play(recipe, traced.read, binding, battles))
+    model = traced.graph()
+    _check_alike(traced, model, recipe, binding)
+    return model
+
+
+@torch.no_grad()
+def _check_alike(traced: Traced, model: onnx.ModelProto, recipe: Recipe, binding: Binding) -> None:
+    """A trace holds one pass, so it misses any branch, memory or dice in the module's Python."""
+    batch, session = Batch(recipe.ruleset, 64, seed=0), InferenceSession(model.SerializeToString())
+    for _ in range(20):
+        seen = binding.observations(batch.obs), binding.masks(batch.mask)
+        (stored,) = session.run(["logits"], {"observation": seen[0], "action_mask": seen[1]})
+        own = traced.read(*map(torch.from_numpy, seen))[0]
+        if not np.allclose(stored, own, vectors.TOLERANCE, vectors.TOLERANCE):
+            raise StarfrayError(
+                f"{traced.network.name} gives other logits once it is exported. They must follow"
+                " from its inputs alone, with no memory or chance."
+            )
+        batch.step(batch.random_actions())
+
+
+def _write(
+    model: onnx.ModelProto,
+    path: FilePath,
+    recipe: Recipe,
+    revision: int,
+    layout: Layout,
+    training: dict[str, Any],
+) -> None:
+    """The file is opened and run before it replaces any other."""
+    ruleset = starfray.ruleset(recipe.ruleset)
+    described = manifest(ruleset, revision, layout, recipe.temperature, training)
     described[CHECKSUM_KEY] = checksum(model.SerializeToString())
-    helper.set_model_props(model, {MANIFEST_KEY: json.dumps(described)})
+    onnx.helper.set_model_props(model, {MANIFEST_KEY: json.dumps(described)})
     onnx.checker.check_model(model)
     file = CaptainFile(path, ruleset, model.SerializeToString())
     vectors.write_vectors(file, vectors.beside(path))
@@ -83,46 +197,3 @@ def _without_folders(value: Any) -> Any:
     if isinstance(value, list):
         return [_without_folders(item) for item in value]
     return value.replace("\\", "/").rpartition("/")[2] if is_path(value) else value
-
-
-def _network(layout: Layout, policy: Policy, outcome: nn.Linear) -> onnx.ModelProto:
-    """Built node by node, which needs no tracer and leaves no source paths in the file."""
-    nodes: list[onnx.NodeProto] = []
-    weights = [numpy_helper.from_array(np.array(OUT_OF_REACH, np.float32), "out_of_reach")]
-
-    def chain(source: str, layers: Iterable[nn.Module], result: str) -> None:
-        for index, layer in enumerate(modules := list(layers)):
-            name = result if index == len(modules) - 1 else f"{result}_{index}"
-            inputs = [source]
-            for key, tensor in layer.state_dict().items():
-                inputs.append(f"{name}.{key}")
-                weights.append(numpy_helper.from_array(tensor.numpy(), inputs[-1]))
-            operator, options = OPERATORS[type(layer)]
-            nodes.append(helper.make_node(operator, inputs, [name], **options))
-            source = name
-
-    chain("observation", policy.features_extractor.plain(), "shared")
-    chain("shared", [policy.action_net], "preferences")
-    nodes.append(
-        helper.make_node("Where", ["action_mask", "preferences", "out_of_reach"], ["logits"])
-    )
-    chain("shared", policy.mlp_extractor.value_net, "judgement")
-    chain("judgement", [policy.value_net], "value")
-    nodes.append(helper.make_node("Concat", ["shared", "judgement"], ["evidence"], axis=1))
-    chain("evidence", [outcome, nn.Softmax()], "outcome")
-
-    def port(name: str, width: int, kind: int = TensorProto.FLOAT) -> onnx.ValueInfoProto:
-        return helper.make_tensor_value_info(name, kind, ["batch", width])
-
-    actions = len(layout.actions)
-    inputs = [
-        port("observation", len(layout.fields)),
-        port("action_mask", actions, TensorProto.BOOL),
-    ]
-    results = [port("logits", actions), port("value", 1), port("outcome", LOSS + 1)]
-    return helper.make_model(
-        helper.make_graph(nodes, "captain", inputs, results, weights),
-        opset_imports=[helper.make_opsetid("", OPSET)],
-        ir_version=IR_VERSION,
-        producer_name="starfray",
-    )

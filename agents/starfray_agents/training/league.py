@@ -1,4 +1,4 @@
-"""The learner's opponents: itself, the scripted tactics, and its own past."""
+"""The learner's opponents: itself, the scripted tactics, its own past, and any guests."""
 
 from __future__ import annotations
 
@@ -47,11 +47,18 @@ class League(Commander):
             self.seats.assign(rows, rows % 2, 0)
             return
         best, *others = [*engine.ruleset.tactics.keys(), "random"]
-        self.seats = Seats(engine, [self, *[best] * len(others), *others])
+        scripts = [*[best] * len(others), *others]
+        guests = [load_captain(recipe.ruleset, name, seed) for name in recipe.opponents]
+        self.seats = Seats(engine, [self, *scripts, *guests])
         lot = self.generator.random(engine.n)
         scripted, past = rows[lot < recipe.scripted_share], rows[lot > 1 - recipe.snapshot_share]
-        scripts = self.generator.integers(1, len(self.seats.commanders), len(scripted))
-        self.seats.assign(scripted, scripted % 2, scripts)
+        drawn = self.generator.integers(len(scripts), size=len(scripted))
+        self.seats.assign(scripted, scripted % 2, 1 + drawn)
+        if guests:
+            beyond = lot - recipe.scripted_share
+            visited = rows[(beyond >= 0) & (beyond < recipe.opponent_share)]
+            drawn = self.generator.integers(len(guests), size=len(visited))
+            self.seats.assign(visited, visited % 2, 1 + len(scripts) + drawn)
         self.seat[past] = past % 2
 
     @torch.no_grad()
@@ -59,7 +66,8 @@ class League(Commander):
         logits = np.empty(engine.mask[rows].shape, np.float32)
         for number, past in enumerate(self.snapshots):
             if (its := self.facing[rows] == number).any():
-                logits[its] = past.actor(torch.from_numpy(engine.obs[rows[its]])).numpy()
+                seen = engine.obs[rows[its]], engine.mask[rows[its]]
+                logits[its] = past.actor(*map(torch.from_numpy, seen)).numpy()
         return sample(logits, engine.mask[rows], 1, engine.draw(rows))
 
     def _face(self, rows: np.ndarray, snapshots: Any) -> None:
@@ -86,7 +94,7 @@ class League(Commander):
         """Add a snapshot, in place of the least troublesome if the league is full."""
         if self.has_rival:
             return
-        newcomer = Snapshot(steps, deepcopy(actor).cpu())
+        newcomer = Snapshot(steps, deepcopy(actor).cpu().eval())
         if len(self.snapshots) < MOST_SNAPSHOTS:
             self.snapshots.append(newcomer)
             return

@@ -24,7 +24,8 @@ class Muon(torch.optim.Adam):
     def step(self, closure: Any = None) -> Any:
         (hidden,) = (group for group in self.param_groups if group["name"] == "hidden")
         for weights in hidden["params"]:
-            weights.sub_(self._orthogonal(weights), alpha=hidden["lr"])
+            if weights.grad is not None:
+                weights.sub_(self._orthogonal(weights), alpha=hidden["lr"])
             weights.grad = None  # so that Adam leaves it be
         super().step()
 

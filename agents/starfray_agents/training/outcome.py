@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -14,47 +17,70 @@ from starfray_agents.captains.binding import Binding
 from starfray_agents.captains.kinds import sample
 from starfray_agents.matches.contests import play_out
 from starfray_agents.training.curriculum import curriculum, deal_rows
-from starfray_agents.training.network import Policy
 from starfray_agents.training.recipe import Recipe
 
 WIN, DRAW, LOSS = range(3)
 KEPT_SHARE = 0.05  # of the positions, since neighbouring ones say much the same
+RAW_RESTRAINT = 4.0
+
+Reading = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]  # of the logits, and of the evidence
 
 
-class _FeatureCollector(Commander):
-    """Flies both sides, and keeps the hidden layers' outputs in some positions."""
+class Evidence(NamedTuple):
+    """What a network read in some positions, the battle that each was in, and how that ended."""
 
-    def __init__(self, recipe: Recipe, policy: Policy, binding: Binding) -> None:
+    features: Tensor
+    battles: Tensor
+    outcomes: Tensor
+
+
+class _Collector(Commander):
+    """Flies both sides, and keeps the evidence of some positions."""
+
+    def __init__(self, recipe: Recipe, read: Reading, binding: Binding) -> None:
         self.ruleset, self.temperature = starfray.ruleset(recipe.ruleset), recipe.temperature
-        self.policy, self.binding = policy, binding
+        self.read, self.binding = read, binding
         self.generator = generator_for(0, "outcome")
         self.entries: list[tuple[Tensor, np.ndarray, np.ndarray]] = []  # features, rows, sides
 
     @torch.no_grad()
     def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
-        seen = self.binding.observations(engine.obs[rows])
-        shared = self.policy.features_extractor(torch.from_numpy(seen))
-        kept = self.generator.random(len(rows)) < KEPT_SHARE
-        judgement = self.policy.mlp_extractor.value_net(shared[kept])
-        features = torch.cat([shared[kept], judgement], dim=1)  # a value alone hides the draws
-        self.entries.append((features, rows[kept], engine.side[rows[kept]]))
-        logits = self.binding.logits(self.policy.action_net(shared).numpy())
+        seen = self.binding.observations(engine.obs[rows]), self.binding.masks(engine.mask[rows])
+        own, features = self.read(*map(torch.from_numpy, seen))
+        kept = self.generator.random(len(rows)) < (KEPT_SHARE if self.entries else 1)
+        self.entries.append((features[kept], rows[kept], engine.side[rows[kept]]))
+        logits = self.binding.logits(own.numpy())
         actions = sample(logits, engine.mask[rows], self.temperature, words := engine.draw(rows))
         return self.binding.with_script(actions, engine, rows, words)
 
 
-def outcome_head(recipe: Recipe, policy: Policy, binding: Binding, battles: int) -> nn.Linear:
-    mix, collector = curriculum(recipe), _FeatureCollector(recipe, policy, binding)
+def self_play(recipe: Recipe, read: Reading, binding: Binding, battles: int) -> Evidence:
+    mix, collector = curriculum(recipe), _Collector(recipe, read, binding)
     engine = Engine.of(list(mix), battles)
     engine.seed(0)
     engine.set_setups(deal_rows(mix, battles))
     play_out(engine, (collector, collector), np.zeros(battles, np.int64))
-    features, rows, sides = zip(*collector.entries, strict=True)
-    fared = np.sign(engine.reward[np.concatenate(rows), np.concatenate(sides)])
-    return _fit(torch.cat(features), torch.from_numpy(DRAW - fared).long())
+    features, *where = zip(*collector.entries, strict=True)
+    rows, sides = map(np.concatenate, where)
+    outcomes = torch.from_numpy(DRAW - np.sign(engine.reward[rows, sides])).long()
+    return Evidence(torch.cat(features), torch.from_numpy(rows), outcomes)
 
 
-def _fit(features: Tensor, outcomes: Tensor) -> nn.Linear:
+def head_on_raw(evidence: Evidence) -> nn.Linear:
+    """For features of any size and little meaning, which are soon over-read.
+
+    So they are standardised, each battle counts once, and the head is held back harder.
+    """
+    features, battles, outcomes = evidence
+    mean, spread = features.mean(dim=0), features.std(dim=0, correction=0) + 1e-3
+    weights = 1 / battles.bincount()[battles]
+    head = fitted((features - mean) / (spread * RAW_RESTRAINT), outcomes, weights)
+    head.weight.data /= spread * RAW_RESTRAINT
+    head.bias.data -= head.weight.data @ mean
+    return head
+
+
+def fitted(features: Tensor, outcomes: Tensor, weights: Tensor | float = 1.0) -> nn.Linear:
     """Logistic regression, held back a little so that an outcome never seen keeps some chance."""
     head = nn.Linear(features.shape[1], LOSS + 1)
     for parameter in head.parameters():
@@ -63,8 +89,8 @@ def _fit(features: Tensor, outcomes: Tensor) -> nn.Linear:
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        total = nn.functional.cross_entropy(head(features), outcomes, reduction="sum")
-        total = total + head.weight.square().sum() + head.bias.square().sum()
+        errors = nn.functional.cross_entropy(head(features), outcomes, reduction="none")
+        total = (errors * weights).sum() + head.weight.square().sum() + head.bias.square().sum()
         mean = total / max(len(outcomes), 1)
         mean.backward()
         return mean

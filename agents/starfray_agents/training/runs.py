@@ -25,6 +25,7 @@ from starfray_agents.captains.binding import Binding, Layout
 from starfray_agents.training.curve import Point
 from starfray_agents.training.league import Snapshot
 from starfray_agents.training.network import Policy, rebound
+from starfray_agents.training.policies import untrained
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.selfplay import SelfPlayPPO
 
@@ -90,7 +91,7 @@ class Run:
                 files[path] = outputs.CHECKPOINT
         if saved := self._saved():
             files[self._tensors(saved.steps)] = outputs.SELF_CHECKING
-        return outputs.claim(files, [recipe.rival], [self.logs])
+        return outputs.claim(files, recipe.captains, [self.logs])
 
     def clear(self) -> None:
         """Remove what the run in this claimed folder wrote, and nothing else."""
@@ -125,9 +126,19 @@ class Run:
             table["layout"] = read_table(FIRST_LAYOUTS).get(ruleset.name) or Layout.of(ruleset)
         return Checkpoint.parse(table, self.index)
 
-    def policy(self, checkpoint: Checkpoint) -> Policy:
-        """The learner, in the layout that it was trained in."""
-        policy = Policy.of(checkpoint.recipe, checkpoint.layout)
+    def check_named(self, code: set[str], named: set[str], how: str) -> None:
+        """A run's folder may come from anyone, so it never decides what is imported."""
+        if unnamed := sorted(code - named):
+            raise StarfrayError(
+                f"The run in {self.folder} used {' and '.join(unnamed)}. Code is imported only "
+                f"when you name it: if you trust it, {how}."
+            )
+
+    def policy(self, checkpoint: Checkpoint, network: str | None = None) -> Policy:
+        """The learner, in the layout that it was trained in. `network` is the user's own word."""
+        if own := checkpoint.recipe.network:
+            self.check_named({own}, {str(network)}, "give that as --network")
+        policy = untrained(checkpoint.recipe, checkpoint.layout)
         with self._reading(checkpoint) as tensors:
             policy.load_state_dict(tensors["weights"])
         return policy
@@ -135,6 +146,11 @@ class Run:
     def restore(self, checkpoint: Checkpoint, policy: Policy) -> list[Snapshot]:
         """Load the learner into `policy`, which has the ruleset's layout, and return its league."""
         binding = Binding(checkpoint.layout, starfray.ruleset(checkpoint.recipe.ruleset))
+        if checkpoint.recipe.network and not binding.unchanged:
+            raise StarfrayError(
+                f"The fields or actions have changed since {self.folder} was trained, and a network"
+                " of your own cannot be fitted to them. Export it, or train it again."
+            )
         with self._reading(checkpoint) as tensors:
             policy.load_state_dict(rebound(tensors["weights"], binding))
             # Momentum is soon built up again, where it was kept for other weights or groups.
@@ -142,7 +158,7 @@ class Run:
                 policy.optimizer.load_state_dict(tensors["optimiser"])
             league = []
             for saved in tensors["league"]:
-                actor = deepcopy(policy.actor()).cpu()
+                actor = deepcopy(policy.actor()).cpu().eval()
                 actor.load_state_dict(rebound(saved["weights"], binding))
                 league.append(Snapshot(saved["steps"], actor, saved["score"]))
             return league

@@ -17,14 +17,16 @@ from torch import Tensor
 
 from starfray.batch import Batch
 from starfray.core.names import NOBODY
-from starfray.core.outcomes import ROUND_LIMIT
 from starfray_agents.captains.binding import Layout
+from starfray_agents.training.crew_network import CriticsView
 from starfray_agents.training.curriculum import curriculum, deal_rows
 from starfray_agents.training.league import League
-from starfray_agents.training.network import Policy, policy_options
+from starfray_agents.training.network import Policy
+from starfray_agents.training.policies import input_space, kind_of
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.vec_env import NativeVecEnv, Step
 
+TAME = ("round_limit", "withdrew")  # were the second not, it would be a cheap way out of the first
 DOUBT = 0.25  # the entropy bonus while imitating, which leaves PPO something to explore
 
 
@@ -39,8 +41,11 @@ class SelfPlayVecEnv(NativeVecEnv):
         self.batch = Batch.from_setups(list(mix), recipe.rows, seed=seed)
         row = SimpleNamespace(render_mode=None, action_masks=self.action_masks)
         super().__init__(self.batch.engine, [row] * recipe.rows)
+        self.observation_space = input_space(recipe, Layout.of(self.ruleset))
+        self._view = CriticsView(recipe) if recipe.control == "station" else None
         self.engine.set_setups(deal_rows(mix, recipe.rows))
         self.league = League(recipe, self.engine, seed)
+        self._tame = np.isin(self.ruleset.endings.keys(), TAME)
         self.contempt, self.imitating, self.guidance = recipe.contempt, False, 0.0
         self.actor = np.zeros(recipe.rows, np.int64)  # the side that decided
         self.pay = np.zeros((recipe.rows, 2), np.float32)  # red's and blue's
@@ -53,7 +58,10 @@ class SelfPlayVecEnv(NativeVecEnv):
     def reset(self) -> np.ndarray:
         self.batch.reset(self._seeds[0])
         self._reset_seeds()
-        return self.batch.obs.copy()
+        return self._inputs()
+
+    def _inputs(self) -> np.ndarray:
+        return self._view.inputs(self.engine) if self._view else self.batch.obs.copy()
 
     def env_method(self, method_name: str, *args: Any, **kwargs: Any) -> Any:
         """Only the masks are ever asked for, and are wanted as one array."""
@@ -68,10 +76,10 @@ class SelfPlayVecEnv(NativeVecEnv):
         self.own = ~self.league.seats.give_orders(actions)
         batch.step(actions)
         self.league.keep_score()
-        tame = (batch.ending == ROUND_LIMIT) | (self.engine.winner == NOBODY)
+        tame = self._tame[batch.ending] | (self.engine.winner == NOBODY)
         self.pay[:] = batch.reward - self.contempt * (batch.done & tame)[:, None]
         return (
-            batch.obs.copy(),
+            self._inputs(),
             self.pay[self._numbers, self.actor],
             batch.done.copy(),
             self._no_infos,
@@ -153,7 +161,8 @@ class SelfPlayPPO(MaskablePPO):
     def _setup_model(self) -> None:
         super()._setup_model()
         shapes = self.observation_space, self.action_space
-        self._student = Policy(*shapes, self.lr_schedule, **self.policy_kwargs).to(self.device)
+        self._student = type(self.policy)(*shapes, self.lr_schedule, **self.policy_kwargs)
+        self._student.to(self.device)
         self._student.load_state_dict(self.policy.state_dict())
         self._spare_buffer = copy.deepcopy(self.rollout_buffer, {id(self.env): self.env})
         self._thread = ThreadPoolExecutor(1, "starfray-learner")
@@ -197,11 +206,11 @@ class SelfPlayPPO(MaskablePPO):
     def _imitate(self) -> None:
         """The learner flies, so that it is corrected in the positions that its own errors reach."""
         self._update_learning_rate(self.policy.optimizer)
+        self.policy.set_training_mode(True)
         for part in self.rollout_buffer.get(self.batch_size // 2):
             values, likelihood, entropy = self.policy.evaluate_actions(
                 part.observations, part.actions.flatten(), part.action_masks
             )
-            assert entropy is not None
             misjudged = (values.flatten() - part.returns).square()
             self.policy.optimizer.zero_grad()
             (misjudged - likelihood - DOUBT * entropy).mean().backward()
@@ -211,7 +220,7 @@ class SelfPlayPPO(MaskablePPO):
 def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> SelfPlayPPO:
     env = SelfPlayVecEnv(recipe, seed)
     return SelfPlayPPO(
-        Policy,
+        kind_of(recipe),
         env,
         learning_rate=recipe.learning_rate,
         n_steps=recipe.rollout,
@@ -222,7 +231,7 @@ def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> SelfPlayPPO:
         ent_coef=recipe.entropy,
         rollout_buffer_class=SelfPlayBuffer,
         rollout_buffer_kwargs={"env": env},
-        policy_kwargs=policy_options(recipe, Layout.of(env.engine.ruleset)),
+        policy_kwargs={"recipe": recipe, "layout": Layout.of(env.ruleset)},
         seed=seed,
         device=device,
     )

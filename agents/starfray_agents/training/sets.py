@@ -18,6 +18,7 @@ from starfray_agents.captains.loading import is_captain_file
 from starfray_agents.matches.contests import contest
 from starfray_agents.matches.workers import Workers
 from starfray_agents.training.curriculum import yardstick
+from starfray_agents.training.policies import shaped_by_init
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Checkpoint, Run
 
@@ -78,7 +79,7 @@ def _runs(
     recipes: Sequence[str], out: Path, seeds: Sequence[int], changes: Mapping[str, Any]
 ) -> Iterator[Training]:
     for name in recipes:
-        recipe = Recipe.find(name, **changes)
+        recipe = shaped_by_init(Recipe.find(name, **changes))
         files, stem = _files_of(recipe), Path(name).stem if is_path(name) else recipe.ruleset
         for seed in seeds or [recipe.seed]:
             yield Training(out / f"{stem}-{seed}", recipe.changed(seed=seed), files)
@@ -112,7 +113,7 @@ def _warm_up(runs: Sequence[Training]) -> None:
 
 
 def _files_of(recipe: Recipe) -> dict[str, bytes]:
-    """By path, each ship and scenario as JSON that names no other file, and any rival captain."""
+    """By path, each ship and scenario as JSON that names no other file, and any captains."""
     ruleset = starfray.ruleset(recipe.ruleset)
     files: dict[str, Any] = {}
     yardstick(recipe)  # refuses a faulty set-up here, and not on a worker
@@ -129,9 +130,8 @@ def _files_of(recipe: Recipe) -> dict[str, bytes]:
             scenario[side] = [[table_of(ship, folder) for ship in b] for b in scenario[side]]
         files[recipe.scenario] = scenario
     packed = {path: json.dumps(table).encode() for path, table in files.items()}
-    if recipe.rival and is_captain_file(recipe.rival):
-        packed[recipe.rival] = read_bytes(recipe.rival, MAX_CAPTAIN_BYTES)
-    return packed
+    captains = filter(is_captain_file, recipe.captains)
+    return packed | {path: read_bytes(path, MAX_CAPTAIN_BYTES) for path in captains}
 
 
 def train_elsewhere(training: Training) -> dict[str, bytes]:
@@ -141,7 +141,7 @@ def train_elsewhere(training: Training) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         moved, run = {}, Run(Path(scratch, "run"))
         for number, (path, content) in enumerate(training.files.items()):
-            suffix = ".onnx" if path == training.recipe.rival else ".json"
+            suffix = ".onnx" if path in training.recipe.captains else ".json"
             moved[path] = str(Path(scratch, str(number), Path(path).stem + suffix))
             write_whole(moved[path], content)
         recipe = Recipe.parse(_with_paths(training.recipe.model_dump(), moved), "recipe")

@@ -14,11 +14,13 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from starfray.errors import StarfrayError
 from starfray.files.reading import FilePath, write_whole
 from starfray.runtime.seeds import generator_for, seed_for, words_from
+from starfray_agents.captains.binding import Layout
 from starfray_agents.captains.kinds import sample
 from starfray_agents.matches.contests import contest
 from starfray_agents.training import curve
 from starfray_agents.training.curriculum import yardstick
-from starfray_agents.training.export import write_captain
+from starfray_agents.training.export import traceable, write_captain
+from starfray_agents.training.policies import initial_weights, shaped_by_init
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Checkpoint, Run
 from starfray_agents.training.selfplay import SelfPlayPPO, build_model
@@ -102,11 +104,12 @@ class _Coach(BaseCallback):
     def _review(self) -> None:
         recipe, model = self.recipe, self.model
         seed = seed_for(recipe.seed, "review", self.steps)
-        actor, generator = model.policy.actor(), generator_for(seed)
+        actor, generator = model.policy.actor().eval(), generator_for(seed)
 
         @torch.no_grad()
         def learner(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-            logits = actor(torch.from_numpy(observations).to(model.device)).cpu().numpy()
+            seen = (torch.from_numpy(each).to(model.device) for each in (observations, masks))
+            logits = actor(*seen).cpu().numpy()
             return sample(logits, masks, recipe.temperature, words_from(generator, len(masks)))
 
         captains = learner, recipe.rival or "scripted"
@@ -132,13 +135,15 @@ def train(
     """Train by self-play, and leave a checkpoint and `captain.onnx` in `folder`."""
     run = Run(folder)
     with run.claim(recipe):
-        start = run.checkpoint() if resume else Checkpoint.of(recipe)
+        start = run.checkpoint() if resume else Checkpoint.of(recipe := shaped_by_init(recipe))
+        if recipe.init:
+            recipe = recipe.changed(layers=start.recipe.layers)
         if run.exists() and not (resume or overwrite):
             raise StarfrayError(f"{folder} holds a run already. Give --resume, or --overwrite.")
         _check_device(device)
         spent = resume and recipe.progress(start.steps, start.seconds) == 1
         last = start if spent else _learn(recipe, run, start, resume, device, report)
-        write_captain(run.folder, run.captain)
+        write_captain(run.folder, run.captain, recipe.network)
     return last
 
 
@@ -148,6 +153,10 @@ def _learn(
     torch.set_num_threads(1)  # for playing and for learning. More is slower, and varies the result
     seed = seed_for(recipe.seed, "learner", start.steps) >> 32  # stable-baselines3 takes 32 bits
     model = build_model(recipe, seed, device)
+    if recipe.network:  # so that no training is spent on one that cannot be exported
+        traceable(model.policy.actor(), Layout.of(model.env.ruleset)).graph()
+    if recipe.init and not resume:
+        model.student.start_from(initial_weights(recipe))
     if resume:
         model.env.league.snapshots = run.restore(start, model.student)
         model.num_timesteps = start.steps
@@ -159,6 +168,10 @@ def _learn(
     torch.set_float32_matmul_precision("medium")  # twice as fast where the CPU has bfloat16
     try:
         model.learn(FOREVER, coach, log_interval=FOREVER, reset_num_timesteps=False)
+    except StarfrayError as error:  # such as a fault in an opponent of the user's
+        if all(weights.isfinite().all() for weights in model.student.parameters()):
+            coach.save()
+        raise StarfrayError(f"{error} The run is saved: --resume goes on from there.") from error
     finally:
         torch.set_float32_matmul_precision(precision)
         model.logger.close()

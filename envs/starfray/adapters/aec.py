@@ -27,9 +27,9 @@ class AEC(Crewed, AECEnv):
     def observe(self, agent: str) -> Observation:
         self._require_reset()
         if agent == self.agent_selection and not self._over:
-            return self._deciding_view()
+            return self._deciding_view(agent)
         view = self._engine.peek(self._viewer(agent))
-        return {"observation": view, "action_mask": np.zeros(self._width, np.int8)}
+        return self._shown(agent, view, np.zeros(self._width))
 
     def step(self, action: Any) -> None:
         if not self.agents:
@@ -41,7 +41,7 @@ class AEC(Crewed, AECEnv):
         self.infos[agent] = {} if self._play(agent, action) else {"illegal_action": True}
         self._cumulative_rewards[agent] = 0.0
         status = self._engine.first_status
-        paid = status.reward[0] != 0
+        paid = self._red_reward != 0
         if paid or self._paid:  # most steps pay nothing, and leave the zeros as they are
             self.rewards, self._paid = self._rewards(), paid
             self._accumulate_rewards()

@@ -27,8 +27,8 @@ def one_of(kind: str, given: Any, known: list[Any]) -> Any:
     return given
 
 
-def observation_space(ruleset: Ruleset, views: int = 1) -> spaces.Box:
-    shape = (views * len(ruleset.fields),)
+def observation_space(ruleset: Ruleset) -> spaces.Box:
+    shape = (len(ruleset.fields),)
     return spaces.Box(-OBSERVATION_LIMIT, OBSERVATION_LIMIT, shape, np.float32)
 
 

@@ -56,13 +56,13 @@ class Parallel(Crewed, ParallelEnv):
         return {agent: {"active_agent": self.active_agent} for agent in self.agents}
 
     def _observations(self) -> dict[str, Observation]:
-        only_pass = (np.arange(self._width) == PASS).astype(np.int8)
+        only_pass = np.arange(self._width) == PASS
         viewers = {agent: self._viewer(agent) for agent in self.agents}
         views = {viewer: self._engine.peek(viewer) for viewer in set(viewers.values())}
         return {
-            agent: self._deciding_view()
+            agent: self._deciding_view(agent)
             if agent == self.active_agent
-            else {"observation": views[viewer].copy(), "action_mask": only_pass.copy()}
+            else self._shown(agent, views[viewer], only_pass)
             for agent, viewer in viewers.items()
         }
 

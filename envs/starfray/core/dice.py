@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from starfray.core.compiler import rare_rule, rule
-from starfray.core.events import DIE, EVERYONE, ROLL, emit, table_at
+from starfray.core.events import DIE, EVERYONE, ROLL, Table, emit, table_at
 from starfray.core.names import NOBODY
 from starfray.core.state import BattleState
 from starfray.jit.machine import signed, unsigned
@@ -33,10 +33,18 @@ def below(stream: int, count: int) -> int:
 
 
 @rule
-def draw(battle: BattleState, count: int) -> int:
-    """A number from 0 to `count` - 1, for chance that is no die roll and so is never dictated."""
+def _next(battle: BattleState, count: int) -> int:
     battle.dice = advanced(battle.dice)
     return below(battle.dice, count)
+
+
+@rule
+def draw(battle: BattleState, count: int) -> int:
+    """A number from 0 to `count` - 1, for chance that is no die, and that no player dictates."""
+    number = _next(battle, count)
+    if battle.table and count > 1 and table_at(battle.table).every_draw:
+        return _dictated(table_at(battle.table), count, number + 1) - 1
+    return number
 
 
 @rule
@@ -50,20 +58,26 @@ def open_roll(
 @rule
 def die(battle: BattleState, sides: int, kind: int = 0) -> int:
     """One die of the open roll, from 1 to `sides`. `kind` tells a ruleset's special dice apart."""
-    face = draw(battle, sides) + 1
+    face = _next(battle, sides) + 1
     return _die_on_table(battle, sides, kind, face) if battle.table else face
 
 
 @rare_rule
-def _die_on_table(battle: BattleState, sides: int, kind: int, face: int) -> int:
-    table = table_at(battle.table)
-    if table.dice_rolled < table.faces_given:
-        dictated = table.faces[table.dice_rolled]
-        if 1 <= dictated <= sides:  # Battle refuses any other face afterwards
-            face = dictated
-    table.dice_rolled += 1
+def _die_on_table(battle: BattleState, sides: int, kind: int, rolled: int) -> int:
+    face = _dictated(table_at(battle.table), sides, rolled)
     emit(battle, DIE, NOBODY, NOBODY, sides, face, kind)
     return face
+
+
+@rare_rule
+def _dictated(table: Table, sides: int, face: int) -> int:
+    table.dice_rolled += 1
+    if table.dice_rolled > table.faces_given:
+        table.sides_wanted = table.sides_wanted or sides
+        table.dice_wanted += not table.past_wanted
+        return face
+    given = table.faces[table.dice_rolled - 1]
+    return given if 1 <= given <= sides else face  # Battle refuses any other afterwards
 
 
 @rule

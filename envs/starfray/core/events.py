@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from starfray.core.compiler import rare_rule, rule
 from starfray.core.names import NOBODY, Names
-from starfray.core.records import Record, many, number, part, slot
+from starfray.core.records import Record, flag, many, number, part, slot
 from starfray.core.state import BattleState
 from starfray.jit.machine import pointer_to
 
@@ -73,11 +73,21 @@ class Entry(Record):
     values: list[int] = many(number(-(1 << 30), 1 << 30), 3)
 
 
-class Table(Record):
+class Dictation(Record):
+    """The faces that dice are to show, and what was wanted once they ran out."""
+
     faces_given: int = number(0, MAX_DICTATED)
     dice_rolled: int = number(0, 1 << 30)
+    every_draw: bool = flag()  # chance that is no die takes a face too
+    silent: bool = flag()  # no entries are written, so it need be no whole Table
+    sides_wanted: int = number(0, 1 << 30)  # of the first die that had no face
+    dice_wanted: int = number(0, 1 << 30)  # by the rest of that die's roll
+    past_wanted: bool = flag()  # a later roll has begun
     entry_count: int = number(0, MAX_ENTRIES)
     faces: list[int] = many(number(0, 30_000), MAX_DICTATED)
+
+
+class Table(Dictation):
     entries: list[Entry] = many(part(Entry), MAX_ENTRIES)
 
 
@@ -104,6 +114,9 @@ def emit(
 def _write(
     table: Table, kind: int, ship: int, other: int, a: int, b: int, c: int, audience: int
 ) -> None:
+    table.past_wanted |= kind == ROLL and table.sides_wanted > 0
+    if table.silent:
+        return
     entry = table.entries[table.entry_count]
     table.entry_count += 1
     entry.kind, entry.ship, entry.other, entry.audience = kind, ship, other, audience

@@ -32,7 +32,7 @@ from starfray.d20.rules.weapons import chance_to_hit, edge, gunnery, loaded_guns
 from starfray.d20.rules.wings import is_convoy
 from starfray.d20.state import MAX_HAZARDS, MAX_WING, MINES_A_SIDE, UNITS, Battle, Ship
 from starfray.d20.tactics import odds
-from starfray.d20.vocabulary import Decision, Goal, Manner
+from starfray.d20.vocabulary import Decision, Goal, Manner, Station
 from starfray.d20.vocabulary.equipment import MAX_MOUNTS, System
 
 HORIZON = 29  # the last rounds matter most, so they have an input of their own
@@ -153,6 +153,7 @@ class Own(Record):
 
 class View(Record):
     decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
+    station: list[float] = many(seen("1 for this side's station that makes it."), Station)
     ended: float = seen("1 if the battle is over.")
     lead: float = seen("This side's share of its starting strength, less the enemy's.", 0.25, 1)
     leading: float = seen("1 if that is above 0, and -1 if it is below.")
@@ -207,6 +208,7 @@ def _see_situation(battle: Battle, slot: int, view: View) -> None:
     task, red = battle.task, battle.ships[slot].side == Side.RED
     if task.decision != NOBODY:
         view.decision[task.decision] = 1
+        view.station[task.station] = battle.ships[task.ship].side == battle.ships[slot].side
     else:
         view.ended = 1
     ahead = lead(battle, battle.ships[slot].side)

@@ -167,6 +167,7 @@ class Hazard(Record):
 
 class View(Record):
     decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
+    station: list[float] = many(seen("1 for this side's station that makes it."), Station)
     gunners: float = seen("1 + the weapon whose gunners decide, or 0.", 2, MAX_WEAPONS)
     unused_actions: float = seen("Declared actions that the deciding person has left.", 2)
     penalty: float = seen("Dice off that person's rolls.", 2, PENALTY)
@@ -245,6 +246,7 @@ def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
     if battle.task.decision != NOBODY:
         decider = battle.ships[battle.task.ship]
         view.decision[battle.task.decision] = decider.side == ship.side or not is_hidden(decider)
+        view.station[battle.task.station] = decider.side == ship.side
     as_red = 1 if ship.side == Side.RED else -1
     view.easy, view.difficult = battle.difficulty[Level.EASY], battle.difficulty[Level.DIFFICULT]
     view.rounds_left = rounds_left(battle)

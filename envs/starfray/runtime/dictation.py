@@ -21,6 +21,10 @@ from starfray.runtime.seeds import generator_for
 MAX_FACE = 1000
 
 
+class Draws(tuple[int, ...]):
+    """Faces for all that is left to chance, and not for the dice alone."""
+
+
 class Recorder(threading.local):
     """One thread's table, which takes a battle's events and gives it dictated dice."""
 
@@ -34,8 +38,8 @@ class Recorder(threading.local):
     def attached_to(self, battle: Any, faces: Sequence[int]) -> Iterator[None]:
         """Give `battle` this table, cleared, for a while."""
         table = self.table
-        table.entry_count = table.dice_rolled = 0
-        table.faces_given = len(faces)
+        ctypes.memset(self.address, 0, Table.offset_of("faces"))
+        table.faces_given, table.every_draw = len(faces), isinstance(faces, Draws)
         if faces:
             table.faces[: len(faces)] = faces
         battle.table = self.address

@@ -271,6 +271,23 @@ class Engine:
         finally:
             self.event_log = log
 
+    def load_rows(self, records: np.ndarray, actions: Any = None, dictations: Any = None) -> None:
+        """Put these records' bytes into the first rows, and take any actions there.
+
+        Each row's dice then come from one of `dictations`, which are silent.
+        """
+        rows = slice(len(records))
+        self._battles.view(np.uint8).reshape(self.n, -1)[rows] = records
+        if actions is None:
+            self._command(Command.LOOK, rows)
+            return
+        addresses = dictations.ctypes.data + dictations.itemsize * np.arange(len(records))
+        self._battles["table"][rows] = addresses
+        try:
+            self.step(actions, rows)
+        finally:
+            self._battles["table"] = 0
+
     def _command(self, command: Command, rows: Index, faces: Sequence[int] = ()) -> None:
         if self.event_log and command != Command.ACT:
             self.event_log.clear()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from os import PathLike
 from pkgutil import resolve_name
 from typing import Any
 
@@ -42,31 +41,14 @@ class Piloted(Commander):
         return engine.choose(self.pilot, rows)
 
 
-class Policy(Commander):
-    """A user's function from a batch of observations and masks to actions."""
-
-    def __init__(self, ruleset: Ruleset, function: Callable[..., Any]) -> None:
-        self.ruleset, self.function = ruleset, function
-
-    def __repr__(self) -> str:
-        return repr(self.function)
-
-    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
-        return self.function(engine.obs[rows], engine.mask[rows])
-
-
 def commander_of(ruleset: Ruleset, given: object) -> Commander:
     if isinstance(given, str) and given in pilot_names(ruleset):
         return Piloted(ruleset, given)
-    if isinstance(given, str | PathLike):
+    if not isinstance(given, Commander):
         return resolve_name(CAPTAIN_LOADER)(ruleset.name, given)
-    if isinstance(given, Commander):
-        if given.ruleset is not ruleset:
-            raise StarfrayError(f"That captain flies {given.ruleset}, not {ruleset}.")
-        return given
-    if not callable(given):
-        raise StarfrayError(f"An opponent is a captain, its name or a callable, not {given!r}.")
-    return Policy(ruleset, given)
+    if given.ruleset is not ruleset:
+        raise StarfrayError(f"That captain flies {given.ruleset}, not {ruleset}.")
+    return given
 
 
 def orders_from(commander: Commander, engine: Engine, rows: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ from starfray.trek.state import (
     Battle,
     Ship,
 )
-from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Goal, Range
+from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Goal, Range, Station
 
 ACTS, FEATURES = len(Act), len(Feature)
 TURNS_FAR = "Its turns ended since an enemy was last within Torpedo range, up to 3."
@@ -84,6 +84,7 @@ class Wreck(Record):
 
 class View(Record):
     decision: list[float] = many(seen("1 for the decision that the battle waits for."), Decision)
+    station: list[float] = many(seen("1 for this side's station that makes it."), Station)
     rolling: list[float] = many(seen("1 for the act whose roll is being made ready."), Act)
     dice: float = seen("The dice of that roll so far.", 5, MAX_POOL)
     dice_against: float = seen("The dice that oppose it so far.", 5, MOST_DEFENSES + MOST_POWER)
@@ -125,6 +126,7 @@ def _see_situation(battle: Battle, ship: int, view: View) -> None:
     task, attempt = battle.task, battle.attempt
     if task.decision != NOBODY:
         view.decision[task.decision] = 1
+        view.station[task.station] = battle.ships[task.ship].side == battle.ships[ship].side
     if task.decision == Decision.DIVIDE:
         view.damage_to_divide = task.amount
     elif attempt.act != NOBODY and task.decision != Decision.NEXT_TARGET:

@@ -11,7 +11,7 @@ from starfray.jit.machine import count_bits, lowest_bit
 from starfray.trek.rules.endings import decide_on_points
 from starfray.trek.rules.power import roll_for_auxiliary_power
 from starfray.trek.rules.ranges import drive, take_places
-from starfray.trek.state import ABILITIES, MAX_TOTAL, Battle
+from starfray.trek.state import ABILITIES, Battle
 from starfray.trek.vocabulary import Decision, Event, Range, Roll, Station, Step
 
 
@@ -60,9 +60,10 @@ def _roll_drives(battle: Battle, purpose: int, rolling: int) -> None:
         if rolling >> slot & 1:
             battle.drive_rolls[slot] = roll(battle, purpose, slot, drive(battle, slot))
             any_drive |= drive(battle, slot) > 0
-    for slot in range(_combatants(battle)):
-        if rolling >> slot & 1 and not any_drive:
-            battle.drive_rolls[slot] = draw(battle, MAX_TOTAL)
+    if not any_drive:
+        for _ in range(draw(battle, count_bits(rolling))):
+            rolling &= rolling - 1
+        battle.drive_rolls[lowest_bit(rolling)] = 1
 
 
 @rule
