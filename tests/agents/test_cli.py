@@ -95,7 +95,7 @@ def test_scripted_beats_random_and_is_the_best_tactic(name, ruleset):
     assert evaluate(name, "scripted", "random", 1000, seed=0)[0].score >= 0.85
     assert len(ruleset.tactics) >= 3
     for tactic in list(ruleset.tactics)[1:]:
-        assert evaluate(name, "scripted", tactic.key, 2000, seed=0)[0].score > 0.5, tactic.key
+        assert evaluate(name, "scripted", tactic.key, 8000, seed=0)[0].score > 0.5, tactic.key
 
 
 def test_exploit_trains_against_a_captain_and_scores_it(starfray):

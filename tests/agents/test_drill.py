@@ -1,6 +1,7 @@
 """The duel that is solved exactly."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pyspiel
@@ -34,12 +35,13 @@ def endings(tmp_path_factory):
         while not battle.done:
             late.append(battle.copy())
             battle.apply(battle.scripted_action("random"))
-        for position in late[-3:]:
+        for position in (each for each in late[-2:] if each.round == 3):
             solved = Duel(TREK, position.engine.records.copy(), np.ones(1))
             value = round(float(solved.start @ solved.values()), 9)
-            if len(solved.side) < 12 and value % 0.5:
+            if len(solved.side) < 30 and value % 0.5:
                 (path := folder / f"{value}.json").write_text(json.dumps(position.to_dict()))
-                found[value] = pyspiel.load_game("starfray_trek", {"position": str(path)}), solved
+                game = pyspiel.load_game("starfray_trek", {"position": str(path)})
+                game.new_initial_state, found[value] = partial(Scored, game), (game, solved)
         if len(found) >= 2:
             return found
     pytest.fail("no small ending was found")
@@ -52,7 +54,6 @@ def test_the_solver_agrees_with_openspiels(endings):
 
 def test_its_best_responses_agree_with_openspiels(endings):
     game, solved = next(iter(endings.values()))
-    game.new_initial_state = lambda: Scored(game)
     even = 1 / np.bincount(solved.position)[solved.position]
     as_red, as_blue = (solved.start @ solved.values(side, even) for side in (0, 1))
     theirs = nash_conv(game, UniformRandomPolicy(game))

@@ -15,10 +15,10 @@ from starfray.drifters.vocabulary import Band, Facing, Goal, Post, Skill, Tactic
 from starfray.drifters.vocabulary.agenda import Decision
 
 HARD_TURN_ODDS = 0.6  # that a gun out of arc can still be brought to bear in this turn
-# By Tactic: the weight of the enemy's fire against one's own, of slipping its arcs, and of a ram.
+# By Tactic: the weight of the enemy's fire against one's own, and of a ram.
 CAUTION = (0.0, 0.0, 0.8, 0.0)
-FOOTWORK = (0.9, 0.65, 0.65, 0.65)
 BOLDNESS = (2.0, 1.0, 1.0, 1.0)
+FOOTWORK = 0.65  # the weight of slipping the enemy's arcs
 
 
 @rule
@@ -153,7 +153,7 @@ def _action_appeal(
     if order == Order.TAKE_POSITION:
         odds = min(0.7 + 0.1 * ship.design.handling, 0.9)
         at_risk = best_own - _least_firepower(ship, target, gap)
-        return FOOTWORK[which] * odds * threat - (1 - odds) * at_risk - 0.05
+        return FOOTWORK * odds * threat - (1 - odds) * at_risk - 0.05
     if order == Order.EVADE:
         return 0.2 * (threat - own) + (0.5 if which == Tactic.SKIRMISHER else -0.05)
     if order == Order.FIRE_FIXED:

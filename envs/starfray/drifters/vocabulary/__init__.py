@@ -400,7 +400,7 @@ class Ending(Names):
 
 
 class Tactic(Names):
-    DUELIST = "seeks its best range, slips arcs, rams at any gain, and boards what it cripples"
+    DUELIST = "seeks its best range, minds its Heat, rams at any gain, and boards what it cripples"
     BRAWLER = "seeks its best range, and fires and boosts whatever the Heat"
     SKIRMISHER = "keeps to its longest reach, evades, and shoots out the enemy's weapons"
     BOARDER = "closes in, forces a collar and sends its people across"
