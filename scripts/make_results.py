@@ -24,7 +24,7 @@ from scripts.make_docs import table
 from starfray.definition import Ruleset
 from starfray_agents import run_tournament
 from starfray_agents.captains.loading import ace_file
-from starfray_agents.matches.restricted import usual_groups
+from starfray_agents.captains.restricted import usual_groups
 from starfray_agents.tournament import tables
 from starfray_agents.tournament.report import findings, grids, plots
 from starfray_agents.tournament.report.findings import listing, with_interval

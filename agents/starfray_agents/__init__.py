@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from starfray_agents.captains.advice import advise
     from starfray_agents.captains.loading import load_captain
     from starfray_agents.captains.protocol import Captain
+    from starfray_agents.captains.turns import act
     from starfray_agents.matches.contests import duel, evaluate
     from starfray_agents.matches.gauntlet import gauntlet
     from starfray_agents.tournament.run import run_tournament
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Captain",
     "Recipe",
+    "act",
     "advise",
     "duel",
     "evaluate",
@@ -36,6 +38,7 @@ __all__ = [
 _LOADED_ON_USE = {
     "Captain": "captains.protocol",
     "Recipe": "training.recipe",
+    "act": "captains.turns",
     "advise": "captains.advice",
     "duel": "matches.contests",
     "evaluate": "matches.contests",

@@ -74,9 +74,14 @@ class Battle:
         return twin
 
     @classmethod
-    def from_dict(cls, position: Mapping[str, Any], dice: Iterable[int] | None = None) -> Self:
-        """The battle that `to_dict` described. All but the ships may be left out."""
-        ruleset, state, events = positions.read(position, dice)
+    def from_dict(
+        cls, position: Mapping[str, Any], dice: Iterable[int] | None = None, seed: int | None = None
+    ) -> Self:
+        """The battle that `to_dict` described. All but the ships may be left out.
+
+        What is left out is the same at each loading, bar the dice to come, which `seed` fixes.
+        """
+        ruleset, state, events = positions.read(position, dice, seed)
         with positions.playable():
             return cls._loaded(ruleset, bytes(state), state.dice ^ MAX_SEED, [events])
 

@@ -19,10 +19,12 @@ from starfray import registry
 from starfray.core import hooks
 from starfray.core.compiler import supply
 from starfray.core.events import Die, Events, add_up
-from starfray.core.names import Names, tidy_key
+from starfray.core.names import NOBODY, Combatant, Names, tidy_key
+from starfray.core.objectives import whose_ship
 from starfray.core.orders import Action, Orders
 from starfray.core.records import Field, Record, leaves, part
-from starfray.core.state import MAX_ACTIONS, BattleState
+from starfray.core.sides import side_slots
+from starfray.core.state import MAX_ACTIONS, MAX_SHIPS, BattleState, Purpose
 from starfray.errors import StarfrayError, require, unknown
 from starfray.files.notes import Notes, taking_notes
 from starfray.files.reading import ENDINGS, is_path, is_text, read_table, read_text
@@ -41,6 +43,7 @@ HOOKS = (
     "strength",
     "tactic",
     "redraw_hidden",
+    "standing",
 )
 SHARED_COMPILED, OWN_COMPILED = ("jit", "core", "runtime"), ("rules", "tactics")  # folders
 
@@ -85,6 +88,7 @@ class Ruleset:
     strength: Callable[..., float]
     tactic: Callable[..., int]
     redraw_hidden: Callable[..., None] = hooks.nothing_hidden
+    standing: Callable[..., int] = hooks.fights_until_lost
 
     ship_spec: type[ShipSpec]
     scenario_spec: type[Scenario]
@@ -94,6 +98,7 @@ class Ruleset:
     check: Callable[[Any], None]  # raises StarfrayError for a state that the rules cannot reach
     draw: Callable[[Any, Any], None]  # given the battle and a Canvas
     show_dice: Callable[[int, Sequence[Die], int], str] = add_up  # purpose, dice, modifier
+    further_die: int = NOBODY  # the kind of die that is thrown only after certain faces
     describe: Callable[[Any, int], str | None] | None = None  # an action, better than the table
     guide: Guide = Guide()  # noqa: RUF009 (it is frozen)
     shorthand: Shorthand = Shorthand()  # noqa: RUF009
@@ -117,7 +122,30 @@ class Ruleset:
     def verify(self, battle: Any) -> None:
         """Refuse a state that the rules cannot reach: first the core's checks, then its own."""
         require(battle.round <= battle.round_limit, "the round is past the round limit")
+        for side, objective in zip(Combatant, battle.objectives, strict=True):
+            if objective.kind != NOBODY or objective.ship != NOBODY:
+                self._verify_objective(battle, side, objective)
+        require(
+            not any(ship.left and ship.in_play for ship in battle.ships),
+            "a ship that has left is not in play",
+        )
         self.check(battle)
+
+    def _verify_objective(self, battle: Any, side: Combatant, objective: Any) -> None:
+        require(self.has_objectives, f"{self.name} has no objectives")
+        if objective.kind in (NOBODY, Purpose.SURVIVE):
+            require(objective.ship == NOBODY, f"{side.key}'s kind of objective names no ship")
+            return
+        owner = Combatant.at(whose_ship(objective.kind, side))
+        fits = objective.ship in side_slots(battle, owner)[:MAX_SHIPS]
+        require(
+            fits and battle.ships[objective.ship].carrier == NOBODY,
+            f"{side.key}'s objective must name a {owner.key} ship that no other carries",
+        )
+
+    @property
+    def has_objectives(self) -> bool:
+        return "objective" in self.view.schema
 
     @property
     def id(self) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")  # could drive a terminal
+NO_SEQUEL = "nothing says what happens next. Leave out `agenda`, and give `to_act` or `ask`"
 
 
 def printable(text: str) -> str:

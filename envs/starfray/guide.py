@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from starfray.core.events import Die
-from starfray.core.names import Side
-from starfray.core.sides import all_slots, number_in_side
+from starfray.core.names import Combatant, Side
+from starfray.core.sides import all_slots, flagship, number_in_side
+from starfray.core.state import Purpose
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,18 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     figures: dict[str, str] = field(default_factory=dict)
     weapons: list[str] = field(default_factory=list)
+
+
+def objective_notes(battle: Any, slot: int) -> list[str]:
+    """For a ship's sheet: each objective that names it, and one to survive on its side's first."""
+    notes = []
+    for side, objective in zip(Combatant, battle.objectives, strict=True):
+        surviving = objective.kind == Purpose.SURVIVE and slot == flagship(battle, side)
+        if surviving or objective.ship == slot:
+            task = Purpose.at(objective.kind).text.format(ship="it")
+            since = f", from round {objective.from_round}" * (objective.from_round > 1)
+            notes.append(f"{side.key} must {task}{since}")
+    return notes
 
 
 def holding(*notes: tuple[object, str]) -> list[str]:
@@ -71,13 +84,28 @@ class Guide:
     # What a die shows, and its colour if it is a special one.
     die: Callable[[Any, Die], tuple[str, Any]] = lambda battle, die: (str(die.face), None)
 
+    def whole_sheet(self, battle: Any, slot: int, viewer: int) -> Sheet:
+        sheet = self.sheet(battle, slot, viewer)
+        return replace(sheet, notes=[*objective_notes(battle, slot), *sheet.notes])
+
     def ship_names(self, battle: Any, viewer: int) -> list[str]:
         return ship_names(battle, lambda slot: self.knows_name(battle, slot, viewer))
 
 
+@dataclass(frozen=True)
+class Moment:
+    """The short form of a decision out of turn."""
+
+    stage: Callable[[Any, Any], None]  # given the battle and what was `Asked`, writes its agenda
+    needs: str  # for there to be a choice. It finishes the sentence "It needs ..."
+    keys: tuple[str, ...] = ()  # of `ask`, besides `decision`, `ship` and `enemy`
+    turn_of: str | None = "enemy"  # the key of the ship whose turn it is. None if between turns
+    decision: str = ""  # that it leads to, if that has another name
+
+
 @dataclass(frozen=True, kw_only=True)
 class Shorthand:
-    """What a position's `range` and `to_act` stand for."""
+    """What a position's `range`, `to_act` and `ask` stand for."""
 
     range_keys: tuple[str, ...] = ()  # lead to the field that `range` sets
     # Makes the opening exactly that wide, or refuses one that cannot be.
@@ -86,3 +114,4 @@ class Shorthand:
     give_turn: Callable[[Any, int], None] | None = None
     under_way: Mapping[str, Any] = field(default_factory=dict)  # the defaults, given `to_act`
     ship_under_way: Mapping[str, Any] = field(default_factory=dict)  # and those of each ship
+    moments: Mapping[str, Moment] = field(default_factory=dict)

@@ -11,8 +11,8 @@ from starfray.runtime.engine import Engine
 from starfray.runtime.setups import Setup
 from starfray.trek import RULESET
 from starfray_agents import duel, load_captain, run_tournament
+from starfray_agents.captains.restricted import RestrictedCaptain, actions_called, usual_groups
 from starfray_agents.matches.contests import play_out
-from starfray_agents.matches.restricted import RestrictedCaptain, actions_called, usual_groups
 from starfray_agents.tournament.report import findings
 from tests.tournament.support import ROOT, TRAINED, ship_file
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 from starfray.battle import Battle
+from starfray.definition import Ruleset
 from starfray.files.reading import FilePath, read_table
-from starfray.runtime.codec import as_table
 from starfray.runtime.seeds import seed_for
 from starfray_agents.captains.loading import best_captain, load_captain
 from starfray_agents.captains.protocol import Advice, Captain
@@ -33,22 +35,30 @@ def advise(
     *,
     dice: Iterable[int] | None = None,
     seed: int = 0,
+    forbid: str | Iterable[str] = (),
 ) -> PositionAdvice:
-    """The legal orders in a position or a position file, ranked by a captain: `ace` if left out.
+    """The order that a captain gives in a position or its file, and the legal ones ranked.
 
-    `dice` dictates any rolls on the way to the decision. The seed settles all else that is left
-    to chance, so the same question gets the same answer.
+    The captain is `ace` if left out. `dice` dictates any rolls on the way to the decision. The seed
+    settles all else that is left to chance, so the same question gets the same answer.
     """
-    table = position if isinstance(position, Mapping) else read_table(position)
-    battle = battle_at(table, dice, seed)
-    ruleset = battle.ruleset
-    return advice_on(battle, load_captain(ruleset.name, captain or best_captain(ruleset), seed))
+    battle = Battle.from_dict(table_of(position), dice, seed)
+    flying = captain_for(battle.ruleset, captain, forbid)
+    return advice_on(battle, settled(flying, battle, seed))
 
 
-def battle_at(position: Mapping[str, Any], dice: Iterable[int] | None, seed: int | None) -> Battle:
-    """The seed gives the random stream, unless the position has its own."""
-    stream = f"{seed_for(seed):016x}"
-    return Battle.from_dict({"dice": stream, **as_table(position, "position")}, dice)
+def table_of(position: Mapping[str, Any] | FilePath) -> Mapping[str, Any]:
+    return read_table(position) if isinstance(position, str | PathLike) else position
+
+
+def captain_for(ruleset: Ruleset, captain: Any, forbid: str | Iterable[str]) -> Captain:
+    return load_captain(ruleset.name, captain or best_captain(ruleset), forbid=forbid)
+
+
+def settled(captain: Captain, battle: Battle, seed: int) -> Captain:
+    """Its whims follow from the seed and what it sees. By the seed alone it would have but one."""
+    sight = zlib.crc32(battle.engine.mask.tobytes(), zlib.crc32(battle.engine.obs.tobytes()))
+    return captain.reseeded(seed_for(seed, sight, battle.round))
 
 
 def advice_on(battle: Battle, captain: Captain) -> PositionAdvice:

@@ -14,6 +14,7 @@ from starfray.runtime.engine import Engine
 from starfray.runtime.pilots import Pilot
 
 OUT_OF_REACH = -1e9  # the logit of an action that is illegal, or that the network does not know
+RUNNER = "objective.ours.escape", "objective.this_ship"
 
 
 class Layout(Spec):
@@ -48,6 +49,8 @@ class Binding:
             present.fields[k] / scale for k, scale in own.fields.items() if k in present.fields
         ]
         self.gains = np.array(gains, np.float32)
+        unseen = (key for key in RUNNER if key in present.fields and key not in own.fields)
+        self._unseen_escape = [list(present.fields).index(key) for key in unseen]
 
     def observations(self, observations: np.ndarray) -> np.ndarray:
         """The ruleset's, as the network takes them. A field that is gone reads 0."""
@@ -76,11 +79,18 @@ class Binding:
         """The rows in which the network knows none of the legal actions."""
         return np.count_nonzero(self.masks(masks), axis=1) == 0
 
+    def needs_script(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        """Where it is at a loss, or flies a ship that must get away and has no way to know it."""
+        lost = self.at_a_loss(engine.mask[rows])
+        if self._unseen_escape:
+            lost |= engine.obs[np.ix_(rows, self._unseen_escape)].all(axis=1)
+        return lost
+
     def with_script(
         self, actions: np.ndarray, engine: Engine, rows: np.ndarray, words: np.ndarray
     ) -> np.ndarray:
-        """The network's actions for these rows, with `scripted`'s wherever it is at a loss."""
-        if not self.unchanged and (lost := self.at_a_loss(engine.mask[rows])).any():
+        """The network's actions for these rows, with `scripted`'s wherever it needs that."""
+        if not self.unchanged and (lost := self.needs_script(engine, rows)).any():
             actions[lost] = engine.choose(Pilot.SCRIPTED, rows[lost], words[lost])
         return actions
 

@@ -54,12 +54,12 @@ class SearchCaptain(Captain):
     def _search(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> Search:
         return Search(self.ruleset, engine.records[rows], engine.mask[rows], self.playouts, words)
 
-    def _preferences(self, battle: Battle) -> np.ndarray:
-        """An order's goes by how long it stayed in the running."""
+    def _weigh(self, battle: Battle) -> tuple[int, np.ndarray]:
+        """An order's preference goes by how long it stayed in the running."""
         search = self._search(battle.engine, ONLY_ROW, words_from(self.generator, 1))
         effort, best = search.counts[0].astype(float), search.best[0]
         effort[best] = 2 * effort[best] + 1
-        return effort / effort.sum()
+        return int(best), effort / effort.sum()
 
 
 class NetworkCaptain(Captain):
@@ -121,18 +121,20 @@ class NetworkCaptain(Captain):
             odds = _softmax(logits / temperature)
         else:
             odds = np.eye(logits.shape[1])[logits.argmax(axis=1)]
-        if (lost := self.file.binding.at_a_loss(engine.mask[rows])).any():
+        if (lost := self.file.binding.needs_script(engine, rows)).any():
             odds[lost] = super().odds(engine, rows[lost])
         return odds
 
     def chances(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         return self.file.run("outcome", engine.obs[rows], engine.mask[rows])
 
-    def _preferences(self, battle: Battle) -> np.ndarray:
-        logits = self.file.run("logits", battle.engine.obs, battle.engine.mask).astype(float)
-        if self.file.binding.at_a_loss(battle.engine.mask)[0]:
-            logits[0, self.act(battle)] = 0
-        return _softmax(logits)[0]
+    def _weigh(self, battle: Battle) -> tuple[int, np.ndarray]:
+        """A greedy captain ranks the orders that it would not give too."""
+        engine = battle.engine
+        if self.temperature or self.tolerance or self.file.binding.needs_script(engine, ONLY_ROW):
+            return super()._weigh(battle)
+        logits = self.file.run("logits", engine.obs, engine.mask)
+        return self.act(battle), _softmax(logits.astype(float))[0]
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:

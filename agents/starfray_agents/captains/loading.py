@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ from starfray_agents.captains.importing import (
 from starfray_agents.captains.kinds import NetworkCaptain, ScriptedCaptain, SearchCaptain
 from starfray_agents.captains.own import MixedCrew, PythonCaptain
 from starfray_agents.captains.protocol import PLAYOUTS, Captain
+from starfray_agents.captains.restricted import RestrictedCaptain, standing_orders
 
 SHIPPED = Path(__file__).parents[1] / "aces"
 CREW, REST = "crew:", "rest"
@@ -63,12 +64,21 @@ def load_captain(
     captain: Any = "scripted",
     seed: int | None = None,
     temperature: float | None = None,
+    *,
+    forbid: str | Iterable[str] = (),
 ) -> Captain:
     """A captain by its name, such as `ace` or `py:MODULE:NAME`, its file, or a callable.
 
     A table of stations and their captains is a mixed crew, in which `rest` flies the others.
+    `forbid` names kinds of order that it is never to give, such as `ram`, `board` or `flee`.
     """
     found = starfray.ruleset(ruleset)
+    forbidden = standing_orders(found, forbid) if forbid else ()
+    flying = _find(found, captain, seed, temperature)
+    return RestrictedCaptain(flying, forbidden) if forbidden else flying
+
+
+def _find(found: Ruleset, captain: Any, seed: int | None, temperature: float | None) -> Captain:
     if isinstance(captain, Captain):
         captain._check_ruleset(found)
         return captain

@@ -29,13 +29,14 @@ class RankedOrder:
     action: int
     name: str
     words: str
-    preference: float  # the legal orders' sum to 1
+    preference: float  # how often the captain would give it. The legal orders' sum to 1
 
 
 @dataclass(frozen=True)
 class Advice:
-    """The legal orders, best first, and the deciding side's chances."""
+    """The order that a captain gives, the legal ones best first, and its side's chances."""
 
+    order: str
     orders: list[RankedOrder]
     win: float
     draw: float
@@ -76,12 +77,13 @@ class Captain(Commander):
 
     def advise(self, battle: Battle) -> Advice:
         self._check(battle)
-        preferences, chances = self._preferences(battle), self.chances(battle.engine, ONLY_ROW)[0]
+        given, preferences = self._weigh(battle)
         orders = [
             RankedOrder(a, self.ruleset.actions[a].name, battle.describe(a), float(preferences[a]))
-            for a in sorted(battle.legal_actions(), key=lambda action: -preferences[action])
+            for a in sorted(battle.legal_actions(), key=lambda a: (-preferences[a], a != given))
         ]
-        return Advice(orders, *map(float, chances))
+        chances = map(float, self.chances(battle.engine, ONLY_ROW)[0])
+        return Advice(self.ruleset.actions[given].name, orders, *chances)
 
     def _check(self, battle: Battle) -> None:
         self._check_ruleset(battle.ruleset)
@@ -128,6 +130,9 @@ class Captain(Commander):
         )
         return (np.sign(rewards).reshape(-1, PLAYOUTS, 1) == (1, 0, -1)).mean(axis=1)
 
-    def _preferences(self, battle: Battle) -> np.ndarray:
-        """For each action. They sum to 1."""
-        return self.odds(battle.engine, ONLY_ROW)[0]
+    def _weigh(self, battle: Battle) -> tuple[int, np.ndarray]:
+        """The action that `act` would give, and a preference for each. Those sum to 1."""
+        given, odds = self.act(battle), self.odds(battle.engine, ONLY_ROW)[0]
+        if odds[given] == 0:  # a rare whim, which the askings missed
+            odds[given] = 1 / ASKINGS
+        return given, odds / odds.sum()

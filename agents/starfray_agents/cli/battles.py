@@ -11,9 +11,10 @@ import typer
 import starfray
 from starfray.errors import StarfrayError
 from starfray_agents.cli import common
-from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
+from starfray_agents.cli.common import CAPTAINS, AsJson, Forbid, Rules, RulesetName, Seed
 
 if TYPE_CHECKING:
+    from starfray_agents.captains.protocol import Captain
     from starfray_agents.matches.tally import Tally
 
 Fleet = Annotated[
@@ -51,6 +52,8 @@ def duel(
     blue: Fleet = None,
     red_captain: Flying = "scripted",
     blue_captain: Flying = "scripted",
+    red_forbid: Forbid = None,
+    blue_forbid: Forbid = None,
     scenario: Scenario = "duel",
     rule: Rules = None,
     battles: Annotated[int, typer.Option("-n", help="How many battles. One is narrated.")] = 1,
@@ -62,19 +65,31 @@ def duel(
 
     Example: starfray duel trek --red galaxy --blue bird_of_prey,bird_of_prey -n 1000
     """
+    from starfray.runtime.seeds import seed_for
+    from starfray_agents.captains.loading import load_captain
     from starfray_agents.matches import contests
 
     setup = setup_of(scenario, red, blue, rule)
-    captains = red_captain, blue_captain
+    seats = ("red", red_captain, red_forbid), ("blue", blue_captain, blue_forbid)
+    captains = {
+        side: load_captain(ruleset, name, seed_for(seed, side), forbid=common.forbidden(banned))
+        for side, name, banned in seats
+    }
     if battles == 1:
-        with claim_replay(record, setup, *captains):
+        with claim_replay(record, setup, red_captain, blue_captain):
             tally = _one_battle(ruleset, setup, captains, seed, record, narrate=not as_json)
     elif record:
         raise StarfrayError("--record saves one battle, so it needs -n 1.")
     else:
         with common.counting("Battles", battles) as progress:
             tally = contests.duel(
-                ruleset, *captains, battles, seed=seed, progress=progress, **setup
+                ruleset,
+                captains["red"],
+                captains["blue"],
+                battles,
+                seed=seed,
+                progress=progress,
+                **setup,
             )
     counts = {"red_wins": tally.wins, "blue_wins": tally.losses, "draws": tally.draws}
     summary = tally.summary()
@@ -91,18 +106,14 @@ def duel(
 def _one_battle(
     ruleset: str,
     setup: dict[str, Any],
-    captains: tuple[str, str],
+    flying: dict[str, Captain],
     seed: int | None,
     record: Path | None,
     narrate: bool,
 ) -> Tally:
     from starfray.core.names import Side
-    from starfray.runtime.seeds import seed_for
-    from starfray_agents.captains.loading import load_captain
     from starfray_agents.matches.tally import Tally
 
-    seats = zip(("red", "blue"), captains, strict=True)
-    flying = {side: load_captain(ruleset, name, seed_for(seed, side)) for side, name in seats}
     battle = starfray.Battle(ruleset, seed=seed, **setup)
     replay = starfray.Replay.of(battle) if record else None
     while battle.side is not None:

@@ -10,7 +10,7 @@ import typer
 
 from starfray.errors import StarfrayError
 from starfray_agents.cli import common
-from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
+from starfray_agents.cli.common import CAPTAINS, AsJson, Forbid, Rules, RulesetName, Seed
 
 
 def evaluate(
@@ -25,6 +25,7 @@ def evaluate(
         str | None, typer.Option(help="An id or a file.", show_default="mirror duels")
     ] = None,
     rule: Rules = None,
+    forbid: Forbid = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -32,15 +33,17 @@ def evaluate(
 
     Example: starfray eval trek runs/trek/captain.onnx --against random --against scripted
     """
+    from starfray_agents.captains.loading import load_captain
     from starfray_agents.matches import contests
 
     rivals, rules = against or ["scripted"], common.house_rules(rule)
+    flying = load_captain(ruleset, captain, forbid=common.forbidden(forbid))
     terms: dict[str, Any] = {"seed": seed, "scenario": scenario, "rules": rules}
     if as_json and len(rivals) > 1:
         raise StarfrayError("--json reports on one opponent, so give --against once.")
     with common.counting("Battles", battles * len(rivals)) as progress:
         results = [
-            contests.evaluate(ruleset, captain, rival, battles, **terms, progress=progress)
+            contests.evaluate(ruleset, flying, rival, battles, **terms, progress=progress)
             for rival in rivals
         ]
     if as_json:

@@ -32,6 +32,14 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and 
 Rules = Annotated[
     list[str] | None, typer.Option("--rule", metavar="KEY=VALUE", help="A house rule. Repeatable.")
 ]
+Forbid = Annotated[
+    list[str] | None,
+    typer.Option(metavar="ORDER[,ORDER]", help="Never to be given: ram, board, flee or any order."),
+]
+
+
+def forbidden(options: list[str] | None) -> str:
+    return ",".join(options or ())
 
 
 def house_rules(settings: list[str] | None) -> dict[str, str]:

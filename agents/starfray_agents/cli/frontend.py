@@ -13,7 +13,7 @@ import typer
 import starfray
 from starfray_agents.cli import common
 from starfray_agents.cli.battles import Fleet, Scenario, claim_replay, setup_of
-from starfray_agents.cli.common import CAPTAINS, AsJson, Rules, RulesetName, Seed
+from starfray_agents.cli.common import CAPTAINS, AsJson, Forbid, Rules, RulesetName, Seed
 
 AnyCaptain = Annotated[
     str | None,
@@ -25,6 +25,7 @@ def advise(
     file: Annotated[Path, typer.Argument(metavar="POSITION_FILE", help="TOML or JSON.")],
     captain: AnyCaptain = None,
     seed: Annotated[int, typer.Option(help="For whatever is left to chance.")] = 0,
+    forbid: Forbid = None,
     as_json: AsJson = False,
 ) -> None:
     """Rank the legal orders in a position, and give the chance of winning.
@@ -33,15 +34,38 @@ def advise(
     """
     from starfray_agents.captains import advice
 
-    given = advice.advise(file, captain, seed=seed)
+    given = advice.advise(file, captain, seed=seed, forbid=common.forbidden(forbid))
     if as_json:
         common.print_json(asdict(given))
         return
-    print(f"{given.ship_name} must {given.decision}.")
+    chosen = next(order for order in given.orders if order.name == given.order)
+    print(f"{given.ship_name} must {given.decision}. The order: {chosen.words}")
     rows = ([f"{order.preference:.1%}", order.words, order.name] for order in given.orders)
     common.print_table("", ["Preference", "Order", "Name"], rows)
     chances = f"win {given.win:.0%}, draw {given.draw:.0%}, loss {given.loss:.0%}"
     print(f"Chances for {given.side}, by {given.captain}: {chances}.")
+
+
+def act(
+    file: Annotated[Path, typer.Argument(metavar="POSITION_FILE", help="TOML or JSON.")],
+    captain: AnyCaptain = None,
+    seed: Seed = None,
+    forbid: Forbid = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let a captain give its side's orders in a position, until the other side must decide.
+
+    Example: starfray act configs/positions/d6.toml --captain officer --forbid ram
+    """
+    from starfray_agents.captains import turns
+
+    turn = turns.act(file, captain, seed=seed, forbid=common.forbidden(forbid))
+    if as_json:
+        told = {key: getattr(turn, key) for key in ("orders", "words", "narration", "side")}
+        events = [asdict(event) for event in turn.events]
+        common.print_json(told | {"events": events, "position": turn.position})
+    else:
+        print("".join(f"> {words}\n" for words in turn.words) + turn.narration)
 
 
 def play(
@@ -52,6 +76,7 @@ def play(
     captain: AnyCaptain = None,
     scenario: Scenario = "duel",
     rule: Rules = None,
+    forbid: Forbid = None,
     seed: Seed = None,
     record: Annotated[Path | None, typer.Option(help="Save the battle as a replay.")] = None,
 ) -> None:
@@ -65,7 +90,8 @@ def play(
     from starfray_agents.play.terminal import Terminal
 
     best = best_captain(starfray.ruleset(ruleset))
-    enemy = load_captain(ruleset, captain or best, seed_for(seed, "enemy"))
+    banned = common.forbidden(forbid)
+    enemy = load_captain(ruleset, captain or best, seed_for(seed, "enemy"), forbid=banned)
     adviser = load_captain(ruleset, best, seed_for(seed, "adviser"))
     setup = setup_of(scenario, red, blue, rule)
     with claim_replay(record, setup, captain):

@@ -122,7 +122,7 @@ class Lens:
                     Side.at(ships[slot].side).key,
                     ships[slot].in_play,
                     ships[slot].carrier != NOBODY,
-                    **vars(guide.sheet(battle, slot, self.viewer)),
+                    **vars(guide.whole_sheet(battle, slot, self.viewer)),
                 )
                 for slot in all_slots(battle)
             ]

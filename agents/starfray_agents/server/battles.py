@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
@@ -13,7 +13,14 @@ from starfray.runtime.seeds import seed_for
 from starfray_agents.play.fight import Fight
 from starfray_agents.play.frames import Frame
 from starfray_agents.server import models
-from starfray_agents.server.common import Battles, Captains, Picture, check_round_limit
+from starfray_agents.server.common import (
+    Battles,
+    Captains,
+    Picture,
+    battle_at,
+    captain_asked,
+    check_round_limit,
+)
 from starfray_agents.server.directory import CaptainDirectory
 from starfray_agents.server.refusals import Refusal, blaming
 
@@ -31,7 +38,26 @@ def create_battle(
 
 
 def _fight(asked: models.NewBattle, directory: CaptainDirectory) -> Fight:
+    battle = _new_battle(asked) if asked.position is None else _taken_up(asked, asked.position)
+    enemy = captain_asked(directory, battle.ruleset, asked, seed_for(asked.seed, "enemy"))
+    adviser = directory.captain(battle.ruleset, None, seed_for(asked.seed, "adviser"))
+    return Fight(battle, asked.side, enemy, adviser)
+
+
+def _taken_up(asked: models.NewBattle, position: dict[str, Any]) -> Battle:
+    for key in sorted(asked.model_fields_set & {"scenario", "red", "blue", "rules"}):
+        raise Refusal(422, key, f"A position has its own {key}, so give it there or not at all.")
+    battle = battle_at(position, None, asked.seed)
+    with blaming("ruleset"):
+        if asked.ruleset and starfray.ruleset(asked.ruleset) is not battle.ruleset:
+            raise Refusal(422, "ruleset", f"The position is for {battle.ruleset.name}.")
+    return battle
+
+
+def _new_battle(asked: models.NewBattle) -> Battle:
     """Each field is tried alone, so that a refusal can name it."""
+    if asked.ruleset is None:
+        raise Refusal(422, "ruleset", "Give a ruleset, or a position.")
     with blaming("ruleset"):
         ruleset = starfray.ruleset(asked.ruleset)
     with blaming("scenario"):
@@ -43,15 +69,11 @@ def _fight(asked: models.NewBattle, directory: CaptainDirectory) -> Fight:
                     ruleset.ship(ship).craft(ruleset.units_a_side)
     with blaming("rules"):
         ruleset.house_rules.parse(asked.rules, "rules")
-    with blaming("captain"):
-        captains = (
-            directory.captain(ruleset, asked.captain, seed_for(asked.seed, "enemy")),
-            directory.captain(ruleset, None, seed_for(asked.seed, "adviser")),
-        )
     with blaming("body"):
-        battle = Battle(**asked.model_dump(exclude={"side", "captain"}))
+        terms = {key: getattr(asked, key) for key in ("scenario", "red", "blue", "rules", "seed")}
+        battle = Battle(ruleset.name, **terms)
     check_round_limit(battle, "rules.round_limit")
-    return Fight(battle, asked.side, *captains)
+    return battle
 
 
 @routes.get("/{battle}")

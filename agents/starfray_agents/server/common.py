@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
 
 from starfray.battle import Battle
+from starfray.definition import Ruleset
+from starfray.files.reading import check_format
 from starfray.render.canvas import Point
+from starfray.runtime.codec import as_table
+from starfray.runtime.positions import FORMAT, ruleset_of
+from starfray_agents.captains.loading import load_captain
+from starfray_agents.captains.protocol import Captain
 from starfray_agents.server.directory import CaptainDirectory
 from starfray_agents.server.limits import MAX_ROUND_LIMIT
-from starfray_agents.server.refusals import Refusal
+from starfray_agents.server.refusals import Refusal, blaming
 from starfray_agents.server.store import BattleStore
 
 Pixels = Annotated[
@@ -36,6 +42,33 @@ async def _picture(width: Pixels = None, height: Pixels = None) -> Point | None:
 Captains = Annotated[CaptainDirectory, Depends(_directory)]
 Battles = Annotated[BattleStore, Depends(_store)]
 Picture = Annotated[Point | None, Depends(_picture)]
+
+
+def ruleset_at(position: dict[str, Any]) -> Ruleset:
+    with blaming("position"):
+        head = as_table(position, "position")
+    with blaming("position.format"):
+        check_format(head, "position", FORMAT)
+    with blaming("position.environment"):
+        return ruleset_of(head, "position", FORMAT)
+
+
+def battle_at(position: dict[str, Any], dice: list[int] | None, seed: int | None) -> Battle:
+    ruleset_at(position)
+    with blaming("position"):
+        battle = Battle.from_dict(position, dice, seed)
+    if battle.done:
+        raise Refusal(422, "position", "The battle is over, so there is no order to give.")
+    check_round_limit(battle, "position.round_limit")
+    return battle
+
+
+def captain_asked(directory: CaptainDirectory, ruleset: Ruleset, asked: Any, seed: Any) -> Captain:
+    """By a request's `captain` and `forbid`."""
+    with blaming("captain"):
+        captain = directory.captain(ruleset, asked.captain, seed)
+    with blaming("forbid"):
+        return load_captain(ruleset.name, captain, forbid=asked.forbid)
 
 
 def check_round_limit(battle: Battle, field: str) -> None:

@@ -7,14 +7,17 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from starfray.core.events import MAX_DICTATED
-from starfray.core.state import MAX_SHIPS
+from starfray.core.names import Side as Fleets
+from starfray.core.state import MAX_ACTIONS, MAX_SHIPS
 from starfray.files.reading import is_path
+from starfray.files.specs import Scenario
 from starfray.runtime.dictation import MAX_FACE
 from starfray.runtime.seeds import MAX_SEED
 from starfray_agents.captains.advice import PositionAdvice
 from starfray_agents.play.fight import Chances
 from starfray_agents.play.frames import Frame, Prompt, ShownEvent
 from starfray_agents.server.limits import MAX_PLAYOUTS
+from starfray_agents.server.refusals import DiceWanted
 
 
 def _no_path(given: Any) -> Any:
@@ -23,6 +26,20 @@ def _no_path(given: Any) -> Any:
     if is_path(given):
         raise ValueError("A request cannot name a file")
     return given
+
+
+def _no_paths(scenario: Any) -> Any:
+    if not isinstance(scenario, str | dict):
+        raise ValueError("Input should be a scenario's id, or the keys of a scenario file")
+    if isinstance(scenario, str):
+        return _no_path(scenario)
+    waiting = [v for k, v in Scenario.respelt(scenario).items() if k in Fleets.keys()]  # noqa: SIM118
+    for berth in waiting:
+        if isinstance(berth, list):
+            waiting += berth
+        else:
+            _no_path(berth)
+    return scenario
 
 
 Side = Literal["red", "blue"]
@@ -41,6 +58,10 @@ Fleet = Annotated[
 CaptainName = Annotated[
     Word | None,
     Field(description=f"One that the ruleset lists, or `search:N` up to {MAX_PLAYOUTS}."),
+]
+Forbid = Annotated[
+    list[Word],
+    Field(max_length=MAX_ACTIONS, description="Kinds of order, such as `ram`, `board` or `flee`."),
 ]
 Position = Annotated[dict[str, Any], Field(description="As in a position file.")]
 Dice = Annotated[
@@ -67,6 +88,18 @@ class Question(BaseModel):
     captain: CaptainName = None
     dice: Dice = None
     seed: Seed = Field(0, description="For whatever is left to chance.")
+    forbid: Forbid = []
+
+
+class TurnAsked(BaseModel):
+    model_config = _example(position=EXAMPLE_POSITION, captain="officer", forbid=["ram"])
+
+    position: Position
+    captain: CaptainName = None
+    side: Side | None = Field(None, description="The captain's. Left out, the one to decide.")
+    dice: Dice = None
+    seed: Seed | None = Field(None, description="For the captain's whims, and the server's dice.")
+    forbid: Forbid = []
 
 
 class Move(BaseModel):
@@ -75,6 +108,7 @@ class Move(BaseModel):
     position: Position
     order: Word = Field(description="An action's name.")
     dice: Dice = None
+    seed: Seed | None = Field(None, description="For the server's dice.")
 
 
 class Moved(BaseModel):
@@ -84,17 +118,29 @@ class Moved(BaseModel):
     prompt: Prompt | None
 
 
+class TurnPlayed(Moved):
+    orders: list[str] = Field(description="The names of those that the captain gave.")
+    words: list[str] = Field(description="The same in words, each with its ship.")
+    narration: str
+    dice_needed: DiceWanted | None = Field(description="If the dictated dice ran out.")
+    spare_dice: list[int] = Field(description="Unused faces. Send them again, before new ones.")
+
+
 class NewBattle(BaseModel):
     model_config = _example(ruleset="trek", red=["galaxy"], blue=["anvil"], captain="officer")
 
-    ruleset: Word
-    scenario: Annotated[Word, AfterValidator(_no_path)] = "duel"
+    ruleset: Word | None = Field(None, description="It is needed, unless a position is given.")
+    position: Position | None = Field(None, description="In place of a scenario, ships and rules.")
+    scenario: Annotated[Any, AfterValidator(_no_paths)] = Field(
+        "duel", description="An id, or the keys of a scenario file."
+    )
     red: Fleet = None
     blue: Fleet = None
     rules: dict[str, Any] = Field({}, description="House rules.")
     side: Side = Field("red", description="The player's.")
     captain: CaptainName = None
     seed: Seed | None = None
+    forbid: Forbid = []
 
 
 class ShipAsked(BaseModel):

@@ -14,43 +14,28 @@ import starfray
 from starfray.battle import Battle, viewer_number
 from starfray.core.state import MAX_SHIPS
 from starfray.definition import Ruleset
-from starfray.files.reading import check_format
 from starfray.files.specs import ShipSpec
 from starfray.replay import Replay
-from starfray.runtime.codec import as_table
-from starfray.runtime.positions import FORMAT, playable, ruleset_of
-from starfray_agents.captains.advice import PositionAdvice, advice_on, battle_at
+from starfray.runtime.narration import Event
+from starfray.runtime.positions import playable
+from starfray_agents.captains.advice import PositionAdvice, advice_on, settled
+from starfray_agents.captains.turns import Turn, play_turn
+from starfray_agents.play.fight import MAX_REPLIES
 from starfray_agents.play.frames import Lens
 from starfray_agents.server import limits, models
-from starfray_agents.server.common import Captains, Picture, check_round_limit
-from starfray_agents.server.refusals import Refusal, blaming
+from starfray_agents.server.common import Captains, Picture, battle_at, captain_asked, ruleset_at
+from starfray_agents.server.refusals import DiceWanted, Refusal, blaming
 
 routes = APIRouter()
 
 
-def _battle(position: dict[str, Any], dice: list[int] | None, seed: int | None) -> Battle:
-    with blaming("position"):
-        head = as_table(position, "position")
-    with blaming("position.format"):
-        check_format(head, "position", FORMAT)
-    with blaming("position.environment"):
-        ruleset_of(head, "position", FORMAT)
-    with blaming("position"):
-        battle = battle_at(position, dice, seed)
-    if battle.done:
-        raise Refusal(422, "position", "The battle is over, so there is no order to give.")
-    check_round_limit(battle, "position.round_limit")
-    return battle
-
-
 @routes.post("/advise", response_model=PositionAdvice)
 def advise(question: models.Question, directory: Captains) -> Response:
-    """The legal orders in a position, best first, and the deciding side's chances."""
-    battle = _battle(question.position, question.dice, question.seed)
-    with blaming("captain"):
-        captain = directory.captain(battle.ruleset, question.captain, question.seed)
+    """The order that a captain gives, the legal ones best first, and its side's chances."""
+    battle = battle_at(question.position, question.dice, question.seed)
+    captain = captain_asked(directory, battle.ruleset, question, question.seed)
     with blaming("position"), playable():
-        advice = advice_on(battle, captain)
+        advice = advice_on(battle, settled(captain, battle, question.seed))
     # Written here, since FastAPI would go to a second thread to check it.
     return Response(to_json(advice), media_type="application/json")
 
@@ -61,19 +46,43 @@ def step(move: models.Move) -> models.Moved:
 
     If the dice run out, the refusal says which are needed. Send the order again with those added.
     """
-    battle = _battle(move.position, None, None)
+    battle = battle_at(move.position, move.dice, move.seed)
+    spare = move.dice and move.dice[sum(len(event.dice) for event in battle.events()) :]
     with blaming("order"):
         battle.copy().apply(move.order)
     with blaming("dice"):
-        battle.apply(move.order, move.dice)
+        battle.apply(move.order, spare)
+    return models.Moved(position=battle.to_dict(), **_sequel(battle, battle.events(latest=True)))
+
+
+def _sequel(battle: Battle, events: list[Event]) -> dict[str, Any]:
     lens = Lens(battle.ruleset)
     with blaming("position"), playable():
-        return models.Moved(
-            position=battle.to_dict(),
-            events=lens.events(battle.state, battle.events(latest=True)),
-            side=battle.side,
-            prompt=None if battle.done else lens.prompt(battle),
-        )
+        prompt = None if battle.done else lens.prompt(battle)
+        return {"events": lens.events(battle.state, events), "side": battle.side, "prompt": prompt}
+
+
+@routes.post("/act")
+def act(asked: models.TurnAsked, directory: Captains) -> models.TurnPlayed:
+    """Let a captain give its side's orders until the other side must decide, or the dice run out.
+
+    For more dice, send the new `position` with its `spare_dice`, and then the faces that it needs.
+    """
+    captain = captain_asked(directory, ruleset_at(asked.position), asked, 0)
+    sequel: dict[str, Any] = {"events": [], "side": None, "prompt": None}
+    try:
+        battle = battle_at(asked.position, asked.dice, asked.seed)
+    except Refusal as refusal:
+        if not (wanted := refusal.problem.dice_needed):
+            raise
+        turn = Turn(asked.position, spare_dice=asked.dice or [])
+    else:
+        with blaming("position" if asked.dice is None else "dice"), playable():
+            turn = play_turn(battle, captain, asked.side, asked.dice, asked.seed, MAX_REPLIES)
+        need, sequel = turn.dice_needed, _sequel(battle, turn.events)
+        wanted = DiceWanted(purpose=need.purpose, sides=need.sides) if need else None
+    told = {key: getattr(turn, key) for key in ("position", "orders", "words", "narration")}
+    return models.TurnPlayed(**told, **sequel, dice_needed=wanted, spare_dice=turn.spare_dice)
 
 
 @routes.post("/replays")

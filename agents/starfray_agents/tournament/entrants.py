@@ -17,6 +17,7 @@ from starfray_agents.captains.kinds import NetworkCaptain, ScriptedCaptain
 from starfray_agents.captains.loading import is_captain_file, load_captain
 from starfray_agents.captains.own import MixedCrew
 from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.restricted import RestrictedCaptain
 from starfray_agents.tournament.recipe import MAX_ENTRANTS, Tournament
 
 
@@ -101,6 +102,8 @@ def fingerprint(captain: Captain) -> str:
     """The same for captains that fly alike, wherever their files are kept."""
     if isinstance(captain, NetworkCaptain):
         return f"{hashlib.sha256(captain.file.content).hexdigest()} {captain.tolerance}"
+    if isinstance(captain, RestrictedCaptain):
+        return f"{fingerprint(captain.captain)} {captain.forbidden.nonzero()[0].tolist()}"
     if isinstance(captain, MixedCrew):
         return " ".join(map(fingerprint, captain.members))
     return captain.name

@@ -25,8 +25,8 @@ from starfray.runtime.setups import Setup
 from starfray_agents.captains.kinds import SearchCaptain
 from starfray_agents.captains.own import Tactic
 from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.restricted import RestrictedCaptain
 from starfray_agents.matches.contests import play_out
-from starfray_agents.matches.restricted import RestrictedCaptain
 from starfray_agents.matches.tally import Tally
 from starfray_agents.tournament.entrants import fingerprint
 

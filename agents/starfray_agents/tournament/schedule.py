@@ -14,7 +14,7 @@ from starfray.errors import StarfrayError, refuse_repeats
 from starfray.runtime.setups import Setup
 from starfray_agents.captains.kinds import SearchCaptain
 from starfray_agents.captains.protocol import Captain
-from starfray_agents.matches.restricted import actions_called, usual_groups
+from starfray_agents.captains.restricted import actions_called, usual_groups
 from starfray_agents.tournament.entrants import Entrant, captains_of, entrants_of, fleets_of
 from starfray_agents.tournament.familiarity import unlearned
 from starfray_agents.tournament.jobs import Contest

@@ -5,13 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 import starfray
+from starfray.core.names import SIDES
+from starfray.core.objectives import whose_ship
+from starfray.core.state import MAX_ROUNDS, Purpose
 from starfray.files.specs import ShipSpec
+from starfray.runtime.seeds import generator_for
 from starfray.runtime.setups import Setup
+from starfray_agents.matches.contests import contest
 from starfray_agents.matches.ships import TRAINING, invented_ships, twins
 from starfray_agents.training.recipe import Recipe
 
 INVENTED_SHIPS = 512
 MOST_GROUPS = 32
+MISSIONS, MOST_IN_A_MISSION = 40, 3  # set-ups, and ships a side
 
 
 def yardstick(recipe: Recipe) -> Setup:
@@ -29,7 +35,10 @@ def curriculum(recipe: Recipe) -> dict[Setup, float]:
     ruleset, rules = starfray.ruleset(recipe.ruleset), recipe.rules
     others = [Setup(ruleset, key, rules=rules) for key in ruleset.scenarios if key != "duel"]
     duels = recipe.duel_share if others else 1.0
-    mix = {setup: (1 - duels) / len(others) for setup in others}
+    missions = _missions(recipe) if ruleset.has_objectives and recipe.objective_share else []
+    drawn = (1 - duels) * recipe.objective_share * bool(missions)
+    mix = {setup: (1 - duels - drawn) / len(others) for setup in others}
+    mix |= {setup: drawn / len(missions) for setup in missions}
     pools = [(list(ruleset.armed_roster.values()), 1.0)]
     if recipe.invented_share and ruleset.ship_spec.can_invent():
         invented = invented_ships(ruleset, INVENTED_SHIPS, TRAINING, recipe.seed)
@@ -42,6 +51,27 @@ def curriculum(recipe: Recipe) -> dict[Setup, float]:
             duels * share * (1 - recipe.mirror_share)
         )
     return mix
+
+
+def _missions(recipe: Recipe) -> list[Setup]:
+    """Each kind of objective for each side in turn, with its forces, ship and time at random."""
+    ruleset, generator = starfray.ruleset(recipe.ruleset), generator_for(recipe.seed, "missions")
+    duel, missions = ruleset.scenario("duel"), []
+    fight = contest([Setup(ruleset, duel, rules=recipe.rules)], ("scripted",) * 2, 64, 0)[0]
+    longest = max(3, 2 * fight.rounds // fight.battles)
+    for number in range(MISSIONS):
+        kind, side = Purpose.at(number % len(Purpose)), number // len(Purpose) % len(SIDES)
+        sizes, owner = generator.integers(1, MOST_IN_A_MISSION + 1, 2), whose_ship(kind, side)
+        rounds = int(generator.integers(2, min(longest, MAX_ROUNDS) + 1))
+        objective: dict[str, object] = {"kind": kind, "rounds": rounds}
+        if kind != Purpose.SURVIVE:
+            objective["ship"] = f"{SIDES[owner]}_{generator.integers(sizes[owner])}"
+        if kind == Purpose.ESCAPE:
+            objective |= {"from_round": rounds // 2, "rounds": None}
+        forces = {key: duel.red[:1] * size for key, size in zip(SIDES, sizes, strict=True)}
+        terms = {"mirror": False, "objectives": {SIDES[side]: objective}, **forces}
+        missions.append(Setup(ruleset, dict(duel) | terms, rules=recipe.rules))
+    return missions
 
 
 def _groups(ships: list[ShipSpec]) -> list[list[ShipSpec]]:

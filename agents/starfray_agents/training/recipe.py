@@ -41,6 +41,9 @@ class Recipe(Spec):
     duel_share: Share = Field(0.85, description="The share of the mix that is duels.")
     mirror_share: Share = Field(0.75, description="The share of those that are between twins.")
     invented_share: Share = Field(0.25, description="The share of the duels with generated ships.")
+    objective_share: Share = Field(
+        0.5, description="The share of the rest of the mix that is missions, drawn at random."
+    )
 
     scripted_share: Share = Field(
         0.4, description="The share of rows in which a tactic or `random` flies one side."

@@ -42,9 +42,18 @@ def _next(battle: BattleState, count: int) -> int:
 def draw(battle: BattleState, count: int) -> int:
     """A number from 0 to `count` - 1, for chance that is no die, and that no player dictates."""
     number = _next(battle, count)
-    if battle.table and count > 1 and table_at(battle.table).every_draw:
-        return _dictated(table_at(battle.table), count, number + 1) - 1
-    return number
+    return _draw_on_table(battle, count, number) if battle.table else number
+
+
+@rare_rule
+def _draw_on_table(battle: BattleState, count: int, drawn: int) -> int:
+    """With `lots`, a position and a list of faces have one result, whatever dice are to come."""
+    if count > 1 and table_at(battle.table).every_draw:
+        return _dictated(table_at(battle.table), count, drawn + 1) - 1
+    if not battle.lots:
+        return drawn
+    battle.lots = advanced(battle.lots)
+    return below(battle.lots, count)
 
 
 @rule

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from starfray.core.compiler import hook, hook_apart, rule
-from starfray.core.state import BattleState
+from starfray.core.state import BattleState, Standing
 
 
 @hook
@@ -57,6 +57,18 @@ def redraw_hidden(battle: BattleState, side: int) -> None:
     The side's observations and legal actions must not change.
     """
     raise NotImplementedError
+
+
+@hook
+def standing(battle: BattleState, ship: int) -> int:
+    """A `Standing`, by which objectives are judged."""
+    raise NotImplementedError
+
+
+@rule
+def fights_until_lost(battle: BattleState, ship: int) -> int:
+    """`standing` for a game in which no ship stays in play once it is disabled."""
+    return Standing.FIGHTING if battle.ships[ship].in_play else Standing.LOST
 
 
 @rule

@@ -59,5 +59,10 @@ class Side(Names):
     NEUTRAL = "Neutral"
 
 
+class Combatant(Names):
+    RED = "red"
+    BLUE = "blue"
+
+
 SIDES = ("red", "blue")
 NOBODY = -1  # in place of a ship's slot, or of a side

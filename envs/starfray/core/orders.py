@@ -82,6 +82,7 @@ def is_legal(battle: BattleState, action: int) -> bool:
 
 @rule
 def withdraw_offers(battle: BattleState) -> None:
+    battle.withheld = False
     reset(battle.legal)
     reset(battle.giving_up)
 

@@ -10,6 +10,7 @@ from starfray.core.compiler import rule
 from starfray.core.dice import draw
 from starfray.core.events import table_at
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import has_objectives, set_out
 from starfray.core.orders import count_legal, first_legal, withdraw_offers
 from starfray.core.outcomes import is_over
 from starfray.core.records import Record, flag, many, number
@@ -82,6 +83,8 @@ def _enlist(ship: Any, side: int, design: Any, carrier: int) -> None:
 
 @rule
 def prepare(battle: BattleState) -> None:
+    if has_objectives(battle):
+        set_out(battle)
     hooks.prepare(battle)
     stack_in_order(battle, 0)
     reset(battle.task)

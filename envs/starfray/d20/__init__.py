@@ -58,6 +58,7 @@ RULESET = Ruleset(
     obey=flow.obey,
     observe=observation.observe,
     strength=endings.strength,
+    standing=endings.standing,
     tactic=scripts.tactic,
     redraw_hidden=cloaks.redraw_hidden,
     ship_spec=Ship,

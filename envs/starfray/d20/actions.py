@@ -62,7 +62,7 @@ class Order(Orders):
     SHIFT = "Shift one square", "Once, in a turn with no other movement."
     SURGE = "Surge in a straight line", "Full-round action; free to move, and not entangled."
     WITHDRAW = "Withdraw", "Full-round action; free to move, and in a threatened square."
-    JUMP = "Jump to cruising speed", "Full-round action; free to move. It gives up the fight."
+    JUMP = "Jump to cruising speed", "Full-round action; free to move. It leaves the fight."
     BEGIN = (
         "Start {}, to finish next turn",
         "Move action, which ends the turn, when a whole round is no longer to be had. The next"

@@ -9,7 +9,7 @@ from starfray.d20.rules.grid import distance, on_board
 from starfray.d20.state import BREAKING_OFF, MAX_HIT_POINTS, MAX_WING, MINES_A_SIDE, Battle, Ship
 from starfray.d20.vocabulary import Decision, Step
 from starfray.d20.vocabulary.equipment import DESTROYED_AT, Size, System, Type
-from starfray.errors import require
+from starfray.errors import NO_SEQUEL, require
 
 ABOUT_AN_ENEMY = (
     Decision.OPPORTUNITY,
@@ -108,19 +108,19 @@ def _check_objects(battle: Battle) -> None:
 def _check_agenda(battle: Battle) -> None:
     waiting = waiting_tasks(battle)
     require(abs(battle.pressure) < BREAKING_OFF, "a side has broken off already")
-    require(any(task.step == Step.NEXT_TURN for task in waiting), "the agenda needs its next turn")
+    require(any(task.step == Step.NEXT_TURN for task in waiting), NO_SEQUEL)
     for task in waiting:
         if task.step not in (NOBODY, Step.OPEN, Step.NEXT_TURN, Step.FLY):
-            require(task.ship != NOBODY, "a step on the agenda needs its ship")
+            require(task.ship != NOBODY, "say which ship is to act")
         if task.decision in ABOUT_AN_ENEMY or task.step in (Step.RAM, Step.REACT):
             sides = {battle.ships[slot].side for slot in (task.ship, task.other) if slot != NOBODY}
-            require(len(sides) == 2, "a task on the agenda needs an enemy as its `other`")
+            require(len(sides) == 2, "say which enemy this is about, with `ask`")
         if task.decision in (Decision.TARGET, Decision.MEMBER, Decision.AREA):
             aimed = Order.FIRE <= task.amount <= Order.JAM or task.amount in OTHER_AIMED
-            require(aimed, "a choice of target needs its order's number as its `amount`")
+            require(aimed, "say which order needs the target, with `after`")
         ramming = task.decision == Decision.MEMBER and task.amount == Order.RAM
         ramming |= task.decision == Decision.TARGET and task.amount == Order.RAM_HAZARD
         if task.step == Step.RAM_HAZARD:
-            require(battle.flight.hazard != NOBODY, "a ram on the agenda needs its flight's hazard")
+            require(battle.flight.hazard != NOBODY, "say which hazard is rammed, with `after`")
         if ramming or task.decision == Decision.COURSE or task.step in (Step.FLY, Step.RAM):
-            require(battle.flight.ship != NOBODY, "a move on the agenda needs its `flight`")
+            require(battle.flight.ship != NOBODY, "say which move is under way, with `after`")

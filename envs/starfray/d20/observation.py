@@ -4,6 +4,7 @@ from math import sqrt
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import Mission, has_objectives, see_mission
 from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import ROOMY, Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, enemy_slots, number_in_side, side_slots
@@ -177,10 +178,13 @@ class View(Record):
     mine: list[Thing] = many(part(Thing), MINES_A_SIDE)  # the enemy's
     laid: list[Thing] = many(part(Thing), MINES_A_SIDE)  # this side's
     hazard: list[Hazard] = many(part(Hazard), MAX_HAZARDS)
+    objective: Mission = part(Mission)
 
 
 @rule
 def observe(battle: Battle, slot: int, view: View) -> None:
+    if has_objectives(battle):
+        see_mission(battle, slot, view.objective)
     ship = battle.ships[slot]
     _see_situation(battle, slot, view)
     if not ship.in_play:

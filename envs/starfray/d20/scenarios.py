@@ -6,12 +6,12 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from starfray.core.names import NOBODY
+from starfray.core.names import NOBODY, Combatant
 from starfray.core.state import MAX_ROUNDS, MAX_SHIPS
 from starfray.d20 import state
 from starfray.d20.notation.printed import insist
 from starfray.d20.state import HIT_POINTS_PER_DIE, MAX_BOARD, MAX_SPACE, Battle
-from starfray.d20.vocabulary import Ambusher, Goal
+from starfray.d20.vocabulary import Goal
 from starfray.d20.vocabulary.equipment import Obstacle, Size
 from starfray.files import specs
 from starfray.files.specs import Spec, Whole, by_name
@@ -70,7 +70,7 @@ class Scenario(specs.Scenario):
     starting_range: Whole = Field(
         12, ge=1, le=MAX_BOARD, description="Between the lines; one more if that centres them."
     )
-    ambusher: Annotated[Ambusher, by_name(Ambusher)] | None = Field(
+    ambusher: Annotated[Combatant, by_name(Combatant)] | None = Field(
         None, description="A side whose enemies must each make a check to be aware of it."
     )
     awareness_dc: Whole = Field(

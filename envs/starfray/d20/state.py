@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from starfray.core.names import NOBODY
+from starfray.core.names import NOBODY, Combatant
 from starfray.core.records import Record, flag, labels, many, named, number, part, slot
 from starfray.core.state import MAX_ROUNDS, BattleState, Design, Unit
 from starfray.d20.vocabulary import (
     Aid,
-    Ambusher,
     Condition,
     FullRound,
     Goal,
@@ -295,7 +294,7 @@ class Battle(BattleState):
     width: int = number(1, MAX_BOARD, default=1)
     height: int = number(1, MAX_BOARD, default=1)
     starting_range: int = number(1, MAX_BOARD, default=1)
-    ambusher: int = named(Ambusher, optional=True)
+    ambusher: int = named(Combatant, optional=True)
     awareness_dc: int = number(0, 40)
     surprise_round: bool = flag()
     attacked: list[bool] = many(flag(), 2)  # by each side, in this round

@@ -5,6 +5,7 @@ from starfray.d6 import vocabulary as words
 from starfray.d6.actions import Order
 from starfray.d6.downtime import long_run, repair
 from starfray.d6.rules import endings, flow, hidden, rounds
+from starfray.d6.rules.dice import WILD_AGAIN
 from starfray.d6.scenarios import HouseRules, Scenario
 from starfray.d6.ships import Ship, Weapon
 from starfray.d6.state import Battle
@@ -33,6 +34,7 @@ RULESET = Ruleset(
     obey=flow.obey,
     observe=observation.observe,
     strength=endings.strength,
+    standing=endings.standing,
     tactic=scripts.tactic,
     redraw_hidden=hidden.redraw_hidden,
     ship_spec=Ship,
@@ -42,6 +44,7 @@ RULESET = Ruleset(
     draw=drawing.draw,
     guide=guide.GUIDE,
     shorthand=shorthand.SHORTHAND,
+    further_die=WILD_AGAIN,
     show_dice=guide.show_dice,
     describe=guide.describe,
 )

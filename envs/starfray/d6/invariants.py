@@ -29,7 +29,7 @@ from starfray.d6.vocabulary import (
     Speed,
     Step,
 )
-from starfray.errors import require
+from starfray.errors import NO_SEQUEL, require
 
 
 def check(battle: Battle) -> None:
@@ -45,7 +45,7 @@ def check(battle: Battle) -> None:
         return
     waiting = waiting_tasks(battle)
     onward = sum(task.step in (Step.ROUND, Step.NEXT) for task in waiting)
-    require(onward == 1, "the agenda needs one `round` or `next` step")
+    require(onward == 1, NO_SEQUEL)
     beaten = 0 in (count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE))
     require(not beaten or battle.last_loss != NOBODY, "each side needs a ship in play")
     for task in waiting:
@@ -54,16 +54,16 @@ def check(battle: Battle) -> None:
 
 def _check_task(battle: Battle, task: Task) -> None:
     if task.step == Step.NEXT:
-        require(0 <= task.amount <= SLOTS * SEATS, "the next place is outside the pass")
+        require(0 <= task.amount <= SLOTS * SEATS, "no ship has that place in the order of play")
     if task.step in (Step.NEXT, Step.ROUND) or task.step == task.decision == NOBODY:
         return
-    require(task.ship != NOBODY, "a task on the agenda needs its ship")
+    require(task.ship != NOBODY, "say which ship is to decide or act")
     ship, attack = battle.ships[task.ship], battle.attack
     seated = task.decision in (Decision.DECLARE, Decision.ACT, Decision.PAY)
     seats = seat_count(ship) if seated else 1
-    require(0 <= task.detail < seats, "a task names a seat that its ship lacks")
+    require(0 <= task.detail < seats, "the ship that is to act has no such crew member")
     amounts = {Step.DODGE: len(Dodge), Step.SHIELDS: len(Cover)}.get(task.step, len(Skill))  # type: ignore[call-overload]
-    require(0 <= task.amount < amounts, "a task's amount is out of range")
+    require(0 <= task.amount < amounts, "that `amount` is no dodge, skill or choice of arcs")
     if task.decision in (Decision.LENGTH, Decision.FINAL_TURN):
         least, most = shortest_move(ship, ship.speed), full_move(ship, ship.speed)
         least = most if task.decision == Decision.LENGTH else least
@@ -76,9 +76,15 @@ def _check_task(battle: Battle, task: Task) -> None:
         Decision.SHARE,
     )
     if shooting or task.decision == Decision.DODGE:
-        require(NOBODY not in (attack.ship, attack.target, task.other), "an attack needs two ships")
+        require(
+            NOBODY not in (attack.ship, attack.target, task.other),
+            "say who is attacking whom, with `ask`",
+        )
         weapons = battle.ships[attack.ship].design.weapon_count
-        require((0 if shooting else -1) <= attack.weapon < weapons, "the attack needs a weapon")
+        require(
+            (0 if shooting else -1) <= attack.weapon < weapons,
+            "say which weapon is fired, with `ask`",
+        )
     if task.step == Step.SHOOT:
         left = ship.batteries[attack.weapon].ammunition
         require(left == UNLIMITED or attack.guns <= left, "the attack needs more ammunition")

@@ -5,6 +5,7 @@ from typing import Any
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import Mission, has_objectives, see_mission
 from starfray.core.outcomes import rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
@@ -208,10 +209,13 @@ class View(Record):
     enemy: list[Enemy] = many(part(Enemy), MAX_SHIPS)
     ally: list[Ally] = many(part(Ally), MAX_SHIPS - 1)
     zone: list[Hazard] = many(part(Hazard), MAX_ZONES)
+    objective: Mission = part(Mission)
 
 
 @rule
 def observe(battle: Battle, slot: int, view: View) -> None:
+    if has_objectives(battle):
+        see_mission(battle, slot, view.objective)
     ship = battle.ships[slot]
     _see_situation(battle, ship, view)
     if ship.in_play:

@@ -347,6 +347,8 @@ class Ending(Names):
     WITHDREW = "a side's last ship jumps out of the fight"
     ESCAPED = "red jumps to hyperspace"
     FINISHED = "a ship passes the last gate"
+    OBJECTIVE_MET = "the winner meets its objective"
+    OBJECTIVE_FAILED = "the loser fails in its objective"
 
 
 class Tactic(Names):

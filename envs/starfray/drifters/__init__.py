@@ -34,6 +34,7 @@ RULESET = Ruleset(
     obey=flow.obey,
     observe=observation.observe,
     strength=endings.strength,
+    standing=endings.standing,
     tactic=scripts.tactic,
     redraw_hidden=hidden.redraw_hidden,
     ship_spec=Ship,

@@ -8,7 +8,7 @@ from starfray.drifters.rules.systems import has_system
 from starfray.drifters.state import Battle
 from starfray.drifters.vocabulary import Post, System
 from starfray.drifters.vocabulary.agenda import Step
-from starfray.errors import require
+from starfray.errors import NO_SEQUEL, require
 
 
 def check(battle: Battle) -> None:
@@ -19,19 +19,24 @@ def check(battle: Battle) -> None:
         _check_links(battle, slot, name)
         _check_crew(battle, slot, name)
     ranks = [slot.successes for slot in battle.slots[: battle.slot_count]]
-    require(ranks == sorted(ranks, reverse=True), "the slots must run from the best roll down")
+    require(
+        ranks == sorted(ranks, reverse=True), "Initiative slots must run from the best roll down"
+    )
     for side in (Side.RED, Side.BLUE):
         ships = [ship for ship in battle.ships[: battle.first_slot[-1]] if ship.side == side]
         actors = sum(ship.has_slot + sum(one.has_slot for one in ship.crew) for ship in ships)
         slots = sum(slot.side == side for slot in battle.slots[: battle.slot_count])
-        require(slots == actors, f"{side.key} needs a slot for each ship or person that has one")
+        require(
+            slots == actors,
+            f"{side.key} needs an Initiative slot for each ship or person that has one",
+        )
         line = battle.lines[side]
         require(line.strength <= line.starting_strength, "a line is stronger than it began")
         playing = battle.ending != NOBODY or count_in_play(battle, side) > 0
         require(playing, "each side needs a ship in play")
     if battle.ending == NOBODY:
         waiting = waiting_tasks(battle)
-        require(any(task.step == Step.ROUND for task in waiting), "the agenda needs its next round")
+        require(any(task.step == Step.ROUND for task in waiting), NO_SEQUEL)
 
 
 def _check_condition(battle: Battle, slot: int, name: str) -> None:

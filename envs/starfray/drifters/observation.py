@@ -9,6 +9,7 @@ from typing import Any
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import Mission, has_objectives, see_mission
 from starfray.core.outcomes import rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import all_slots, ally_number, number_in_side, opposing
@@ -235,10 +236,13 @@ class View(Record):
     line_guns: list[float] = many(
         seen("A line ship's damage, when one is to be named.", 5, limits.MAX_DAMAGE), MAX_LINE
     )
+    objective: Mission = part(Mission)
 
 
 @rule
 def observe(battle: Battle, slot: int, view: View) -> None:
+    if has_objectives(battle):
+        see_mission(battle, slot, view.objective)
     ship, turn = battle.ships[slot], battle.turn
     declaring = turn.ship == slot and not turn.resolving
     pose = turn.pose if declaring else ship.pose

@@ -18,8 +18,9 @@ from pydantic import (
     model_validator,
 )
 
-from starfray.core.names import Names
-from starfray.core.state import MAX_ROUNDS, MAX_SHIPS, NAME_BYTES
+from starfray.core.names import Combatant, Names, tidy_key
+from starfray.core.objectives import whose_ship
+from starfray.core.state import MAX_ROUNDS, MAX_SHIPS, NAME_BYTES, Purpose
 from starfray.errors import CONTROLS, StarfrayError, unknown
 from starfray.files.blocks import place_in
 from starfray.files.notation import as_key, find_name, whole
@@ -235,6 +236,34 @@ class HouseRules(Spec):
             setattr(battle if key == "round_limit" else battle.rules, key, value)
 
 
+class Objective(Spec):
+    kind: Annotated[Purpose, by_name(Purpose)]
+    ship: Annotated[str, AfterValidator(tidy_key)] | None = Field(
+        None, description="Its id, such as `red_0`. Left out, its side's first."
+    )
+    rounds: Whole | None = Field(
+        None, ge=1, le=MAX_ROUNDS, description="To hold out for, or to do it in."
+    )
+    from_round: Whole = Field(
+        1, ge=1, le=MAX_ROUNDS, description="The first in which the ship may get away."
+    )
+
+    def berth(self, side: Combatant, count: int = MAX_SHIPS) -> int:
+        """The number of its ship, on a side of so many."""
+        owner = Combatant.at(whose_ship(self.kind, side)).key
+        ids = [] if self.kind == Purpose.SURVIVE else [f"{owner}_{n}" for n in range(count)]
+        if self.ship not in (None, *ids):
+            choice = f"name {' or '.join(ids)}" if ids else "name no ship"
+            raise StarfrayError(f"{side.key}'s objective `{self.kind.key}` must {choice}.")
+        return ids.index(self.ship) if self.ship else 0
+
+    @model_validator(mode="after")
+    def _leaves_time(self) -> Self:
+        if self.from_round > (self.rounds or MAX_ROUNDS if self.kind == Purpose.ESCAPE else 1):
+            raise ValueError("from_round is for an escape, and must lie within its rounds")
+        return self
+
+
 class Scenario(Spec):
     """A scenario file. A ruleset's subclass adds its terms.
 
@@ -248,12 +277,19 @@ class Scenario(Spec):
     neutral: Berths = Field([], description="Ships of neither side, where the ruleset has them.")
     mirror: bool = Field(False, description="Blue flies whatever red has drawn.")
     rules: dict[str, Any] = Field({}, description="House rules.")
+    objectives: dict[Annotated[Combatant, by_name(Combatant)], Objective] = Field(
+        {}, description="For `red`, `blue` or both: see [missions](../table.md#missions)."
+    )
 
     @property
     def even(self) -> bool:
         """Whether the two sides have the same task and draw from the same ships."""
-        return self.mirror or self.red == self.blue
+        return not self.objectives and (self.mirror or self.red == self.blue)
 
     def write(self, battle: Any) -> None:
         """Put the terms into a battle that has no ships yet."""
         battle.scenario = self.name.encode()
+        for side, given in self.objectives.items():
+            objective = battle.objectives[side]
+            objective.kind, objective.berth = given.kind, given.berth(side)
+            objective.rounds, objective.from_round = given.rounds or 0, given.from_round

@@ -110,7 +110,7 @@ def paint(
     pitch = min((HEIGHT - TOP - 6) / max(len(shown), 1), 130)
     for row, slot in enumerate(shown):
         box = SHEETS_LEFT + 6, TOP + 6 + row * pitch, WIDTH - 6, TOP + 2 + (row + 1) * pitch
-        _draw_sheet(battle, frame, slot, ruleset.guide.sheet(battle, slot, viewer), box)
+        _draw_sheet(battle, frame, slot, ruleset.guide.whole_sheet(battle, slot, viewer), box)
     Painter(image).paint(frame.shapes)
     return np.array(image.reduce(FINE))
 

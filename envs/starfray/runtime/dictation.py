@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -70,7 +70,8 @@ def check_faces(ruleset: Ruleset, battle: Any, entries: np.ndarray, faces: Seque
     for entry, dice in grouped(entries.tolist()):
         for index, die in enumerate(dice):
             if used == len(faces):
-                sides = [die.sides for die in dice[index:]]
+                certain = takewhile(lambda die: die.kind != ruleset.further_die, dice[index:])
+                sides = [each.sides for each in certain] or [die.sides]
                 wanted = " and ".join(f"{n}d{size}" for size, n in Counter(sides).items())
                 raise DiceNeeded(Narrator(ruleset, battle).purpose(entry), sides, wanted)
             if faces[used] > die.sides:

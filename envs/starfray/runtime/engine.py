@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from numbers import Real
@@ -234,8 +235,9 @@ class Engine:
     def ships_in_play(self) -> np.ndarray:
         return self._battles["ships"]["in_play"].sum(axis=1)
 
-    def withhold(self, forbidden: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """Take a mask of actions off offer at these rows' decisions, and say in which rows it did.
+    @contextmanager
+    def withholding(self, forbidden: np.ndarray, rows: np.ndarray) -> Iterator[None]:
+        """Take a mask of actions off offer at these rows' decisions, for a while.
 
         They stay where the only other course is to give up. A tactic that still insists on one
         takes the safe action.
@@ -243,10 +245,15 @@ class Engine:
         rows = rows[(self.mask[rows] & forbidden).any(axis=1)]
         rows = rows[(self.mask[rows] & ~forbidden & ~self.giving_up(rows)).any(axis=1)]
         bits = np.pad(forbidden, (0, MAX_ACTIONS - len(forbidden)))
-        self._battles["legal"]["words"][rows] &= ~np.packbits(bits, bitorder="little").view("<i8")
+        words = self._battles["legal"]["words"]
+        offers, masks = words[rows], self.mask[rows]
+        words[rows] &= ~np.packbits(bits, bitorder="little").view("<i8")
         self.mask[rows] &= ~forbidden
-        self._status["withheld"][rows], self._status["drawn"][rows] = True, NOBODY
-        return rows
+        self._battles["withheld"][rows], self._status["drawn"][rows] = True, NOBODY
+        try:
+            yield
+        finally:
+            words[rows], self.mask[rows], self._battles["withheld"][rows] = offers, masks, False
 
     def peek(self, slot: int) -> np.ndarray:
         """A lone row as the ship in this slot sees it."""

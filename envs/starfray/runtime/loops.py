@@ -66,7 +66,6 @@ class Status(Record):
     done: bool = flag()
     restarts: bool = flag()  # by itself, when its battle ends
     waiting: bool = flag()  # for the caller to decide
-    withheld: bool = flag()  # some legal actions are off offer at this decision
     command: int = number(0, 127)
     pilot: list[int] = many(number(0, 127), 2)  # each side's
     asked: int = number(0, 127)  # the pilot that CHOOSE asks
@@ -167,7 +166,7 @@ def _play_row(rows: Rows, plan: Plan, row: int) -> None:
     battle, status = rows.battles[row], rows.status[row]
     status.reward[Side.RED] = status.reward[Side.BLUE] = 0.0
     status.decisions = 0
-    status.done = status.withheld = False
+    status.done = False
     status.viewer = _step(battle, status, plan, rows.actions[row])
 
 
@@ -253,7 +252,7 @@ def _choose(battle: BattleState, status: Status, pilot: int) -> int:
     action = hooks.tactic(battle, pilot - Pilot.SCRIPTED, status.randomness)
     if is_legal(battle, action):
         return action
-    if not status.withheld:
+    if not battle.withheld:
         raise RuntimeError("A scripted tactic chose an illegal action.")
     return safe_action(battle)
 

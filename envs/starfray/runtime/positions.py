@@ -13,6 +13,7 @@ from starfray import registry
 from starfray.core import hooks, resolver
 from starfray.core.agenda import stack_in_order, take_next, waiting_tasks
 from starfray.core.names import NOBODY, SIDES, Side, tidy_key
+from starfray.core.orders import is_legal
 from starfray.core.outcomes import is_over
 from starfray.core.sides import all_slots, flagship, ship_id
 from starfray.core.state import AGENDA_DEPTH, Task
@@ -21,6 +22,7 @@ from starfray.errors import StarfrayError, unknown, within
 from starfray.files.reading import check_format, is_path
 from starfray.guide import Shorthand
 from starfray.jit.machine import copy_record, reset
+from starfray.runtime.asking import Asked
 from starfray.runtime.codec import Codec, as_table
 from starfray.runtime.dictation import RECORDER, check_faces, read_faces
 from starfray.runtime.seeds import seed_for
@@ -29,7 +31,9 @@ from starfray.runtime.setups import Setup, design_of
 FORMAT = 1
 MAX_REVISION = 1_000_000
 OWN_KEYS = ("format", "environment", "revision", "ships", "agenda")
-SHORTHAND = ("to_act", "range")  # unless a ruleset has a field of that name
+SHORTHAND = ("to_act", "range", "ask", "after")  # unless a ruleset has a field of that name
+MOST_ORDERS = 64  # in `after`
+LOTS = seed_for(0, "position")  # from which all that a position leaves out is drawn
 
 
 def write(ruleset: Ruleset, battle: Any, known: Mapping[str, Any] = {}) -> dict[str, Any]:
@@ -93,10 +97,15 @@ def playable() -> Iterator[None]:
     except StarfrayError:
         raise
     except (LookupError, ArithmeticError, RuntimeError, ValueError) as error:
-        raise StarfrayError(f"The rules cannot play on from this position: {error}") from error
+        raise StarfrayError(
+            "The rules cannot play on from this position: its parts do not fit together. Leave out "
+            "what was edited by hand, or say whose move it is with `to_act` or `ask`."
+        ) from error
 
 
-def read(position: Any, dice: Iterable[int] | None) -> tuple[Ruleset, Any, np.ndarray]:
+def read(
+    position: Any, dice: Iterable[int] | None, seed: int | None
+) -> tuple[Ruleset, Any, np.ndarray]:
     """A position's ruleset, its record at the next decision, and the events on the way there.
 
     All of it runs as plain Python, so that compiled code never meets an unchecked record.
@@ -105,15 +114,35 @@ def read(position: Any, dice: Iterable[int] | None) -> tuple[Ruleset, Any, np.nd
     ruleset = ruleset_of(given, "position", FORMAT)
     faces = [] if dice is None else read_faces(dice)
     with playable():
-        battle = _build(ruleset, given)
+        battle, asked = _build(ruleset, given, seed)
         ruleset.verify(battle)
         with RECORDER.attached_to(battle, faces):
             resolver.settle(battle, NOBODY)
+            if asked:
+                decision = ruleset.decisions.named(asked.moment.decision or asked.key)
+                asked.insist((battle.task.decision, battle.task.ship) == (decision, asked.ship))
+            if "after" not in ruleset.battle.schema:
+                _give_orders(ruleset, battle, given.get("after", []), dice is not None)
         hooks.observe(battle, max(battle.task.ship, 0), ruleset.view())
     events = RECORDER.recorded()
     if dice is not None:
         check_faces(ruleset, battle, events, faces)
     return ruleset, battle, events
+
+
+def _give_orders(ruleset: Ruleset, battle: Any, orders: Any, dictated: bool) -> None:
+    if not isinstance(orders, list) or len(orders) > MOST_ORDERS:
+        raise StarfrayError(f"position.after must be a list of at most {MOST_ORDERS} orders.")
+    for index, order in enumerate(orders):
+        if dictated and RECORDER.table.sides_wanted:
+            return  # what is legal next may depend on the dice that are still wanted
+        legal = [a.name for number, a in enumerate(ruleset.actions) if is_legal(battle, number)]
+        if tidy_key(str(order)) not in legal:
+            raise StarfrayError(
+                f"position.after.{index}: {order!r:.80} is no legal order there. Legal: "
+                f"{', '.join(legal) or 'none'}."
+            )
+        resolver.settle(battle, ruleset.action(order))
 
 
 def stills(position: Any, edits: Iterable[Any]) -> Iterator[Any]:
@@ -124,7 +153,7 @@ def stills(position: Any, edits: Iterable[Any]) -> Iterator[Any]:
     given = as_table(position, "position")
     ruleset = ruleset_of(given, "position", FORMAT)
     with playable():
-        battle = _build(ruleset, given)
+        battle = _build(ruleset, given, 0)[0]
     codec = Codec(ruleset, [ship_id(battle, slot) for slot in all_slots(battle)])
     _face_next_task(battle)
     yield battle
@@ -146,7 +175,7 @@ def _face_next_task(battle: Any) -> None:
         take_next(battle)
 
 
-def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
+def _build(ruleset: Ruleset, given: dict[str, Any], seed: int | None) -> tuple[Any, Asked | None]:
     """The scenario's opening with these ships, and then whatever else the position sets."""
     ships = as_table(given.get("ships"), "position.ships")
     ids, shorthand = _ship_ids(ruleset, ships), ruleset.shorthand
@@ -154,32 +183,60 @@ def _build(ruleset: Ruleset, given: dict[str, Any]) -> Any:
     states = [_ship_table(ships[key], key) for key in ids]
     short = {k: given[k] for k in SHORTHAND if k in given and k not in ruleset.battle.schema}
     rest = {k: v for k, v in given.items() if k not in OWN_KEYS and k not in short}
-    if "to_act" in short:
+    under_way = "to_act" in short or "ask" in short or _has_no_steps(given.get("agenda"))
+    if under_way:
         rest = {"round": 1, **shorthand.under_way, **rest}
         states = [{**shorthand.ship_under_way, **state} for state in states]
     scenario = tidy_key(str(rest.get("scenario", "duel")))
     battle = _opening(ruleset, scenario if scenario in ruleset.scenarios else "duel")
-    battle.dice = seed_for(None)
     codec.read_record(battle, rest, "position")
     if "range" in short:
         rest = _with_range(codec, shorthand, battle, rest, short["range"])
     for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
         _enlist(ruleset, codec, battle, slot, key, state)
     # Preparing may depend on the terms and may overwrite them, so they are read on both sides.
+    battle.dice = battle.lots = LOTS
     resolver.prepare(battle)
+    battle.dice = seed_for(seed)
     codec.read_record(battle, rest, "position")
     if "range" in short:
         shorthand.keep_range(battle)
     for slot, (key, state) in enumerate(zip(ids, states, strict=True)):
         codec.read_record(battle.ships[slot], state, f"position.ships.{key}")
-    if "to_act" in short or "agenda" in given:
+    if under_way or "agenda" in given:
         battle.agenda_size = 0
-    if "to_act" in short:
-        _give_turn(codec, shorthand, battle, short["to_act"])
+    asked = Asked(short["ask"], shorthand.moments, battle, ids) if "ask" in short else None
+    if asked:
+        _stage(codec, shorthand, battle, asked, short.get("to_act"))
+    elif under_way:
+        _give_turn(codec, shorthand, battle, short.get("to_act") or _opposite(given["agenda"]))
     _read_agenda(codec, battle, given.get("agenda", []))
     if ruleset.upgrade and revision_of(given) < ruleset.revision:
         ruleset.upgrade(battle, revision_of(given))
-    return battle
+    return battle, asked
+
+
+def _has_no_steps(agenda: Any) -> bool:
+    """Whether it gives decisions, and leaves what comes after them unsaid."""
+    tasks = agenda if isinstance(agenda, list) else []
+    return bool(tasks) and not any(as_table(task, "position.agenda").get("step") for task in tasks)
+
+
+def _opposite(agenda: Any) -> str:
+    """The side whose turn a decision out of turn would fall in."""
+    deciding = tidy_key(str(as_table(agenda[0], "position.agenda").get("ship")))
+    return "red" if deciding.startswith("blue") else "blue"
+
+
+def _stage(codec: Codec, shorthand: Shorthand, battle: Any, asked: Asked, to_act: Any) -> None:
+    if asked.whose_turn() != NOBODY:
+        _give_turn(codec, shorthand, battle, to_act or codec.ship_ids[asked.whose_turn()])
+    elif to_act:
+        raise StarfrayError(f"position.to_act: `{asked.key}` comes between turns, so leave it out.")
+    waiting = battle.agenda_size
+    asked.moment.stage(battle, asked)
+    stack_in_order(battle, waiting)
+    reset(battle.task)
 
 
 def _opening(ruleset: Ruleset, scenario: str) -> Any:
@@ -225,7 +282,7 @@ def _give_turn(codec: Codec, shorthand: Shorthand, battle: Any, named: Any) -> N
     if battle.ships[slot].side == Side.NEUTRAL or not battle.ships[slot].in_play:
         raise StarfrayError(f"position.to_act: {key} is not in the fight.")
     if shorthand.give_turn is None:
-        raise StarfrayError("position.to_act: this ruleset needs an agenda in its place.")
+        raise StarfrayError("position.to_act: this ruleset does not take it.")
     shorthand.give_turn(battle, slot)
     stack_in_order(battle, 0)
     reset(battle.task)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from starfray.core.names import Side, tidy_key
+from starfray.core.objectives import whose_ship
 from starfray.core.records import as_array
 from starfray.core.resolver import Fleet, Plan
 from starfray.core.state import MAX_SHIPS
@@ -44,6 +45,10 @@ class Setup:
         if not (reds and blues):
             raise StarfrayError("Each side needs at least one ship.")
         self.fleets = [reds, reds if self.mirror else blues, self._fleet(found.neutral, beside)]
+        if found.objectives and not ruleset.has_objectives:
+            raise StarfrayError(f"{ruleset.name} has no objectives.")
+        for side, objective in found.objectives.items():
+            objective.berth(side, len(self.fleets[whose_ship(objective.kind, side)]))
 
     def _house_rules(self, given: Mapping[str, Any] | HouseRules | None) -> HouseRules:
         spec = self.ruleset.house_rules

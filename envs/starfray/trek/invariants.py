@@ -3,7 +3,7 @@
 from starfray.core.agenda import waiting_tasks
 from starfray.core.names import NOBODY, Side
 from starfray.core.sides import all_slots, count_in_play, ship_id, side_size
-from starfray.errors import require
+from starfray.errors import NO_SEQUEL, require
 from starfray.trek.rules.damage import total
 from starfray.trek.state import Battle
 from starfray.trek.vocabulary import Ability, Decision, Feature, Goal, Step
@@ -20,9 +20,11 @@ def check(battle: Battle) -> None:
         order = sorted(ship.initiative for ship in battle.ships[: battle.first_slot[Side.NEUTRAL]])
         require(order == list(range(len(order))), "initiative must number the ships from 0")
     if battle.ending == NOBODY:
-        require(any(task.step == Step.ROUND for task in waiting), "the agenda needs its next round")
+        require(any(task.step == Step.ROUND for task in waiting), NO_SEQUEL)
         beaten = 0 in (count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE))
-        mid_action = any(task.step == Step.RESUME for task in waiting)
+        mid_action = (
+            any(task.step == Step.RESUME for task in waiting) and battle.last_loss != NOBODY
+        )
         require(mid_action or not beaten, "each side needs a ship in play")
     for task in waiting:
         if task.decision == Decision.DIVIDE:

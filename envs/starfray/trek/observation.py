@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import Mission, has_objectives, see_mission
 from starfray.core.outcomes import lead, rounds_left
 from starfray.core.records import Record, many, part, seen
 from starfray.core.sides import ally_number, enemy_slots, number_in_side, side_slots
@@ -105,10 +106,13 @@ class View(Record):
     enemy: list[Contact] = many(part(Contact), MAX_SHIPS)
     ally: list[Contact] = many(part(Contact), MAX_SHIPS - 1)
     neutral: list[Wreck] = many(part(Wreck), 1)
+    objective: Mission = part(Mission)
 
 
 @rule
 def observe(battle: Battle, ship: int, view: View) -> None:
+    if has_objectives(battle):
+        see_mission(battle, ship, view.objective)
     ahead = forward(battle, ship)
     _see_situation(battle, ship, view)
     _see_own(battle, ship, ahead, view.own)

@@ -189,6 +189,8 @@ class Ending(Names):
     ESCAPED = "red gets away"
     RESCUED = "the survivors are saved"
     WRECK_LOST = "the wreck is destroyed"
+    OBJECTIVE_MET = "the winner meets its objective"
+    OBJECTIVE_FAILED = "the loser fails in its objective"
 
 
 class Tactic(Names):

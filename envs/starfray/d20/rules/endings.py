@@ -1,5 +1,6 @@
 """How a d20 battle ends."""
 
+from starfray.core import objectives
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
@@ -12,6 +13,7 @@ from starfray.core.outcomes import (
     leader,
 )
 from starfray.core.sides import fill, side_slots
+from starfray.core.state import Standing
 from starfray.d20.rules.crew import in_fight
 from starfray.d20.state import BREAKING_OFF, Battle
 from starfray.d20.vocabulary import Ending, Event, Goal
@@ -44,6 +46,14 @@ def fights_on(battle: Battle, side: int) -> bool:
 
 
 @rule
+def standing(battle: Battle, slot: int) -> int:
+    ship = battle.ships[slot]
+    if not in_fight(ship):
+        return Standing.LOST
+    return Standing.DISABLED if ship.hit_points[0] <= 0 else Standing.FIGHTING
+
+
+@rule
 def has_ended(battle: Battle) -> bool:
     """End the battle if it has been decided. If it goes on, no one is left to blame."""
     red, blue = fights_on(battle, Side.RED), fights_on(battle, Side.BLUE)
@@ -55,6 +65,8 @@ def has_ended(battle: Battle) -> bool:
             finish(battle, Side.BLUE, Ending.CONVOY_LOST)
         elif convoy.x + convoy.space == battle.width:
             finish(battle, Side.RED, Ending.CONVOY_THROUGH)
+    if (red or blue) and objectives.has_objectives(battle):
+        objectives.judge(battle, battle.culprit, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED)
     cause = Ending.SHOT_DOWN if battle.last_loss == NOBODY else battle.last_loss
     finish_if_beaten(battle, red, blue, cause, cause == Ending.WITHDREW)
     if not is_over(battle):
@@ -74,7 +86,7 @@ def breaks_off(battle: Battle) -> bool:
 
     Otherwise running, or total defense and repairs, could keep a beaten ship alive for ever.
     """
-    if battle.goal == Goal.FIGHT:
+    if battle.goal == Goal.FIGHT and not objectives.has_objectives(battle):
         battle.pressure += battle.attacked[Side.RED] - battle.attacked[Side.BLUE]
     fill(battle.attacked, False)
     if abs(battle.pressure) >= BREAKING_OFF:
@@ -92,6 +104,7 @@ def _less_battered(battle: Battle) -> int:
 
 @rule
 def run_out_of_time(battle: Battle) -> None:
+    objectives.judge_at_limit(battle, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED)
     winner = Side.BLUE if battle.goal == Goal.CONVOY else leader(battle)
     if winner == NOBODY:
         winner = _less_battered(battle)

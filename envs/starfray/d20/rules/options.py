@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.objectives import must_get_away
 from starfray.core.orders import offer, offer_giving_up
 from starfray.core.sides import side_slots
 from starfray.d20.actions import AIDS, APPROACHES, SHOTS, SIGNALS, Order
@@ -89,7 +90,7 @@ def _is_able(ship: Ship, kind: int) -> bool:
 
 @rule
 def _offer_full_round(battle: Battle, kind: int, first: int) -> None:
-    if kind == FullRound.JUMP:
+    if kind == FullRound.JUMP and not must_get_away(battle, battle.task.ship):
         offer_giving_up(battle, first + kind)
     else:
         offer(battle, first + kind)

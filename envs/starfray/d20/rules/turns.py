@@ -242,7 +242,7 @@ def jump(battle: Battle, slot: int) -> None:
         emit(battle, Event.JUMPS, slot)
         blame(battle, slot)
         take_out(battle, slot)
-        battle.last_loss = Ending.WITHDREW
+        battle.last_loss, battle.ships[slot].left = Ending.WITHDREW, True
         trip_mines(battle)
 
 

@@ -3,6 +3,7 @@
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import is_named
 from starfray.core.orders import offer
 from starfray.core.sides import all_slots, fill, side_slots
 from starfray.d20.actions import Order
@@ -105,9 +106,15 @@ def is_convoy(battle: Battle, slot: int) -> bool:
 
 
 @rule
+def is_at_stake(battle: Battle, slot: int) -> bool:
+    """Whether the battle turns on this very ship."""
+    return is_convoy(battle, slot) or is_named(battle, slot)
+
+
+@rule
 def _fit_for_a_wing(battle: Battle, slot: int) -> bool:
     ship = battle.ships[slot]
-    if not ship.in_play or ship.design.type != Type.ULTRALIGHT or is_convoy(battle, slot):
+    if not ship.in_play or ship.design.type != Type.ULTRALIGHT or is_at_stake(battle, slot):
         return False
     whole = ship.hit_points[0] > 0 and not ship.scarred and not ship.sails_wrecked
     return whole and ship.holders == 0 and not is_holding(ship)

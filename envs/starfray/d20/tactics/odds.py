@@ -18,7 +18,7 @@ from starfray.d20.rules.weapons import (
     loaded_guns,
     weapon_bonus,
 )
-from starfray.d20.rules.wings import is_convoy
+from starfray.d20.rules.wings import is_at_stake
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision
 from starfray.d20.vocabulary.equipment import System
@@ -59,7 +59,7 @@ def volley_worth(battle: Battle, slot: int, other: int, apart: int) -> float:
 
 @rule
 def quarry(battle: Battle, slot: int) -> int:
-    """The enemy on offer that will be quickest to finish; for its hunters, the convoy."""
+    """The enemy on offer that will be quickest to finish; or the one that is at stake."""
     ship, task = battle.ships[slot], battle.task
     best, most = battle.first_slot[opposing(ship.side)], -1.0
     if len(enemy_slots(battle, slot)) == 1:
@@ -70,7 +70,7 @@ def quarry(battle: Battle, slot: int) -> int:
         offered = not choosing or is_legal(battle, Order.TARGET + number_in_side(battle, other))
         if not (offered and in_fight(target)):
             continue
-        if is_convoy(battle, other):
+        if is_at_stake(battle, other):
             return other
         apart = known_range(battle, slot, other)
         worth = (1 + volley_worth(battle, slot, other, apart)) / (target.hit_points[0] + 200)

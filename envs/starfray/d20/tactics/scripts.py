@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.objectives import must_get_away, plays_safe
 from starfray.core.orders import count_legal, is_legal, safe_action
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d20.actions import Order
@@ -112,7 +113,7 @@ def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
     chance = odds.chance_to_ram(ship, defense(battle, other))
     harm, cost = odds.mean_collision(target, ship), odds.mean_collision(ship, target)
     toll = odds.point_defense_toll(target, ship, defense(battle, slot))
-    if chance == 0 or harm == 0 or ship.carrier != NOBODY:
+    if chance == 0 or harm == 0 or ship.carrier != NOBODY or plays_safe(battle, slot):
         return False
     rams = target.hit_points[0] // harm + 1
     return rams * (cost + toll / chance) + cost // 4 < ship.hit_points[0]
@@ -169,6 +170,16 @@ def _run_for_the_edge(battle: Battle, slot: int, other: int) -> int:
     if wish == NOBODY:
         wish = _best_shot(battle, slot, other)
     return _either(battle, Order.MOVE, Order.DAMAGE_CONTROL) if wish == NOBODY else wish
+
+
+@rule
+def _look_after_itself(battle: Battle, slot: int) -> int:
+    if must_get_away(battle, slot) and _either(battle, Order.ESCAPE, Order.JUMP) != NOBODY:
+        return _either(battle, Order.ESCAPE, Order.JUMP)
+    wish = _either(battle, Order.TOTAL_DEFENSE)
+    if wish == NOBODY and not is_threatened(battle, slot):
+        wish = _either(battle, Order.OPEN)
+    return wish
 
 
 @rule
@@ -233,6 +244,8 @@ def _next_action(battle: Battle, style: int, slot: int) -> int:
     wish = _housekeeping(battle, ship)
     if wish == NOBODY and is_convoy(battle, slot):
         return _run_for_the_edge(battle, slot, other)
+    if wish == NOBODY and plays_safe(battle, slot):
+        wish = _look_after_itself(battle, slot)
     if wish == NOBODY and ship.hit_points[0] == 0:
         return _either(battle, Order.DAMAGE_CONTROL)
     if wish == NOBODY and ship.turn.attack_left:

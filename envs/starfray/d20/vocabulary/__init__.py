@@ -78,11 +78,6 @@ class Goal(Names):
     CONVOY = "red's first ship must reach the far edge"
 
 
-class Ambusher(Names):
-    RED = "red"
-    BLUE = "blue"
-
-
 class Station(Names):
     CAPTAIN = "Captain"
     PILOT = "Pilot"
@@ -249,6 +244,8 @@ class Ending(Names):
     CONVOY_THROUGH = "the convoy reaches the far edge"
     CONVOY_LOST = "the convoy is lost"
     BROKE_OFF = "a side has stopped fighting, and forfeits"
+    OBJECTIVE_MET = "the winner meets its objective"
+    OBJECTIVE_FAILED = "the loser fails in its objective"
 
 
 class Tactic(Names):

@@ -77,17 +77,20 @@ def size_advantage(scale: int, other: int) -> int:
 
 @rule
 def pick_difficulty_numbers(battle: Battle) -> None:
-    """The gamemaster's pick from each band, where the scenario has not made it."""
+    """The gamemaster's pick from each band, where the scenario has not made it.
+
+    None is drawn for a position that leaves them out, which must be the same at each loading.
+    """
     for level in range(LEVELS):
         low, high = BAND_LOW[level], BAND_HIGH[level]
         if battle.difficulty[level] != 0:
             continue
-        if battle.rules.difficulty_numbers == Numbers.DRAWN:
-            battle.difficulty[level] = low + draw(battle, high - low + 1)
-        elif battle.rules.difficulty_numbers == Numbers.MIDDLE:
+        if battle.rules.difficulty_numbers == Numbers.TOP:
+            battle.difficulty[level] = high
+        elif battle.rules.difficulty_numbers == Numbers.MIDDLE or battle.lots:
             battle.difficulty[level] = (low + high) // 2
         else:
-            battle.difficulty[level] = high
+            battle.difficulty[level] = low + draw(battle, high - low + 1)
 
 
 @rule

@@ -1,5 +1,6 @@
 """How ships leave a D6 battle, and how it ends."""
 
+from starfray.core import objectives
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
@@ -11,9 +12,10 @@ from starfray.core.outcomes import (
     is_over,
 )
 from starfray.core.sides import all_slots, count_in_play, opposing, side_slots
+from starfray.core.state import Standing
 from starfray.d6.rules.contacts import is_hidden, shows_weapons
 from starfray.d6.rules.geometry import distance
-from starfray.d6.rules.systems import is_armed, is_doomed
+from starfray.d6.rules.systems import is_adrift, is_armed, is_doomed
 from starfray.d6.rules.terrain import gate_count
 from starfray.d6.state import MAX_FIELD, Battle, Ship
 from starfray.d6.vocabulary import Ending, Event, Goal, Speed
@@ -68,8 +70,20 @@ def take_out(battle: Battle, slot: int, how: int) -> None:
 
 
 @rule
+def standing(battle: Battle, slot: int) -> int:
+    """A ship is disabled once it is dead in space. A station never had drives to lose."""
+    ship = battle.ships[slot]
+    if not ship.in_play:
+        return Standing.LOST
+    return Standing.DISABLED if is_adrift(ship) and ship.design.space else Standing.FIGHTING
+
+
+@rule
 def check_for_end(battle: Battle, causer: int = NOBODY) -> None:
     """`causer` is the ship whose collision, if any, brought about the latest losses."""
+    if objectives.has_objectives(battle):
+        culprit = NOBODY if causer == NOBODY else battle.ships[causer].side
+        objectives.judge(battle, culprit, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED)
     red, blue = count_in_play(battle, Side.RED), count_in_play(battle, Side.BLUE)
     if is_over(battle) or (red > 0 and blue > 0):
         return
@@ -135,6 +149,9 @@ def _decide_fight(battle: Battle) -> None:
 
 @rule
 def decide_at_limit(battle: Battle) -> None:
+    objectives.judge_at_limit(battle, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED)
+    if is_over(battle):
+        return
     if battle.goal == Goal.FIGHT:
         _decide_fight(battle)
     elif battle.goal == Goal.ESCAPE:

@@ -112,6 +112,7 @@ def try_jump(battle: Battle, slot: int) -> None:
     else:
         emit(battle, Event.JUMPS, slot)
         take_out(battle, slot, Ending.WITHDREW)
+        ship.left = True
         if is_running(battle, ship):
             finish(battle, ship.side, Ending.ESCAPED)
 

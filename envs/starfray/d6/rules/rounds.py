@@ -4,6 +4,7 @@ from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import has_objectives, is_runner
 from starfray.core.orders import offer
 from starfray.core.outcomes import begin_round, is_over, out_of_rounds
 from starfray.core.sides import all_slots, ally_number, fill, flagship, opposing, side_slots
@@ -51,7 +52,8 @@ def make_ready(battle: Battle, slot: int) -> None:
     ship.speed = min(battle.starting_speed, best_speed(ship))
     ship.covered = full_move(ship, ship.speed)
     ship.contact = Contact.UNDETECTED if battle.rules.sensors else Contact.IDENTIFIED
-    ship.plotting = int(battle.goal == Goal.ESCAPE and ship.side == Side.RED)
+    red_runs = battle.goal == Goal.ESCAPE and ship.side == Side.RED
+    ship.plotting = int(red_runs or is_runner(battle, slot))
     load_weapons(ship)
 
 
@@ -189,7 +191,7 @@ def call_on(battle: Battle, slot: int, other: int) -> None:
 @rule
 def next_turn(battle: Battle, start: int) -> None:
     """Go on from place `start` in the pass, which has SEATS places for each ship in the order."""
-    if battle.last_loss != NOBODY:
+    if battle.last_loss != NOBODY or has_objectives(battle):
         check_for_end(battle)
     if is_over(battle):
         return

@@ -3,6 +3,7 @@
 from starfray.core.agenda import ask
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.objectives import must_wait
 from starfray.core.orders import offer
 from starfray.core.sides import enemy, enemy_slots
 from starfray.core.state import MAX_SHIPS
@@ -127,7 +128,7 @@ def most_actions(battle: Battle, slot: int, seat: int) -> int:
         return 0
     if seat == seat_for(ship, Station.SENSORS):
         most += sensors.wants_to_sense(battle, slot)
-    if seat == seat_for(ship, Station.NAVIGATOR):
+    if seat == seat_for(ship, Station.NAVIGATOR) and not must_wait(battle, slot):
         most += _may_jump_this_round(battle, ship)
     if battle.ceasefire or Station.PILOT < seat < Station.GUNNER:
         return most
@@ -204,7 +205,8 @@ def offer_actions(battle: Battle, slot: int, seat: int, going_on: bool) -> None:
         gunnery.offer_shots(battle, slot, seat)
     if seat == seat_for(ship, Station.SENSORS) and sensors.wants_to_sense(battle, slot):
         sensors.offer_sensor_modes(battle, slot)
-    if seat == seat_for(ship, Station.NAVIGATOR) and hyperspace.can_jump(battle, ship):
+    navigating = seat == seat_for(ship, Station.NAVIGATOR) and not must_wait(battle, slot)
+    if navigating and hyperspace.can_jump(battle, ship):
         offer(battle, Order.JUMP)
 
 

@@ -4,6 +4,7 @@ import math
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import has_objectives, is_named, must_get_away, plays_safe
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.d6.actions import Order
 from starfray.d6.rules.contacts import is_tracked
@@ -38,6 +39,8 @@ PATIENCE = (1.1, 0.0, 0.0, 0.0)  # its dislike of spending the pilot's action un
 BEAT_X = (0.0, 0.3, 0.35, -0.35, -0.35, 0.35)
 BEAT_Y = (0.0, 0.1, 0.3, 0.3, -0.3, -0.3)
 ROUNDS_A_LEG = 5
+NAMED_NEARNESS = 200  # units, for a ship that an objective names
+ROUNDS_TO_RUN = 4  # for any longer the field is too small, and a ship does better to fight
 CRAMPED = 0.5  # the cost of being stopped by the field's edge
 
 WORST = -1e9
@@ -51,9 +54,22 @@ def quarry(battle: Battle, slot: int) -> int:
         there = battle.ships[other]
         cost = range_to(ship, there) - 3 * there.condition
         cost += 40 * (there.design.scale != ship.design.scale)
+        cost -= NAMED_NEARNESS * is_named(battle, other)
         if is_tracked(there) and cost < least:
             best, least = other, cost
     return best
+
+
+@rule
+def is_hunting(battle: Battle, slot: int) -> bool:
+    """Whether an objective has put time on the side of its quarry."""
+    target = quarry(battle, slot) if has_objectives(battle) else NOBODY
+    return target != NOBODY and plays_safe(battle, target, 2 * ROUNDS_TO_RUN)
+
+
+@rule
+def is_pressed(battle: Battle, slot: int) -> bool:
+    return battle.goal != Goal.FIGHT or is_hunting(battle, slot)
 
 
 @rule
@@ -156,8 +172,10 @@ def _worth_in_fight(
         aspect = turn_between(other.heading, turned(bearing(x, y, 0, other), 180))
         unseen = gap > 0 and abs(aspect) > 50  # on the very spot, each is dead ahead of the other
         worth += STEALTH[style] * unseen * (other.design.scale == Scale.STARFIGHTER)
-    elif battle.goal == Goal.ESCAPE:
+    elif is_pressed(battle, slot):
         worth -= 0.03 * gap
+    if plays_safe(battle, slot, ROUNDS_TO_RUN) and not must_get_away(battle, slot):
+        worth = 0.03 * gap
     degrees = abs(turn) + abs(final_turn)
     if range_to(ship, other) <= reach + length + other.design.space:
         # Any move but a plain, cautious one costs a die, and all-out forbids shots and dodges.
@@ -165,8 +183,9 @@ def _worth_in_fight(
         worth -= 1.5 if speed == Speed.ALL_OUT else 0.35 * costly
         # It also costs an idle pilot the full dodge, and a fighter that closes in the first shot.
         closing = gap <= reach < range_to(ship, other)
-        worth -= PATIENCE[style] * (costly and (closing or not pilot_has_guns(ship)))
-    worth -= 0.1 * max(speed - Speed.CRUISING, 0) * (battle.goal == Goal.FIGHT)
+        patient = costly and (closing or not pilot_has_guns(ship))
+        worth -= PATIENCE[style] * (patient and not is_hunting(battle, slot))
+    worth -= 0.1 * max(speed - Speed.CRUISING, 0) * (not is_pressed(battle, slot))
     return worth - CAUTION[style] * _risk(
         battle, slot, ship.x, ship.y, heading, length, speed, degrees
     )

@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.objectives import is_named, must_wait, plays_safe
 from starfray.core.orders import is_legal, safe_action
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.core.state import MAX_SHIPS
@@ -52,6 +53,7 @@ from starfray.d6.vocabulary import (
 PRUDENCE = (0.03, 0.0, 0.6, 0.05)  # the share of the enemy's fire that a die off its dodge costs
 LEAST_DODGE_GAIN = (0.02, 0.2, 0.005, 0.05)  # in kills averted
 
+NAMED_WORTH = 10  # of a shot at a ship that an objective names
 UNKNOWN_FIREPOWER = 0.15  # in kills, of an enemy whose weapons have yet to be seen
 
 
@@ -146,7 +148,8 @@ def _would_ram(battle: Battle, slot: int, style: int) -> bool:
     if target == NOBODY:
         return False
     ship, other = battle.ships[slot], battle.ships[target]
-    if battle.ceasefire or is_running(battle, ship) or ship.design.scale < other.design.scale:
+    wary = is_running(battle, ship) or plays_safe(battle, slot)
+    if battle.ceasefire or wary or ship.design.scale < other.design.scale:
         return False
     if not must_move(ship) or range_to(ship, other) > full_move(ship, ship.speed):
         return False
@@ -230,7 +233,7 @@ def _combine(battle: Battle, slot: int) -> int:
 def _actions_to_declare(battle: Battle, slot: int, seat: int, style: int) -> int:
     ship, most = battle.ships[slot], most_actions(battle, slot, seat)
     chores = int(_would_sense(battle, slot, seat))
-    if seat == seat_for(ship, Station.NAVIGATOR) and ship.plotting:
+    if seat == seat_for(ship, Station.NAVIGATOR) and ship.plotting and not must_wait(battle, slot):
         if not has_gate_ahead(battle, ship):
             return min(1, most)
         chores += range_to(ship, battle.gates[ship.gates_passed]) <= full_move(ship, ship.speed)
@@ -238,8 +241,10 @@ def _actions_to_declare(battle: Battle, slot: int, seat: int, style: int) -> int
     chores = min(chores + (flying and _would_ram(battle, slot, style)), most)
     cost = 0.0
     pursuing = battle.goal == Goal.ESCAPE and not is_running(battle, ship)  # so waiting loses
+    pursuing |= flight_plans.is_hunting(battle, slot)
     if seat == Station.PILOT and can_dodge(ship) and not pursuing:
-        cost = PRUDENCE[style] * _danger(battle, slot)
+        wary = plays_safe(battle, slot, flight_plans.ROUNDS_TO_RUN)
+        cost = PRUDENCE[Tactic.SNIPER if wary else style] * _danger(battle, slot)
     terrain = terrain_ahead(battle, slot, ship.heading, shortest_move(ship, ship.speed))
     best, highest = chores, -1.0
     for count in range(chores, most + 1):
@@ -262,6 +267,7 @@ def _best_shot(battle: Battle, slot: int) -> int:
             action = Order.FIRE_0 + MAX_SHIPS * weapon + number_in_side(battle, target)
             if is_legal(battle, action):
                 worth = _shot_worth(battle, ship, weapon, other, range_to(ship, other), 0)
+                worth *= NAMED_WORTH if is_named(battle, target) else 1
                 if worth > most:
                     best, most = action, worth
     return best

@@ -3,6 +3,7 @@
 from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.objectives import must_get_away
 from starfray.core.orders import offer
 from starfray.core.sides import enemy_slots
 from starfray.drifters.actions import Order
@@ -43,8 +44,13 @@ LEAD = 2  # from which the tallies move the range
 
 
 @rule
-def must_escape(battle: Battle, slot: int) -> bool:
+def _is_the_quarry(battle: Battle, slot: int) -> bool:
     return battle.terms.goal == Goal.ESCAPE and slot == 0
+
+
+@rule
+def must_escape(battle: Battle, slot: int) -> bool:
+    return _is_the_quarry(battle, slot) or must_get_away(battle, slot)
 
 
 @rule
@@ -112,7 +118,8 @@ def begin_chase(battle: Battle, runner: int, pursuer: int) -> None:
 def depart(battle: Battle, slot: int) -> None:
     """A ship that has Disengaged, and that nobody follows, is gone."""
     if battle.ships[slot].in_play and battle.ships[slot].chase.against == NOBODY:
-        take_out(battle, slot, Ending.ESCAPED if must_escape(battle, slot) else Ending.WITHDREW)
+        take_out(battle, slot, Ending.ESCAPED if _is_the_quarry(battle, slot) else Ending.WITHDREW)
+        battle.ships[slot].left = True
 
 
 @rule

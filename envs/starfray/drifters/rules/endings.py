@@ -1,5 +1,6 @@
 """How a battle ends: by the ships that leave play, or on points."""
 
+from starfray.core import objectives
 from starfray.core.compiler import rule
 from starfray.core.events import emit
 from starfray.core.names import NOBODY, Side
@@ -10,8 +11,10 @@ from starfray.core.outcomes import (
     finish,
     finish_if_beaten,
     finish_on_points,
+    is_over,
 )
 from starfray.core.sides import count_in_play, opposing, side_slots
+from starfray.core.state import Standing
 from starfray.drifters.rules.space import band, nearest_enemy
 from starfray.drifters.rules.systems import is_unseen, out_of_control
 from starfray.drifters.state import Battle, Ship
@@ -83,7 +86,17 @@ def toward_forfeit(battle: Battle, side: int) -> float:
 
 
 @rule
+def standing(battle: Battle, slot: int) -> int:
+    if not battle.ships[slot].in_play:
+        return Standing.LOST
+    return Standing.DISABLED if out_of_control(battle.ships[slot]) else Standing.FIGHTING
+
+
+@rule
 def judge_at_the_limit(battle: Battle) -> None:
+    objectives.judge_at_limit(battle, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED)
+    if is_over(battle):
+        return
     if battle.terms.goal != Goal.FIGHT:
         finish(battle, Side.BLUE, Ending.ROUND_LIMIT, NARROW_WIN)
         return
@@ -99,6 +112,8 @@ def judge_at_the_limit(battle: Battle) -> None:
 def judge_losses(battle: Battle) -> None:
     """See whether the ships that have just left play settle the battle. Any blame then lapses."""
     ending, battle.last_loss = battle.last_loss, NOBODY
+    if objectives.has_objectives(battle):
+        objectives.judge(battle, battle.culprit, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED)
     if ending != NOBODY:
         _judge(battle, ending)
     blame(battle, NOBODY)

@@ -2,7 +2,9 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import is_named, plays_safe
 from starfray.core.packing import rating_of
+from starfray.core.state import MAX_ROUNDS
 from starfray.drifters.actions import ORDER_OF, Order
 from starfray.drifters.rules.chases import must_escape
 from starfray.drifters.rules.combat.defenses import is_ram_protected
@@ -14,6 +16,7 @@ from starfray.drifters.tactics.odds import ANY_FACING, BANDS, firepower, ram_dam
 from starfray.drifters.vocabulary import Band, Facing, Goal, Post, Skill, Tactic
 from starfray.drifters.vocabulary.agenda import Decision
 
+ROUNDS_TO_RUN = 2
 HARD_TURN_ODDS = 0.6  # that a gun out of arc can still be brought to bear in this turn
 # By Tactic: the weight of the enemy's fire against one's own, and of a ram.
 CAUTION = (0.0, 0.0, 0.8, 0.0)
@@ -39,6 +42,12 @@ def wants_to_board(battle: Battle, which: int, slot: int, other: int) -> bool:
     if which == Tactic.BOARDER or (battle.terms.goal == Goal.CAPTURE and ship.side == Side.RED):
         return ship.design.crew_count > 1
     return _fighters(ship) > (1 if out_of_control(target) else 2) * _fighters(target)
+
+
+@rule
+def _lies_low(battle: Battle, slot: int) -> bool:
+    """With nobody to cover it, a ship cannot keep out of the fight for long."""
+    return plays_safe(battle, slot, MAX_ROUNDS if is_named(battle, slot) else ROUNDS_TO_RUN)
 
 
 @rule
@@ -69,6 +78,8 @@ def _worth(battle: Battle, which: int, slot: int, other: int, gap: int, facing: 
     ship, target = battle.ships[slot], battle.ships[other]
     if must_escape(battle, slot):
         return 5.0 * min(gap, Band.LONG)
+    if _lies_low(battle, slot):
+        return gap - 2.0 * firepower(target, ship, gap, ANY_FACING, False)
     after_a_turn = HARD_TURN_ODDS * _fire_into(battle, slot, other, gap, ANY_FACING)
     now = max(_fire_into(battle, slot, other, gap, facing), after_a_turn)
     if gap == Band.ENGAGED and which != Tactic.SKIRMISHER:
@@ -155,13 +166,19 @@ def _action_appeal(
         at_risk = best_own - _least_firepower(ship, target, gap)
         return FOOTWORK * odds * threat - (1 - odds) * at_risk - 0.05
     if order == Order.EVADE:
+        if _lies_low(battle, slot):
+            return 0.4 * threat - 0.2 * own
         return 0.2 * (threat - own) + (0.5 if which == Tactic.SKIRMISHER else -0.05)
     if order == Order.FIRE_FIXED:
         return 0.5 * own + 0.1 if _has_a_spare_hand(battle, slot) else own + 0.1
     if order == Order.RAM:
         prize = battle.terms.goal == Goal.CAPTURE and ship.side == Side.RED
         spared = prize or which == Tactic.SKIRMISHER or is_boarded(battle, other)
-        return -1.0 if spared else BOLDNESS[which] * _ram_value(ship, target)
+        return (
+            -1.0
+            if spared or plays_safe(battle, slot)
+            else BOLDNESS[which] * _ram_value(ship, target)
+        )
     if order == Order.DOCK:
         return 9.0 if wants_to_board(battle, which, slot, other) else -1.0
     return -1.0

@@ -3,6 +3,7 @@
 from starfray.core.compiler import rule
 from starfray.core.dice import advanced, below
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import is_named
 from starfray.core.orders import count_legal, nth_legal
 from starfray.core.packing import has
 from starfray.drifters.actions import ORDER_OF, Order
@@ -145,7 +146,7 @@ def _ship_appeal(battle: Battle, slot: int, other: int) -> float:
         return 1.0 + target.hull_damage / target.design.hull_points
     if target.side == battle.ships[slot].side:
         return -9.0 if order == Order.ADVANCE else 1.0 + target.design.scale
-    if target.hidden:
+    if target.hidden or is_named(battle, other):
         return 9.0
     nearness = 6.0 - band_from(battle.turn.pose, target)
     if order <= Order.CHASE or battle.order.post < Post.MOUNT_0:

@@ -397,6 +397,8 @@ class Ending(Names):
     LANDED = "red lands"
     PRIZE_LOST = "the prize is lost to red"
     LINE_BROKEN = "a battle line gives way"
+    OBJECTIVE_MET = "the winner meets its objective"
+    OBJECTIVE_FAILED = "the loser fails in its objective"
 
 
 class Tactic(Names):

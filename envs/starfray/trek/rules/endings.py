@@ -1,5 +1,6 @@
 """How a Trek battle ends: in defeat, by escape, by rescue or on points."""
 
+from starfray.core import objectives
 from starfray.core.agenda import ask
 from starfray.core.compiler import rule
 from starfray.core.events import emit
@@ -38,7 +39,8 @@ def _wins_on_points(battle: Battle, side: int) -> bool:
 
 
 @rule
-def decide_on_points(battle: Battle) -> None:
+def decide_at_limit(battle: Battle) -> None:
+    objectives.judge_at_limit(battle, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED)
     red, blue = _wins_on_points(battle, Side.RED), _wins_on_points(battle, Side.BLUE)
     winner = Side.RED if red else Side.BLUE if blue else NOBODY
     finish(battle, winner, Ending.ROUND_LIMIT, NARROW_WIN)
@@ -53,6 +55,10 @@ def check_for_end(battle: Battle, ship: int) -> None:
         emit(battle, Event.TO_BLAME, ship)
     elif battle.goal == Goal.RESCUE:
         _check_rescue(battle)
+    if objectives.has_objectives(battle):
+        objectives.judge(
+            battle, battle.ships[ship].side, Ending.OBJECTIVE_MET, Ending.OBJECTIVE_FAILED
+        )
     finish_if_beaten(battle, red, blue, battle.last_loss, battle.last_loss == Ending.WITHDREW)
 
 
@@ -70,7 +76,8 @@ def _check_rescue(battle: Battle) -> None:
 @rule
 def is_running(battle: Battle, ship: int) -> bool:
     """Whether getting away is this ship's task."""
-    return battle.goal == Goal.ESCAPE and battle.ships[ship].side == Side.RED
+    red_runs = battle.goal == Goal.ESCAPE and battle.ships[ship].side == Side.RED
+    return red_runs or objectives.must_get_away(battle, ship)
 
 
 @rule
@@ -129,8 +136,9 @@ def offer_leaving(battle: Battle, ship: int) -> None:
 def leave(battle: Battle, ship: int) -> None:
     emit(battle, Event.LEAVES, ship)
     take_out(battle, ship, Ending.WITHDREW)
+    battle.ships[ship].left = True
     # A pursuer may not halve its loss by leaving a turn before the runner would.
-    unpursued = battle.goal == Goal.ESCAPE and count_in_play(battle, Side.BLUE) == 0
-    if is_running(battle, ship) or unpursued:
+    clear = battle.ships[ship].side == Side.RED or count_in_play(battle, Side.BLUE) == 0
+    if battle.goal == Goal.ESCAPE and clear:
         finish(battle, Side.RED, Ending.ESCAPED)
     check_for_end(battle, ship)

@@ -8,7 +8,7 @@ from starfray.core.names import NOBODY, Side
 from starfray.core.outcomes import begin_round, out_of_rounds
 from starfray.core.sides import all_slots, fill
 from starfray.jit.machine import count_bits, lowest_bit
-from starfray.trek.rules.endings import decide_on_points
+from starfray.trek.rules.endings import decide_at_limit
 from starfray.trek.rules.power import roll_for_auxiliary_power
 from starfray.trek.rules.ranges import drive, take_places
 from starfray.trek.state import ABILITIES, Battle
@@ -124,7 +124,7 @@ def set_starting_range(battle: Battle, starting_range: int) -> None:
 @rule
 def next_round(battle: Battle) -> None:
     if out_of_rounds(battle):
-        decide_on_points(battle)
+        decide_at_limit(battle)
         return
     begin_round(battle)
     for place in range(_combatants(battle)):

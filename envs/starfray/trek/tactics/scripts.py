@@ -2,6 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY, Side
+from starfray.core.objectives import has_objectives, is_named, plays_safe
 from starfray.core.orders import is_legal, safe_action
 from starfray.core.sides import count_in_play, enemy_slots, number_in_side, side_slots
 from starfray.trek.actions import SHARE_STEP, TOW_WRECK, Order
@@ -34,6 +35,7 @@ SACRIFICES = (
     Ability.DEFENSES,
     Ability.FIREPOWER,
 )
+NAMED_WORTH = 10  # of damage to a ship that an objective names
 AIMED_WORTH = 4.0  # of a point of damage on Firepower or Defenses, against one the target places
 
 
@@ -65,8 +67,18 @@ def _drive_ability(battle: Battle) -> int:
 
 
 @rule
+def _evades(battle: Battle, slot: int) -> bool:
+    return is_running(battle, slot) or plays_safe(battle, slot)
+
+
+@rule
+def _is_a_race(battle: Battle) -> bool:
+    return battle.goal != Goal.FIGHT or has_objectives(battle)
+
+
+@rule
 def _favourite_range(battle: Battle, style: int, slot: int) -> int:
-    if is_running(battle, slot):
+    if _evades(battle, slot):
         return Range.LONG_SENSORS
     if style == Tactic.SNIPER:
         return Range.PHASER
@@ -90,6 +102,7 @@ def _best_target(battle: Battle, ship: int) -> int:
             dice += battle.ships[ship].auxiliary
             damage = mean_damage(dice, defenses_against(battle, target, ship))
             share = damage / max(total(battle.ships[target].ratings), 1)
+            share *= NAMED_WORTH if is_named(battle, target) else 1
             if share > best_share:
                 best, best_share = target, share
     return best
@@ -110,7 +123,7 @@ def _next_action(battle: Battle, style: int, ship: int) -> int:
         (Order.COORDINATE, True),
         (Order.JAM, True),
         (Order.PURSUE, move == Order.PURSUE),
-        (Order.UNCLOAK, in_reach and not is_running(battle, ship)),
+        (Order.UNCLOAK, in_reach and not _evades(battle, ship)),
         (Order.SCAN + number, not battle.ships[ship].attempted[Act.ATTACK]),
         (Order.ATTACK + number, True),
         (Order.BOARD + number, style != Tactic.SNIPER),
@@ -129,8 +142,11 @@ def _next_action(battle: Battle, style: int, ship: int) -> int:
 @rule
 def _move(battle: Battle, style: int, slot: int, target: int) -> int:
     ship = battle.ships[slot]
-    if is_running(battle, slot):
+    if _evades(battle, slot):
         return Order.FLEE
+    for other in enemy_slots(battle, slot):
+        if is_named(battle, other) and battle.ships[other].in_play:
+            target = other
     if battle.goal == Goal.RESCUE and ship.side == Side.RED:
         if ship.towing == wreck(battle):
             return _toward(battle, slot, 0)
@@ -154,7 +170,7 @@ def _should_ram(battle: Battle, style: int, slot: int, target: int) -> bool:
     ship, other = battle.ships[slot], battle.ships[target]
     force = collision_force(ship, other)
     dealt, taken = force - shields(other), max(force - shields(ship), 0)
-    survives = taken < total(ship.ratings)
+    survives = taken < total(ship.ratings) and not plays_safe(battle, slot)
     if style == Tactic.BRAWLER:
         return survives and dealt > 0 and dealt >= taken
     cheaper = dealt * total(ship.ratings) > 1.5 * taken * total(other.ratings)
@@ -171,7 +187,7 @@ def _spares_its_side(battle: Battle, slot: int) -> bool:
     saving = battle.goal == Goal.RESCUE and side == Side.RED
     if saving and within(battle, slot, wreck(battle), Range.TRANSPORTER):
         return False
-    return count_in_play(battle, side) > 1
+    return count_in_play(battle, side) > 1 and not plays_safe(battle, slot)
 
 
 @rule
@@ -192,7 +208,7 @@ def _should_self_destruct(battle: Battle, slot: int) -> bool:
 def _aim(battle: Battle, style: int, ship: int, target: int) -> int:
     other = battle.ships[target]
     ability = NOBODY
-    if is_running(battle, ship) or is_running(battle, target):
+    if _evades(battle, ship) or is_running(battle, target):
         ability = _drive_ability(battle)
     elif style == Tactic.SNIPER:
         ability = Ability.FIREPOWER
@@ -219,7 +235,7 @@ def _power_to_spend(battle: Battle, style: int, ship: int) -> int:
         return 0
     if attempt.act in (Act.ATTACK, Act.SELF_DESTRUCT):
         return in_hand // 2 if style == Tactic.SNIPER else in_hand
-    racing = attempt.act == Act.MOVE and (battle.goal != Goal.FIGHT or out_of_reach(battle, ship))
+    racing = attempt.act == Act.MOVE and (_is_a_race(battle) or out_of_reach(battle, ship))
     vital = attempt.boarders_across or racing
     dice = 0
     while vital and dice < in_hand and chance_to_beat(attempt.dice + dice, attempt.against) < 0.95:
@@ -229,7 +245,7 @@ def _power_to_spend(battle: Battle, style: int, ship: int) -> int:
 
 @rule
 def _sacrifice(battle: Battle, ship: int) -> int:
-    needed = _drive_ability(battle) if battle.goal != Goal.FIGHT else NOBODY
+    needed = _drive_ability(battle) if _is_a_race(battle) else NOBODY
     for ability in SACRIFICES:
         if ability != needed and battle.ships[ship].ratings[ability] > 0:
             most = Order.LOSE_MOST + ability
