@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import starfray
@@ -47,6 +50,7 @@ def speed_tables() -> dict[str, Table]:
             "A decision's cost at 65,536 rows against 4,096",
             lambda f: f"{1 / f['large_batch']['ratio']:.2f}x",
         ),
+        ("Training on two cores against one", lambda f: f"{f['training_on_two_cores']:.2f}x"),
         (
             "Training time outside torch and stable-baselines3",
             lambda f: f"{f['training']['share_outside_libraries']:.1%}",
@@ -149,3 +153,38 @@ def training_tables() -> dict[str, Table]:
     ]
     runs = _read("training.json")
     return {"short_runs": _by_ruleset("Measure", {n: runs[n] for n in starfray.rulesets()}, rows)}
+
+
+def baseline_tables() -> dict[str, Table]:
+    def mean_of(section: str) -> Callable[[Any], float]:
+        return lambda run: fmean(cell["score"] for cell in run[section].values())
+
+    columns: dict[str, Callable[[Any], float]] = {
+        "`random`": lambda run: run["by_opponent"]["random"]["score"],
+        "`scripted`": lambda run: run["by_opponent"]["scripted"]["score"],
+        "`ace`": lambda run: run["by_opponent"]["ace"]["score"],
+        "Worst ship": lambda run: min(cell["score"] for cell in run["by_ship"].values()),
+        "Scenarios": mean_of("by_scenario"),
+        "Unseen ships": lambda run: run["unseen_ships"]["score"],
+        "Calibration error": lambda run: run["calibration_error"],
+    }
+
+    def cell(figures: list[float], digits: int = 2) -> str:
+        spread = f" ({min(figures):.{digits}f} to {max(figures):.{digits}f})"
+        return f"{fmean(figures):.{digits}f}" + spread * (len(figures) > 1)
+
+    rows: list[list[object]] = []
+    drill: list[list[object]] = []
+    for name in starfray.rulesets():
+        for label, group in groupby(
+            _read(f"baselines/{name}.json").values(), itemgetter("captain")
+        ):
+            runs = list(group)
+            shown = label if "steps" in runs[0] else f"`{label}`"
+            rows.append([f"`{name}`", shown, *(cell([*map(of, runs)]) for of in columns.values())])
+            if "drill" in runs[0]:
+                drill.append([shown, cell([run["drill"]["exploitability"] for run in runs], 3)])
+    return {
+        "baselines": (["Ruleset", "Captain", *columns], rows),
+        "drill": (["Captain", "Exploitability"], drill),
+    }

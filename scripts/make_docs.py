@@ -172,9 +172,9 @@ def pages(name: str) -> dict[Path, str]:
 
 def pages_of_figures() -> dict[Path, str]:
     measured = figures.speed_tables() | figures.ace_tables() | figures.headline_tables()
-    measured |= figures.training_tables()
+    measured |= figures.training_tables() | figures.baseline_tables()
     made = {key: table(*parts) for key, parts in measured.items()}
-    shown_in = DOCS.parent / "README.md", DOCS / "benchmarks.md", figures.RESULTS / "aces.md"
+    shown_in = DOCS.parent / "README.md", DOCS / "benchmarks.md", *figures.RESULTS.glob("*.md")
     return {page: filled(page, made) for page in shown_in}
 
 

@@ -1,4 +1,4 @@
-"""Write results/speed.json: `starfray bench`, and the time to a first step. Run it alone."""
+"""Write results/speed.json: `starfray bench`, first steps, and training's cores. Run it alone."""
 
 import json
 import os
@@ -15,6 +15,7 @@ from starfray_agents.benchmarks.measure import measure
 
 RESULT = Path(__file__).parents[1] / "results" / "speed.json"
 SECONDS = 2.0  # for each measure
+TRAINING_STEPS = 500_000
 
 
 def first_step(name: str, cache: str) -> float:
@@ -25,6 +26,18 @@ def first_step(name: str, cache: str) -> float:
         [sys.executable, "-c", code], env=os.environ | {"NUMBA_CACHE_DIR": cache}, check=True
     )
     return round(time.perf_counter() - began, 1)
+
+
+def training_rate(name: str, cores: set[int]) -> float:
+    """Decisions a second over a few rollouts of the default recipe, on these cores alone."""
+    code = (
+        f"import os, time; os.sched_setaffinity(0, {cores}); import torch; torch.set_num_threads(1)\n"
+        "from starfray_agents import Recipe\n"
+        "from starfray_agents.training.selfplay import build_model\n"
+        f"model = build_model(Recipe(ruleset={name!r}), 0).learn(1); began = time.perf_counter()\n"
+        f"print(model.learn({TRAINING_STEPS}).num_timesteps / (time.perf_counter() - began))"
+    )
+    return float(subprocess.check_output([sys.executable, "-c", code]))
 
 
 def machine() -> str:
@@ -41,5 +54,8 @@ if __name__ == "__main__":
             figures["first_step"] = {
                 kind: first_step(ruleset, folder) for kind in ("ever", "cached")
             }
+        first, second = sorted(os.sched_getaffinity(0))[:2]
+        one, two = training_rate(ruleset, {first}), training_rate(ruleset, {first, second})
+        figures["training_on_two_cores"] = two / one
     RESULT.parent.mkdir(exist_ok=True)
     RESULT.write_text(json.dumps({"machine": machine(), **result}, indent=1) + "\n", "utf-8")

@@ -1,6 +1,6 @@
 """Train each ruleset's default recipe for five minutes, and score it into results/training.json.
 
-python -m scripts.measure_training [RULESET ...]. Leave it a core of its own.
+python -m scripts.measure_training [RULESET ...]. Pin it to a core of its own, as by taskset.
 """
 
 import json
