@@ -31,7 +31,8 @@ def first_step(name: str, cache: str) -> float:
 def training_rate(name: str, cores: set[int]) -> float:
     """Decisions a second over a few rollouts of the default recipe, on these cores alone."""
     code = (
-        f"import os, time; os.sched_setaffinity(0, {cores}); import torch; torch.set_num_threads(1)\n"
+        f"import os, time; os.sched_setaffinity(0, {cores}); import torch\n"
+        "torch.set_num_threads(1)\n"
         "from starfray_agents import Recipe\n"
         "from starfray_agents.training.selfplay import build_model\n"
         f"model = build_model(Recipe(ruleset={name!r}), 0).learn(1); began = time.perf_counter()\n"

@@ -116,6 +116,7 @@ export class Duel {
     /** @type {Fields} */
     const fields = {
       [`decision.${decision}`]: 1,
+      [`station.${{ turn: "captain", aim: "tactical" }[decision] ?? "engineering"}`]: 1,
       [`range.${RANGES[Math.min(this.distance, RANGES.length - 1)]}`]: 1,
       dice: roll?.dice ?? 0,
       dice_against: roll?.against ?? 0,

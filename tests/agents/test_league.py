@@ -9,8 +9,10 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import starfray
+from starfray_agents.matches.ships import TESTING, invented_ships
 from starfray_agents.training import curriculum, league, runs, selfplay, trainer
 from starfray_agents.training.best_response import best_response
+from starfray_agents.training.network import Actor
 from starfray_agents.training.policies import untrained
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
@@ -27,7 +29,7 @@ def fixed_actor(liked):
     bias = [-50.0 * ("self_destruct" in action.name) for action in TREK.actions]
     bias[TREK.action(liked)] = 50.0
     layer.bias.data = torch.tensor(bias)
-    return layer
+    return Actor(layer)
 
 
 @pytest.fixture
@@ -119,7 +121,7 @@ def test_the_mix_has_every_scenario_and_no_ship_of_the_test(name, ruleset):
     flown = [entry[0] for setup in mix for entry in setup.fleets[0][0]]
     figures = {ship.model_dump_json(exclude={"name"}) for ship in flown}
     assert len(figures) > 400
-    strangers = curriculum.invented_ships(ruleset, 100, curriculum.TESTING)
+    strangers = invented_ships(ruleset, 100, TESTING)
     assert not figures & {ship.model_dump_json(exclude={"name"}) for ship in strangers}
 
 

@@ -58,8 +58,7 @@ def test_own_instruments_hide_a_part_from_each_station_and_nothing_from_the_crew
     whole, own = (CrewBatch(name, 16, instruments=kind, seed=0) for kind in ("shared", "own"))
     for _ in range(60):
         assert (own.obs == whole.obs * panels[whole.station]).all()
-        actions = whole.random_actions()
-        whole.step(actions), own.step(actions)
+        whole.step(whole.random_actions()), own.step(own.random_actions())
     env = starfray.parallel_env(name, control="station", instruments="own")
     for agent, seen in env.reset(seed=0)[0].items():
         station = ruleset.stations.named(agent.split("_", 2)[2])

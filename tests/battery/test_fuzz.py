@@ -81,9 +81,10 @@ def play_on(battle):
 
 def test_positions(name, scenario):
     battle = Battle(name, scenario=scenario, seed=0)
-    for _ in range(9):
-        battle.apply(battle.scripted_action())
-    saved = battle.to_dict()
+    for _ in range(10):
+        if not battle.done:
+            saved = battle.to_dict()
+            battle.apply(battle.scripted_action())
     # Half the edits go to the agenda and the terms, where a wrong value reaches furthest.
     terms = {key: value for key, value in saved.items() if key != "ships"}
     edits = [

@@ -53,6 +53,7 @@ def test_seeding(name):
     checkers.parallel_seed_test(lambda: short(name, starfray.parallel_env), num_cycles=100)
 
 
+@pytest.mark.filterwarnings("ignore:Observations between agents")  # it compares a dict to its array
 def test_bombardment(name):
     checkers.bombardment_test(short(name), cycles=50)
 

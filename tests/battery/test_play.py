@@ -52,7 +52,7 @@ def test_every_action_and_field_has_its_own_name(ruleset):
 
 
 def test_a_short_soak_finds_no_fault_and_meets_every_action(ruleset):
-    result = soak(ruleset, seed=0, steps=2500, rows=384, setups=192, audit=25)
+    result = soak(ruleset, seed=0, steps=2500, rows=512, setups=256, audit=25)
     never = [a.name for a, met in zip(ruleset.actions, result.offered, strict=True) if not met]
     assert never == []
     assert result.battles > 100

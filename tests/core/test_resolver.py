@@ -177,7 +177,14 @@ def test_mistakes_are_named(options, message):
 
 def test_the_registry_lists_ids():
     assert {"shuttlecraft", "galaxy"} <= set(starfray.ships("trek"))
-    assert list(starfray.scenarios("trek")) == ["duel", "fleet", "escape", "rescue"]
+    assert list(starfray.scenarios("trek")) == [
+        "duel",
+        "fleet",
+        "escape",
+        "rescue",
+        "drill",
+        "escort",
+    ]
 
 
 def test_shaping_pays_nothing_back_for_taking_both_sides_down():

@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 
 from starfray import Battle, Replay
 from starfray_agents import advise, load_captain
-from tests.agents.test_cli import starfray  # noqa: F401 (a fixture)
+from tests.agents.conftest import starfray  # noqa: F401 (a fixture)
 from tests.frontend.tools import POSITIONS, ROOT
 
 

@@ -23,6 +23,7 @@ CASES, MAX_CASES = 32, 10_000
 TOLERANCE = 1e-3  # of a logit or a chance: float32 sums differ with the order of their terms
 CASES_A_ROW = 100  # few cases come from few battles, so as to get beyond the openings
 MOST_STEPS_BETWEEN = 24
+REPEATS = 0.05  # the share of repeated decisions that is kept, since a small game has few others
 
 
 def beside(captain: FilePath) -> Path:
@@ -48,12 +49,16 @@ def vectors(file: CaptainFile, count: int = CASES, positions: bool = True) -> di
 def _decisions(file: CaptainFile, rows: int) -> Iterator[Battle]:
     """From battles in which the captain gives half of the orders, and random play the rest."""
     ruleset, generator = file.ruleset, generator_for(0, "vectors")
+    seen: set[bytes] = set()
     for batch in cycle([Batch(ruleset.name, rows, scenario=s, seed=0) for s in ruleset.scenarios]):
         for _ in range(generator.integers(1, MOST_STEPS_BETWEEN)):
             own = file.run("logits", batch.obs, batch.mask).argmax(axis=1)
             heeded = (generator.random(rows) < 0.5) & ~file.binding.at_a_loss(batch.mask)
             batch.step(np.where(heeded, own, batch.random_actions()))
-        yield from map(batch.battle, np.flatnonzero(~file.binding.at_a_loss(batch.mask)).tolist())
+        for row in np.flatnonzero(~file.binding.at_a_loss(batch.mask)).tolist():
+            if (sight := batch.obs[row].tobytes()) not in seen or generator.random() < REPEATS:
+                seen.add(sight)
+                yield batch.battle(row)
 
 
 def _case(file: CaptainFile, battle: Battle) -> dict[str, Any]:

@@ -99,6 +99,7 @@ class BattleState(Record):
     ending: int = named("endings", optional=True)
     last_loss: int = named("endings", optional=True)  # how the latest ship to go was lost
     culprit: int = named(Side, optional=True)  # whose blast or ram is being worked out
+    withheld: bool = unsaved(flag())  # some legal actions are off offer at this decision
     red_reward: float = real(-1, 1)
     objectives: list[Objective] = many(part(Objective), Combatant)
     first_slot: list[int] = unsaved(many(number(0, MAX_SLOTS), len(Side) + 1))
@@ -106,7 +107,6 @@ class BattleState(Record):
     agenda_size: int = unsaved(number(0, AGENDA_DEPTH))
     legal: ActionSet = unsaved(part(ActionSet))
     giving_up: ActionSet = unsaved(part(ActionSet))
-    withheld: bool = unsaved(flag())  # some legal actions are off offer at this decision
     agenda: list[Task] = unsaved(many(part(Task), AGENDA_DEPTH))  # a stack: the last is next
     scenario: bytes = text(NAME_BYTES)
 
