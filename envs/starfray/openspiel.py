@@ -66,7 +66,7 @@ class Game(pyspiel.Game):
             max_game_length=MAX_DECISIONS,
         )
         super().__init__(_game_type(self.name), info, params or {})
-        self.terms = self.name, *(PARAMETERS | (params or {})).values()
+        self.terms: tuple[Any, ...] = (self.name, *(PARAMETERS | (params or {})).values())
         _engine(*self.terms)
 
     def new_initial_state(self) -> State:

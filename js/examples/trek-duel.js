@@ -302,3 +302,13 @@ export class Duel {
     return sum(Array.from({ length: count }, this.d6));
   }
 }
+
+/**
+ * The fields that a captain was trained with: one of an earlier revision has fewer.
+ * @param {{ manifest: { fields: { name: string }[] } }} captain
+ * @param {Record<string, number | boolean>} fields
+ */
+export function knownTo(captain, fields) {
+  const names = new Set(captain.manifest.fields.map(({ name }) => name));
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => names.has(name)));
+}

@@ -1,5 +1,6 @@
 """The libraries' own checkers, on every ruleset."""
 
+import warnings
 from types import SimpleNamespace
 
 import gymnasium
@@ -53,8 +54,8 @@ def test_seeding(name):
     checkers.parallel_seed_test(lambda: short(name, starfray.parallel_env), num_cycles=100)
 
 
-@pytest.mark.filterwarnings("ignore:Observations between agents")  # it compares a dict to its array
 def test_bombardment(name):
+    warnings.filterwarnings("ignore", "Observations between")  # it compares a dict with its array
     checkers.bombardment_test(short(name), cycles=50)
 
 

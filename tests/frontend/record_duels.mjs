@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { Captain } from "../../js/captain.js";
-import { Duel } from "../../js/examples/trek-duel.js";
+import { Duel, knownTo } from "../../js/examples/trek-duel.js";
 
 const DUELS = 6;
 const captain = await Captain.load(await readFile(process.argv[2]), "starfray/trek-v0");
@@ -14,7 +14,7 @@ for (let number = 0; number < DUELS; number++) {
   const [dice, decisions] = [[], []];
   const temperature = number % 2 ? 20 : 0; // every other one is wild, to reach the rarer rules
   const decide = async (fields, legal) => {
-    const order = await captain.order(fields, legal, { temperature, random });
+    const order = await captain.order(knownTo(captain, fields), legal, { temperature, random });
     decisions.push({ fields, legal, order });
     return order;
   };

@@ -83,7 +83,7 @@ class Binding:
         """Where it is at a loss, or flies a ship that must get away and has no way to know it."""
         lost = self.at_a_loss(engine.mask[rows])
         if self._unseen_escape:
-            lost |= engine.obs[np.ix_(rows, self._unseen_escape)].all(axis=1)
+            lost |= engine.obs[rows[:, None], self._unseen_escape].all(axis=1)
         return lost
 
     def with_script(

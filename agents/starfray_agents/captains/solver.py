@@ -19,7 +19,7 @@ from starfray.core.state import Task
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
 from starfray.runtime.dictation import RECORDER, Draws
-from starfray.runtime.engine import Engine
+from starfray.runtime.engine import Engine, Index
 from starfray.runtime.setups import Setup
 from starfray.runtime.states import state_fields
 
@@ -34,20 +34,20 @@ class Rolls(NamedTuple):
 
     order: np.ndarray
     faces: np.ndarray
-    count: np.ndarray
+    thrown: np.ndarray
     chance: np.ndarray
 
-    def each(self, rows: object) -> Rolls:
+    def each(self, rows: Index) -> Rolls:
         return Rolls(*(column[rows] for column in self))
 
     def then(self, dice: int, sides: int) -> Rolls:
         """With each total of so many more dice."""
         faces, chances = _totals(dice, sides)
         rolls = self.each(np.arange(len(self.order)).repeat(len(chances)))
-        places = rolls.count[:, None] + np.arange(dice)
+        places = rolls.thrown[:, None] + np.arange(dice)
         np.put_along_axis(rolls.faces, places, np.tile(faces, (len(self.order), 1)), axis=1)
         chance = rolls.chance * np.tile(chances, len(self.order))
-        return rolls._replace(count=rolls.count + dice, chance=chance)
+        return rolls._replace(thrown=rolls.thrown + dice, chance=chance)
 
 
 @cache
@@ -83,7 +83,8 @@ class Duel:
         self.start = np.bincount(first, chances, len(self.side))
 
     def _explore(self) -> None:
-        positions, actions, links, done, orders = [], [], [], len(RESULTS), 0
+        links: list[tuple[np.ndarray, ...]] = []
+        positions, actions, done, orders = [], [], len(RESULTS), 0
         while self._masks:
             masks, self._masks = np.concatenate(self._masks), []
             self._kept = [np.concatenate(self._kept)]
@@ -116,7 +117,7 @@ class Duel:
             rows = np.arange(len(rolls.order))
             told.view(np.uint8).reshape(ROWS, -1)[:, : Dictation.offset_of("faces")] = 0
             told["silent"] = told["every_draw"] = True
-            told["faces_given"][rows], told["faces"][rows, :MOST_DICE] = rolls.count, rolls.faces
+            told["faces_given"][rows], told["faces"][rows, :MOST_DICE] = rolls.thrown, rolls.faces
             self.engine.load_rows(records[rolls.order], actions[rolls.order], told)
             dice, sides = told["dice_wanted"][rows], told["sides_wanted"][rows]
             for kind in {*zip(dice[dice > 0].tolist(), sides[dice > 0].tolist(), strict=True)}:

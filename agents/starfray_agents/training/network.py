@@ -81,14 +81,10 @@ class Policy(MaskableActorCriticPolicy):
     features_extractor: Trunk
 
     def __init__(self, *args: Any, recipe: Recipe, layout: Layout, **kwargs: Any) -> None:
-        super().__init__(
-            *args,
-            **kwargs,
-            features_extractor_class=Trunk,
-            features_extractor_kwargs={"layers": recipe.layers, "boosts": layout.boost_of_each()},
-            net_arch={"pi": [], "vf": [VALUE_WIDTH]},
-            activation_fn=nn.ReLU,
-        )
+        trunk = {"layers": recipe.layers, "boosts": layout.boost_of_each()}
+        kwargs |= {"features_extractor_class": Trunk, "features_extractor_kwargs": trunk}
+        kwargs |= {"net_arch": {"pi": [], "vf": [VALUE_WIDTH]}, "activation_fn": nn.ReLU}
+        super().__init__(*args, **kwargs)
         heads = [self.action_net, self.value_net, *self._add_layers(recipe, layout)]
         layers = (each for each in self.modules() if isinstance(each, nn.Linear))
         matrices = {id(layer.weight) for layer in layers if layer not in heads}

@@ -48,7 +48,7 @@ class _Collector(Commander):
         seen = self.binding.observations(engine.obs[rows]), self.binding.masks(engine.mask[rows])
         own, features = self.read(*map(torch.from_numpy, seen))
         kept = self.generator.random(len(rows)) < (KEPT_SHARE if self.entries else 1)
-        self.entries.append((features[kept], rows[kept], engine.side[rows[kept]]))
+        self.entries.append((features[torch.from_numpy(kept)], rows[kept], engine.side[rows[kept]]))
         logits = self.binding.logits(own.numpy())
         actions = sample(logits, engine.mask[rows], self.temperature, words := engine.draw(rows))
         return self.binding.with_script(actions, engine, rows, words)

@@ -82,7 +82,8 @@ class Versus:
         """Each decides all that is left to chance in its own row. None leaves a row as it is."""
         rows = [row for row, seed in enumerate(seeds) if seed is not None]
         words = np.array([words_from(generator_for(seeds[row]), 2) for row in rows], np.uint64)
-        self.engine.set_streams(*words.reshape(-1, 2).T, rows)
+        dice, randomness = words.reshape(-1, 2).T
+        self.engine.set_streams(dice, randomness, rows)
 
     def masks(self) -> np.ndarray:
         """A new array of masks. A battle that is over can only pass, so that none is empty."""
