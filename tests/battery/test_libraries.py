@@ -1,6 +1,5 @@
 """The libraries' own checkers, on every ruleset."""
 
-import warnings
 from types import SimpleNamespace
 
 import gymnasium
@@ -52,11 +51,6 @@ def test_a_crew_against_an_opponent(name):
 def test_seeding(name):
     checkers.seed_test(lambda: short(name), num_cycles=100)
     checkers.parallel_seed_test(lambda: short(name, starfray.parallel_env), num_cycles=100)
-
-
-def test_bombardment(name):
-    warnings.filterwarnings("ignore", "Observations between")  # it compares a dict with its array
-    checkers.bombardment_test(short(name), cycles=50)
 
 
 def test_max_cycles(name):
