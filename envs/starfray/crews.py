@@ -87,8 +87,11 @@ class CrewBatch(Batch):
         self._results.done[:], self._results.reward[:] = False, 0
 
     def step(self, actions: Any) -> None:
+        acting = self.station.copy()
         super().step(actions)
         self._let_opponent_move()
+        if self._instruments is not None:
+            self.final_obs[self.done] *= self._instruments[acting[self.done]]
 
     def _let_opponent_move(self) -> None:
         if self._seats.commanders[0].pilot == Pilot.CALLER:  # or it has moved already

@@ -24,7 +24,7 @@ from starfray.core.objectives import whose_ship
 from starfray.core.orders import Action, Orders
 from starfray.core.records import Field, Record, leaves, part
 from starfray.core.sides import side_slots
-from starfray.core.state import MAX_ACTIONS, MAX_SHIPS, BattleState, Purpose
+from starfray.core.state import MAX_ACTIONS, MAX_ROUNDS, MAX_SHIPS, BattleState, Purpose
 from starfray.errors import StarfrayError, require, unknown
 from starfray.files.notes import Notes, taking_notes
 from starfray.files.reading import ENDINGS, is_path, is_text, read_table, read_text
@@ -133,8 +133,11 @@ class Ruleset:
 
     def _verify_objective(self, battle: Any, side: Combatant, objective: Any) -> None:
         require(self.has_objectives, f"{self.name} has no objectives")
-        if objective.kind in (NOBODY, Purpose.SURVIVE):
-            require(objective.ship == NOBODY, f"{side.key}'s kind of objective names no ship")
+        require(objective.kind != NOBODY, f"{side.key}'s objective needs a `kind`")
+        latest = (objective.rounds or MAX_ROUNDS) if objective.kind == Purpose.ESCAPE else 1
+        require(objective.from_round <= latest, "from_round is for an escape, within its rounds")
+        if objective.kind == Purpose.SURVIVE:
+            require(objective.ship == NOBODY, f"{side.key}'s objective `survive` names no ship")
             return
         owner = Combatant.at(whose_ship(objective.kind, side))
         fits = objective.ship in side_slots(battle, owner)[:MAX_SHIPS]

@@ -114,4 +114,7 @@ class Shorthand:
     give_turn: Callable[[Any, int], None] | None = None
     under_way: Mapping[str, Any] = field(default_factory=dict)  # the defaults, given `to_act`
     ship_under_way: Mapping[str, Any] = field(default_factory=dict)  # and those of each ship
+    ship_out_of_play: Mapping[str, Any] = field(default_factory=dict)  # given `in_play = false`
+    # Moves the ship that is asked along its line, so that `range` is its range to this enemy.
+    bring_opposite: Callable[[Any, Any], None] = lambda ship, enemy: None
     moments: Mapping[str, Moment] = field(default_factory=dict)

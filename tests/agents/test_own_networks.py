@@ -86,6 +86,15 @@ def test_a_module_is_exported_whole_and_left_as_it_was(tmp_path, batch):
     assert calibration(load_captain("trek", path), 1000, 0)["calibration_error"] < 0.06
 
 
+def test_a_module_need_not_take_the_mask(tmp_path, batch):
+    layer = nn.Sequential(nn.Linear(FIELDS, ACTIONS))
+    with pytest.raises(StarfrayError, match="export_captain"):
+        evaluate("trek", layer)
+    export_captain(layer, "trek", path := tmp_path / "mine.onnx", battles=4)
+    own = layer(tensors(batch)[0]).detach().numpy()
+    assert stored(path, batch)[batch.mask] == pytest.approx(own[batch.mask], abs=1e-4)
+
+
 def test_a_stock_model_is_exported_with_its_normalisation(tmp_path, batch):
     env = VecNormalize(make_vec_env("trek", 16, seed=0))
     model = MaskablePPO("MlpPolicy", env, n_steps=32, batch_size=256, n_epochs=1).learn(512)
@@ -101,7 +110,6 @@ def test_a_stock_model_is_exported_with_its_normalisation(tmp_path, batch):
     [
         (Calling(lambda seen, mask: seen[:, :7]), f"output width must be {ACTIONS}"),
         (Net(FIELDS + 1, ACTIONS), f"Given {FIELDS} fields"),
-        (nn.Linear(FIELDS, ACTIONS), "TypeError"),
         (Calling(lambda seen, mask: mask * torch.nan), "NaN"),
         (Calling(lambda seen, mask: {"logits": mask}), "tensor of logits"),
         (Calling(lambda seen, mask: (mask * 1.0, seen)), "one for each row"),

@@ -55,10 +55,13 @@ def test_own_instruments_hide_a_part_from_each_station_and_nothing_from_the_crew
     panels = ruleset.instruments
     assert not panels.all(axis=1).any()
     assert [ruleset.fields[unseen].name for unseen in np.flatnonzero(~panels.any(axis=0))] == []
-    whole, own = (CrewBatch(name, 16, instruments=kind, seed=0) for kind in ("shared", "own"))
+    terms = {"rules": {"round_limit": 2}, "seed": 0}
+    whole, own = (CrewBatch(name, 16, instruments=kind, **terms) for kind in ("shared", "own"))
     for _ in range(60):
         assert (own.obs == whole.obs * panels[whole.station]).all()
+        acting = whole.station.copy()
         whole.step(whole.random_actions()), own.step(own.random_actions())
+        assert (own.final_obs == whole.final_obs * panels[acting])[own.done].all()
     env = starfray.parallel_env(name, control="station", instruments="own")
     for agent, seen in env.reset(seed=0)[0].items():
         station = ruleset.stations.named(agent.split("_", 2)[2])

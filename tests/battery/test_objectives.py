@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from starfray import Battle, StarfrayError
+from starfray import Batch, Battle, StarfrayError, ruleset
 from starfray.core.names import NOBODY
 from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import Commander
@@ -140,6 +140,26 @@ def test_a_position_takes_objectives_as_a_scenario_does(name):
     assert battle.state.round_limit == 7
     with pytest.raises(StarfrayError, match="must name a blue ship"):
         Battle.from_dict(position | {"objectives": {"red": {"kind": "destroy", "ship": "red_1"}}})
+
+
+@pytest.mark.parametrize(("kind", "reward"), [("destroy", -0.5), ("survive", 1)])
+def test_only_the_side_whose_time_is_up_is_judged(kind, reward):
+    scenario = mission("trek", red={"kind": kind, "rounds": 1}, blue={"kind": kind})
+    engine = flown(Setup(ruleset("trek"), scenario | {"starting_range": "long_sensors"}), 20)
+    assert (engine.reward[:, 0] == reward).all()
+
+
+def test_a_mission_can_be_given_or_changed_in_mid_fight(name):
+    battle = Battle(name, scenario="escort", seed=0)
+    changed = battle.to_dict() | {"objectives": {"red": {"kind": "survive", "rounds": 2}}}
+    assert Battle.from_dict(changed).state.round_limit == 2
+    fight, runs = Battle(name, scenario=mission(name), seed=0).to_dict(), aim(name, "escape")
+    batch = Batch.from_battles([Battle.from_dict(fight | {"objectives": runs})] * 64, seed=0)
+    met, escapes = batch.ruleset.endings.named("objective_met"), 0
+    for _ in range(400):
+        batch.step(batch.scripted_actions())
+        escapes += (batch.done & (batch.ending == met)).sum()
+    assert escapes > 3
 
 
 @pytest.mark.parametrize(

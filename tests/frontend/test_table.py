@@ -101,6 +101,25 @@ def test_the_d6_shot_is_rolled_as_it_was_described():
     assert need.value.sides == [6] * 6
 
 
+def test_a_lost_ship_keeps_its_id(name):
+    position = close_fight(name)
+    position["ships"]["red_0"] = {"ship": SHIP[name], "in_play": False}
+    battle = Battle.from_dict(position, seed=0)
+    while not battle.done:
+        assert battle.ship != "red_0"
+        battle.apply(battle.scripted_action())
+
+
+@pytest.mark.parametrize("units", [2, 12, 25])
+def test_the_range_of_a_question_is_between_its_two_ships(units):
+    ships = {"red_0": "x_wing", "red_1": "y_wing"} | {f"blue_{n}": "tie_ln" for n in range(3)}
+    asked = {"decision": "dodge", "ship": "blue_0", "enemy": "red_0"}
+    battle = Battle.from_dict({"environment": "d6", "range": units, "ships": ships, "ask": asked})
+    battle.apply("pass")
+    (shot, *_) = (event for event in battle.events() if event.kind == "fires")
+    assert units in shot.values.values()
+
+
 def test_a_position_and_its_faces_have_one_result(name, scenario):
     ships = Battle(name, scenario=scenario, seed=0).to_dict()["ships"]
     position = {

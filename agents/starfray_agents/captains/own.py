@@ -34,8 +34,10 @@ class PythonCaptain(Captain):
         ruleset: Ruleset, function: Callable[..., Any], name: str, seed: int | None
     ) -> PythonCaptain:
         """Its parameters say which kind it is."""
+        if hasattr(function, "state_dict"):
+            raise StarfrayError(f"{name} is a torch module: export_captain makes a captain of it.")
         for kind, count in ((Policy, 2), (Tactic, 1)):
-            if _takes(function, count):
+            if takes(function, count):
                 return kind(ruleset, function, name, seed)
         raise StarfrayError(f"{name} must take (observations, masks), or else (battle).")
 
@@ -92,7 +94,7 @@ class Tactic(PythonCaptain):
             raise StarfrayError(f"{self.name} gave no action: {error}") from None
 
 
-def _takes(function: Callable[..., Any], count: int) -> bool:
+def takes(function: Callable[..., Any], count: int) -> bool:
     """Two, unless a second is only an option."""
     try:
         signature = inspect.signature(function)

@@ -10,16 +10,18 @@ from torch import Tensor, nn
 from starfray.errors import StarfrayError
 from starfray_agents.captains.binding import Layout
 from starfray_agents.captains.importing import blaming, imported
+from starfray_agents.captains.own import takes
 from starfray_agents.training.network import Policy
 from starfray_agents.training.recipe import Recipe
 
 
 class OwnNetwork(nn.Module):
-    """`module(observation, action_mask)` gives logits, or logits and a value. This checks them."""
+    """Checks a module that gives logits, or logits and a value. It need not take the masks."""
 
     def __init__(self, module: nn.Module, name: str, layout: Layout) -> None:
         super().__init__()
         self.module, self.name = module, name
+        self.takes_masks = takes(module.forward, 2)
         self.fields, self.actions = len(layout.fields), len(layout.actions)
 
     def forward(self, observations: Tensor, masks: Tensor) -> Tensor:
@@ -27,9 +29,9 @@ class OwnNetwork(nn.Module):
 
     def judge(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor | None]:
         if torch.compiler.is_exporting():
-            return _parted(self.module(observations, masks))
+            return _parted(self.module(*(observations, masks)[: 1 + self.takes_masks]))
         with blaming(f"Given {self.fields} fields and a mask of {self.actions}, {self.name}"):
-            given = self.module(observations.clone(), masks.clone())
+            given = self.module(*(observations.clone(), masks.clone())[: 1 + self.takes_masks])
         self._check_shapes(given, len(masks))
         logits, values = _parted(given)
         sound = (logits.isfinite() | ~masks).all() and (values is None or values.isfinite().all())

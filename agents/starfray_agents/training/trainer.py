@@ -104,7 +104,7 @@ class _Coach(BaseCallback):
     def _review(self) -> None:
         recipe, model = self.recipe, self.model
         seed = seed_for(recipe.seed, "review", self.steps)
-        actor, generator = model.policy.actor().eval(), generator_for(seed)
+        actor, generator = model.student.actor().eval(), generator_for(seed)
 
         @torch.no_grad()
         def learner(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:

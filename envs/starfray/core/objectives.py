@@ -40,13 +40,18 @@ def whose_ship(kind: int, side: int) -> int:
 @rare_rule
 def set_out(battle: BattleState) -> None:
     """Find the ships that the objectives name. The first time limit to come is the battle's."""
-    soonest = MAX_ROUNDS + 1
+    red, blue = battle.objectives[Side.RED], battle.objectives[Side.BLUE]
+    timed = (red.kind != NOBODY and red.rounds > 0) or (blue.kind != NOBODY and blue.rounds > 0)
+    soonest = MAX_ROUNDS
     for side in (Side.RED, Side.BLUE):
         objective = battle.objectives[side]
         if objective.kind not in (NOBODY, Purpose.SURVIVE) and objective.ship == NOBODY:
             objective.ship = battle.first_slot[whose_ship(objective.kind, side)] + objective.berth
-        if objective.kind != NOBODY and 0 < objective.rounds < soonest:
-            soonest = battle.round_limit = objective.rounds
+        if timed and objective.kind != NOBODY:
+            objective.rounds = objective.rounds if objective.rounds else battle.round_limit
+            soonest = min(soonest, objective.rounds)
+    if timed:
+        battle.round_limit = soonest
 
 
 @rule

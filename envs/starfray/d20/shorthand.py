@@ -68,6 +68,8 @@ SHORTHAND = Shorthand(
     ship_under_way={"flat_footed": False},
     keep_range=keep_range,
     give_turn=give_turn,
+    ship_out_of_play={"members": 0, "hit_points": []},
+    bring_opposite=lambda ship, enemy: setattr(ship, "y", enemy.y),
     moments={
         "opportunity": Moment(
             _opportunity, "working point defense, not yet used this round, and an adjacent enemy"

@@ -101,7 +101,7 @@ def _check_ship(battle: Battle, slot: int) -> None:
     on_field = 2 * abs(ship.x) <= battle.width and 2 * abs(ship.y) <= battle.height
     require(on_field, f"{name} is off the field")
     wrecked = ship.condition == Condition.DESTROYED or ship.moves_lost == FATAL_MOVES
-    require(not (wrecked and ship.in_play), f"{name} is destroyed, and so not in play")
+    require(not (wrecked and ship.in_play), f"{name} is destroyed, so it needs in_play = false")
     require(ship.speed <= best_speed(ship), f"{name} is faster than its damage allows")
     still = ship.spinning or ship.held_by != NOBODY or not ship.in_play
     require(not still or ship.speed == Speed.STOPPED, f"{name} cannot be under way")

@@ -86,13 +86,15 @@ def _initiative(battle: Battle, asked: Asked) -> None:
 
 
 _SHOT = "weapon", "guns", "actions", "declared"
-_BEARS = "to be within the range and arc of that weapon"
+_BEARS = "to be within the range and arc of that weapon: see `x`, `y` and `heading`"
 _PILOT = "a pilot who can act and has not dodged this round"
 SHORTHAND = Shorthand(
     range_keys=("separation",),
     under_way={"asteroid_fields": 0},
     keep_range=keep_range,
     give_turn=give_turn,
+    ship_out_of_play={"speed": "stopped"},
+    bring_opposite=lambda ship, enemy: setattr(ship, "y", enemy.y),
     moments={
         "dodge": Moment(_dodge, f"{_PILOT}, and {_BEARS}", _SHOT),
         "shields": Moment(_shields, f"shields that are not yet set, and {_BEARS}", _SHOT),

@@ -43,7 +43,7 @@ def _check_condition(battle: Battle, slot: int, name: str) -> None:
     ship = battle.ships[slot]
     design = ship.design
     whole = ship.hull_damage < design.hull_points
-    require(whole or not ship.in_play, f"{name} is destroyed, and so not in play")
+    require(whole or not ship.in_play, f"{name} is destroyed, so it needs in_play = false")
     within = sum(ship.marks) <= ship.system_damage <= design.system_points
     require(within, f"{name} needs System Damage that covers its marks and is within its points")
     marked = (system for system, marks in enumerate(ship.marks) if marks)

@@ -54,10 +54,11 @@ def give_turn(battle: Battle, slot: int) -> None:
     then(battle, Step.ROUND)
 
 
-def _fire(battle: Battle, asked: Asked, slot: int, target: int, shots: int) -> None:
+def _fire(battle: Battle, asked: Asked, slot: int, target: int, shots: int, usual: int = 0) -> None:
     """As it stands once the last of these shots has been rolled."""
     ship = battle.ships[slot]
-    mount = asked.weapon([weapon_name(ship.design, m) for m in range(ship.design.mount_count)])
+    names = [weapon_name(ship.design, mount) for mount in range(ship.design.mount_count)]
+    mount = asked.weapon(names, usual)
     post = Post.MOUNT_0 + mount if holder(ship, Post.MOUNT_0 + mount) != NOBODY else Post.HELM
     discharge(battle, slot, max(holder(ship, post), 0), post, mount, target, shots, 0)
     battle.volley.rolled = shots
@@ -86,9 +87,13 @@ def _banes(battle: Battle, asked: Asked) -> None:
 def _under_fire(decision: int) -> Stage:
     def stage(battle: Battle, asked: Asked) -> None:
         hits = asked.numbers("hits", MAX_COUNT, MAX_SALVO, [0])
-        _fire(battle, asked, asked.enemy, asked.friend("for"), len(hits))
+        design = battle.ships[asked.enemy].design
+        ordnance = (
+            m for m in range(design.mount_count) if design.mounts[m].interceptable != NOBODY
+        )
+        _fire(battle, asked, asked.enemy, asked.friend("for"), len(hits), next(ordnance, 0))
         volley = battle.volley
-        weapon = battle.ships[asked.enemy].design.mounts[volley.mount]
+        weapon = design.mounts[volley.mount]
         asked.insist(weapon.interceptable != NOBODY)
         volley.hit_count = len(hits)
         for hit, damage in zip(volley.hits, hits, strict=False):

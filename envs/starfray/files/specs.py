@@ -259,7 +259,7 @@ class Objective(Spec):
 
     @model_validator(mode="after")
     def _leaves_time(self) -> Self:
-        if self.from_round > (self.rounds or MAX_ROUNDS if self.kind == Purpose.ESCAPE else 1):
+        if self.from_round > ((self.rounds or MAX_ROUNDS) if self.kind == Purpose.ESCAPE else 1):
             raise ValueError("from_round is for an escape, and must lie within its rounds")
         return self
 

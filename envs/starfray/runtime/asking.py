@@ -66,13 +66,13 @@ class Asked:
             raise StarfrayError(f"{PATH}.{key}: {unknown(key, self._table[key], known)}")
         return known.index(wanted)
 
-    def weapon(self, names: Sequence[str]) -> int:
-        """By its name, or by its place in the ship's list, from 0. Left out, the first."""
+    def weapon(self, names: Sequence[str], default: int = 0) -> int:
+        """By its name, or by its place in the ship's list, from 0."""
         if not names:
             raise StarfrayError(f"{PATH}.weapon: that ship has no weapons.")
         if isinstance(self._table.get("weapon"), str):
             return self.choice("weapon", names)
-        return self.number("weapon", 0, len(names) - 1, 0)
+        return self.number("weapon", 0, len(names) - 1, default)
 
     def insist(self, holds: object) -> None:
         if not holds:

@@ -44,7 +44,9 @@ def _check_ship(battle: Battle, slot: int) -> None:
     for left, officer in zip(ship.hit_points, design.officers, strict=True):
         require(left <= officer.hit_points, f"an officer of {name} has too many Hit Points")
     fighting = ship.in_play and ship.side != Side.NEUTRAL
-    require(not fighting or total(ship.ratings) > 0, f"{name} is disabled, and so not in play")
+    require(
+        not fighting or total(ship.ratings) > 0, f"{name} is disabled, so it needs in_play = false"
+    )
     require(ship.place <= battle.last_place, f"{name} lies beyond the last place")
     can_cloak = design.features[Feature.CLOAKING_DEVICE]
     require(can_cloak or not ship.cloaked, f"{name} has no cloaking device")

@@ -3,6 +3,7 @@
 from starfray.core.agenda import ask, then
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
+from starfray.core.objectives import is_runner
 from starfray.core.orders import offer, offer_giving_up
 from starfray.core.sides import enemy, enemy_slots, number_in_side
 from starfray.d6.actions import ORDER_OF, Order
@@ -45,7 +46,9 @@ def offer_speeds(battle: Battle, slot: int) -> None:
         offer(battle, Order.SPEED + speed)
     if not battle.ceasefire and can_dodge_fully(battle, slot):
         offer(battle, Order.FULL_DODGE)
-    if can_start_plotting(battle, ship):
+    if can_start_plotting(battle, ship) and is_runner(battle, slot):
+        offer(battle, Order.PLOT_JUMP)
+    elif can_start_plotting(battle, ship):
         offer_giving_up(battle, Order.PLOT_JUMP)
     if ship.overload:
         offer_giving_up(battle, Order.SHUT_DOWN)

@@ -2,7 +2,7 @@
 
 from starfray.core.compiler import rule
 from starfray.core.names import NOBODY
-from starfray.core.objectives import is_named, must_wait, plays_safe
+from starfray.core.objectives import is_named, is_runner, must_wait, plays_safe
 from starfray.core.orders import is_legal, safe_action
 from starfray.core.sides import enemy_slots, number_in_side
 from starfray.core.state import MAX_SHIPS
@@ -63,6 +63,8 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
     if decision == Decision.INITIATIVE:
         return Order.GO_SECOND if _lets_them_come(battle, slot, style) else Order.PASS
     if decision == Decision.SPEED:
+        if is_runner(battle, slot) and is_legal(battle, Order.PLOT_JUMP):
+            return Order.PLOT_JUMP
         return flight_plans.choose_speed(battle, slot, style)
     if decision == Decision.DECLARE:
         return _declare(battle, slot, seat, style)
