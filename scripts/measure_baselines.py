@@ -22,7 +22,7 @@ from starfray_agents import Recipe, export_captain, gauntlet, load_captain, make
 from starfray_agents.captains.optimal import exploitability
 from starfray_agents.captains.solver import SOLVED
 
-BATTLES, MINUTES, SEEDS = 1000, 2, range(3)
+MINUTES, SEEDS = 2, range(3)
 STOCK_ROWS = 8
 
 
@@ -42,7 +42,7 @@ def default_recipe(name: str, seed: int, folder: Path) -> int:
 
 def scored(name: str, captain: Any) -> dict[str, Any]:
     exact = exploitability(load_captain(name, captain, 0)) if name in SOLVED else {}
-    return gauntlet(name, captain, BATTLES) | ({"drill": exact} if exact else {})
+    return gauntlet(name, captain) | ({"drill": exact} if exact else {})
 
 
 def trained(name: str, label: str, method: Callable[..., int], seed: int) -> dict[str, Any]:

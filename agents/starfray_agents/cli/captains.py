@@ -76,7 +76,7 @@ def evaluate(
 def gauntlet(
     ruleset: RulesetName,
     captain: Annotated[str, typer.Argument(metavar="CAPTAIN", help=f"One of {CAPTAINS}.")],
-    battles: Annotated[int, typer.Option("-n", help="Battles in each match.")] = 2000,
+    battles: Annotated[int, typer.Option("-n", help="Battles in each match.")] = 1000,
     seed: Annotated[int, typer.Option(help="Leave it, to compare with others' tables.")] = 0,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write gauntlet.json and gauntlet.md here.")

@@ -22,7 +22,7 @@ from starfray_agents.matches.ships import TESTING, invented_ships, mirror_duels,
 
 FORMAT = 1
 VERSION = 1  # of the set of matches. It rises with any change to them
-BATTLES, MOST_BATTLES = 2000, 10**7  # in each match
+BATTLES, MOST_BATTLES = 1000, 10**7  # in each match
 STRANGERS = 500
 BANDS = 10  # of the stated score
 MOST_FORECASTS, MOST_PLAYED_OUT = 20_000, 400  # the latter where each takes playouts
