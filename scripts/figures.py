@@ -50,7 +50,6 @@ def speed_tables() -> dict[str, Table]:
             "A decision's cost at 65,536 rows against 4,096",
             lambda f: f"{1 / f['large_batch']['ratio']:.2f}x",
         ),
-        ("Training on two cores against one", lambda f: f"{f['training_on_two_cores']:.2f}x"),
         (
             "Training time outside torch and stable-baselines3",
             lambda f: f"{f['training']['share_outside_libraries']:.1%}",

@@ -2,7 +2,9 @@
 
 import io
 import json
+import logging
 import socket
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -76,9 +78,11 @@ def test_vectors_follow_from_their_positions(command, name, ruleset):
         assert ruleset.action(case["order"]) == load_captain(name, "ace", temperature=0).act(battle)
 
 
-def test_serve_says_when_its_port_is_taken(command):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
+def test_serve_says_when_its_port_is_taken_and_leaves_other_logs_open(command):
+    log = logging.FileHandler("mine.log")
+    with closing(log), socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Cannot listen" in command(f"serve --port {taken.getsockname()[1]}", status=2)
+        assert log.stream is not None
 
 
 @pytest.mark.parametrize(

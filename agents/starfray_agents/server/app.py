@@ -81,8 +81,11 @@ def address_of(listener: socket.socket) -> str:
 
 
 def make_server(app: FastAPI) -> uvicorn.Server:
-    """Start it with `run([listener])`."""
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False, ws="none"))
+    """Start it with `run([listener])`. A `log_config` would close every log in the process."""
+    config = uvicorn.Config(
+        app, log_config=None, log_level="warning", proxy_headers=False, ws="none"
+    )
+    return uvicorn.Server(config)
 
 
 @contextmanager
