@@ -55,6 +55,7 @@
 
 const FORMAT = 1;
 const MANIFEST_KEY = "starfray";
+const SHORTLIST = 3; // the orders that a weaker level wavers between
 // Field numbers in ONNX's ModelProto.
 const GRAPH = 7;
 const METADATA = 14;
@@ -128,7 +129,7 @@ export class Captain {
     const best = orders[0].logit;
     const weights = orders.map(({ name, logit }, rank) => {
       if (tolerance && rank > 0 && this.manifest.last_resorts?.includes(name)) return 0;
-      if (tolerance) return Number(logit >= best - tolerance); // all of these look alike to it
+      if (tolerance) return Number(rank < SHORTLIST && logit >= best - tolerance);
       return temperature ? Math.exp((logit - best) / temperature) : 0;
     });
     let left = random() * sum(weights);

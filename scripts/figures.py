@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -50,6 +51,7 @@ def speed_tables() -> dict[str, Table]:
             "A decision's cost at 65,536 rows against 4,096",
             lambda f: f"{1 / f['large_batch']['ratio']:.2f}x",
         ),
+        ("Training on two cores against one", lambda f: f"{f['training_on_two_cores']:.2f}x"),
         (
             "Training time outside torch and stable-baselines3",
             lambda f: f"{f['training']['share_outside_libraries']:.1%}",
@@ -80,40 +82,54 @@ def _worst(results: dict[str, Any]) -> str:
     return f"{_score(results[key])}, `{key}`"
 
 
-def _calibration(ace: Any) -> str:
-    return f"{max(abs(band['stated'] - band['won']) for band in ace['self_play']['bands']):.3f}"
+def _errors(forecasts: list[Any]) -> list[float]:
+    return [abs(each["stated"] - each["won"]) for each in forecasts]
 
 
 def ace_tables() -> dict[str, Table]:
+    def by_level(figure: Callable[[Any], str]) -> Callable[[Any], str]:
+        return lambda ace: ", ".join(map(figure, ace["chances"].values()))
+
     aces = {name: _read(f"aces/{name}.json") for name in starfray.rulesets()}
     scores: list[Row] = [
         ("`random`", lambda ace: _score(ace["random"])),
         ("The tactic that does best against it", lambda ace: _worst(ace["tactics"])),
-        ("`scripted`, on ships it never met", lambda ace: _score(ace["strangers"])),
+        ("The ace of release 0.1.0", lambda ace: _score(ace["first_ace"])),
+        ("`scripted`, in its worst roster ship", lambda ace: _worst(ace["ships"])),
         ("`scripted`, in its worst scenario", lambda ace: _worst(ace["scenarios"])),
-        ("`search:200`", lambda ace: _score(ace["search"])),
-        (
-            "A best response, under the revision given",
-            lambda ace: f"{_score(ace['response'])}, {ace['response_revision']}",
-        ),
+        ("`scripted`, in generated ships that it never met", lambda ace: _score(ace["strangers"])),
+        ("`scripted`, in the worse of two ship files", lambda ace: _worst(ace["files"])),
     ]
+    for label, key in (("`search:200`", "search"), ("A best response", "response")):
+        if all(key in ace for ace in aces.values()):
+            scores.append((label, partial(lambda key, ace: _score(ace[key]), key)))
     traits: list[Row] = [
-        (
-            "Duels with itself that reach the round limit",
-            lambda ace: f"{ace['self_play']['endings']['round_limit']:.1%}",
-        ),
-        ("Worst error in its stated chance of winning", _calibration),
         ("`officer` against `scripted`", lambda ace: _score(ace["levels"]["officer"])),
         ("`cadet` against `scripted`", lambda ace: _score(ace["levels"]["cadet"])),
         (
+            "Error in the stated chance, in the worst tenth: `cadet`, `officer`, `ace`",
+            by_level(lambda level: f"{max(_errors(level['tenths'])):.3f}"),
+        ),
+        (
+            "The ace's error at the start of an uneven fight: mean, worst",
+            lambda ace: f"{fmean(_errors(ace['starts'])):.2f}, {max(_errors(ace['starts'])):.2f}",
+        ),
+        (
             "Battles given up while ahead: `cadet`, `officer`, `ace`",
-            lambda ace: ", ".join(f"{share:.1%}" for share in ace["gives_up_while_ahead"].values()),
+            by_level(lambda level: f"{level['gives_up_while_ahead']:.1%}"),
+        ),
+        (
+            "Duels with itself that reach the round limit",
+            lambda ace: (
+                f"{ace['self_play']['endings']['round_limit'] / ace['self_play']['battles']:.1%}"
+            ),
+        ),
+        (
+            "Exploitability in `drill`",
+            lambda ace: f"{ace['drill']['exploitability']:.3f}" if "drill" in ace else "",
         ),
         ("Decisions trained on", lambda ace: f"{ace['training']['steps'] / 1e6:.0f} million"),
-        (
-            "Minutes of one core",
-            lambda ace: f"{ace['training']['cpu_seconds'] / 60:.0f}",
-        ),
+        ("Minutes of one core", lambda ace: f"{ace['training']['cpu_seconds'] / 60:.0f}"),
     ]
     detail: list[list[object]] = [
         [f"`{name}`", f"{kind} `{key}`", _score(result), f"{result['mean_reward']:+.2f}"]

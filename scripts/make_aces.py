@@ -6,16 +6,19 @@ Each run lies in runs/aces/, and goes on from its checkpoint if it was stopped.
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
+import torch
 
 import starfray
 from starfray_agents.captains.file import MANIFEST_KEY
 from starfray_agents.captains.kinds import NetworkCaptain
 from starfray_agents.captains.loading import ace_file
+from starfray_agents.captains.restricted import standing_orders
 from starfray_agents.matches.contests import evaluate
-from starfray_agents.training.export import export
+from starfray_agents.training import outcome
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
@@ -23,8 +26,15 @@ from starfray_agents.training.trainer import train
 ROOT = Path(__file__).parents[1]
 RUNS = ROOT / "runs" / "aces"
 LEVEL_SCORES = {"officer": 0.5, "cadet": 0.3}  # against `scripted`
-WIDEST_TOLERANCE = 32.0
-HALVINGS, BATTLES, SEED = 9, 4000, 1
+WIDEST_TOLERANCE = 12.0
+HALVINGS, BATTLES, SEED = 7, 2000, 1
+FITTING_BATTLES, HEAD = 8192, ("outcome_0.weight", "outcome_0.bias")
+# Besides giving up and ramming: orders that look absurd unless they are the best.
+RASH = {
+    "drifters": ["cross", "spacewalk", "leave_station", "cut_thrust", "set_gravity", "overload"],
+    "d6": ["give_up_action"],
+    "d20": ["target_mine", "target_hazard", "grapple_hazard", "tractor_hazard", "autopilot"],
+}
 
 
 def finish(recipe: Recipe, folder: Path) -> Run:
@@ -38,12 +48,13 @@ def finish(recipe: Recipe, folder: Path) -> Run:
 
 
 def last_resorts(name: str) -> list[str]:
-    """The orders that random battles of any scenario offer as ways of giving up."""
+    """The orders that random battles of any scenario offer as ways of giving up, and rash ones."""
     ruleset = starfray.ruleset(name)
     offered = np.zeros(len(ruleset.actions), bool)
+    offered[list(standing_orders(ruleset, ["ram", *RASH.get(name, [])]))] = True
     for scenario in ruleset.scenarios:
         batch = starfray.Batch(name, 256, scenario=scenario, seed=SEED)
-        for _ in range(2000):
+        for _ in range(500):
             batch.step(batch.random_actions())
             offered |= batch.engine.giving_up().any(axis=0)
     return [ruleset.actions[number].name for number in np.flatnonzero(offered)]
@@ -60,9 +71,27 @@ def tolerance(name: str, file: Path, score: float) -> float:
     return round((low + high) / 2, 2)
 
 
+def outcome_weights(run: Run, file: Path, tolerance: float) -> dict[str, Any]:
+    """The ace's head, corrected by a weaker level's battles with itself."""
+    checkpoint = run.checkpoint()
+    ruleset, policy = starfray.ruleset(checkpoint.recipe.ruleset), run.policy(checkpoint)
+    level = NetworkCaptain(ruleset, file, SEED, None)
+    level.tolerance = tolerance
+    stored = {each.name: each for each in onnx.load(file).graph.initializer}
+    weight, bias = (torch.tensor(onnx.numpy_helper.to_array(stored[key])) for key in HEAD)
+    features, _, outcomes = outcome.evidence(
+        checkpoint.recipe, level, policy.evidence, level.file.binding, FITTING_BATTLES
+    )
+    added = outcome.fitted(features, outcomes, prior=features @ weight.T + bias)
+    head = (
+        each.detach().double().round(decimals=5)
+        for each in (weight + added.weight, bias + added.bias)
+    )
+    return {key: each.tolist() for key, each in zip(HEAD, head, strict=True)}
+
+
 def make_ace(name: str) -> None:
     run = finish(Recipe.find(str(ROOT / "configs" / "aces" / f"{name}.toml")), RUNS / name)
-    export(run.folder, run.captain)  # again, in case the manifest's descriptions have changed
     model = onnx.load(run.captain)
     manifest = json.loads(model.metadata_props[0].value)
     file = ace_file(starfray.ruleset(name))
@@ -73,7 +102,9 @@ def make_ace(name: str) -> None:
         onnx.save(model, file)
 
     ship(last_resorts=last_resorts(name))
-    ship(tolerances={level: tolerance(name, file, score) for level, score in LEVEL_SCORES.items()})
+    tolerances = {level: tolerance(name, file, score) for level, score in LEVEL_SCORES.items()}
+    outcomes = {level: outcome_weights(run, file, each) for level, each in tolerances.items()}
+    ship(tolerances=tolerances, outcomes=outcomes)
 
 
 if __name__ == "__main__":

@@ -83,7 +83,7 @@ def test_a_first_release_checkpoint_trains_on_from_the_same_preferences():
     run.restore(run.checkpoint(), policy)
     then = load_captain("trek", TRAINED).file.run("logits", batch.obs, batch.mask)
     with torch.no_grad():
-        now = policy.actor()(torch.from_numpy(batch.obs)).numpy()
+        now = policy.actor()(torch.from_numpy(batch.obs), batch.mask).numpy()
     assert now[then > -1e8] == pytest.approx(then[then > -1e8], abs=1e-5)
 
 

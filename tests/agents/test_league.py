@@ -2,6 +2,7 @@
 
 import json
 import time
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,10 +10,12 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import starfray
+from starfray.runtime.pilots import Pilot
+from starfray.runtime.setups import Setup
 from starfray_agents.matches.ships import TESTING, invented_ships
 from starfray_agents.training import curriculum, league, runs, selfplay, trainer
 from starfray_agents.training.best_response import best_response
-from starfray_agents.training.network import Actor
+from starfray_agents.training.form import MOST_ROWS, Form
 from starfray_agents.training.policies import untrained
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
@@ -24,12 +27,11 @@ TREK = starfray.ruleset("trek")
 
 def fixed_actor(liked):
     """A network that takes the order `liked` whenever it may, and otherwise does not give up."""
-    layer = torch.nn.Linear(len(TREK.fields), len(TREK.actions))
-    torch.nn.init.zeros_(layer.weight)
+    actor = untrained(SMALL.changed(encoder=0)).actor()
     bias = [-50.0 * ("self_destruct" in action.name) for action in TREK.actions]
     bias[TREK.action(liked)] = 50.0
-    layer.bias.data = torch.tensor(bias)
-    return Actor(layer)
+    actor[1].bias.data = torch.tensor(bias)
+    return actor
 
 
 @pytest.fixture
@@ -38,7 +40,8 @@ def often_reviewed(monkeypatch):
     monkeypatch.setattr(trainer, "REVIEW_BATTLES", 16)
 
 
-def test_the_snapshot_that_gives_more_trouble_is_drawn_more():
+def test_the_snapshot_that_gives_more_trouble_is_drawn_more(monkeypatch):
+    monkeypatch.setattr(league, "WATCH", 1)
     env = selfplay.SelfPlayVecEnv(SMALL.changed(rows=512, scripted_share=0, snapshot_share=1), 0)
     for liked in ("self_destruct", "attack_enemy_0"):
         env.league.enrol(fixed_actor(liked), 0)
@@ -85,23 +88,52 @@ def test_imitation_teaches_the_scripts_orders():
 
 
 @pytest.mark.parametrize(("ships", "others"), [(1, 1), (3, 5)])
-def test_guidance_pays_for_the_scripts_orders_by_the_crowd(ships, others):
+def test_guidance_weighs_the_scripts_orders_by_the_crowd(ships, others):
     fleet = ["galaxy"] * ships
-    env = selfplay.SelfPlayVecEnv(SMALL.changed(red=fleet, blue=fleet), 0)
+    env = selfplay.SelfPlayVecEnv(SMALL.changed(red=fleet, blue=fleet, guidance=0.5, rows=4096), 0)
     env.reset()
-    env.guidance, actions = 0.5, env.batch.random_actions().copy()
-    alike = actions == env.batch.scripted_actions()
-    env.step(actions)
-    assert 0 < alike.mean() < 1
-    assert env.bonus == pytest.approx(0.5 * others * alike)
+    lessons = env.batch.scripted_actions().copy()
+    env.step(env.batch.random_actions())
+    assert env.heed.mean() == pytest.approx(0.5 * others, rel=0.1)
+    assert np.array_equal(env.lesson[env.heed > 0], lessons[env.heed > 0])
 
 
-def test_guidance_is_no_part_of_the_returns():
-    model = selfplay.build_model(SMALL, 0)
-    model.env.guidance = 100.0
-    buffer = model.learn(1).rollout_buffer
-    assert buffer.advantages.max() > 90
-    assert buffer.returns.max() < 10
+def test_a_long_fight_is_judged_by_its_exchanges_unless_it_has_an_objective():
+    for scenario, discount in (("duel", selfplay.ATTRITION_DISCOUNT), ("escort", 1)):
+        env = selfplay.SelfPlayVecEnv(SMALL.changed(scenario=scenario, gamma=1), 0)
+        env.reset()
+        env.ages[32:] = 1000
+        env.step(env.batch.random_actions())
+        assert env.discount == pytest.approx([1] * 32 + [discount] * 32)
+
+
+def form_after(steps, setups):
+    """`scripted` against itself in the first set-up, and against random play in any others."""
+    batch = starfray.Batch.from_setups(setups, 512, seed=0)
+    shares, rows = [1 / len(setups)] * len(setups), np.arange(512)
+    form = Form(batch.engine, shares, np.ones(512, bool), 0)
+    batch.engine.set_pilots(Pilot.SCRIPTED, rows, rows % 2)
+    batch.reset(0)
+    for _ in range(steps):
+        scripted = batch.scripted_actions().copy()
+        batch.step(np.where(form.playing == 0, scripted, batch.random_actions()))
+        form.note_step()
+    return form
+
+
+def test_a_set_up_that_goes_badly_gets_more_rows_and_guidance_and_a_lopsided_one_does_not():
+    lopsided = Setup(TREK, "duel", ["galaxy"] * 3, ["corsair"])
+    form = form_after(3000, [lopsided, Setup(TREK, "duel", "galaxy", "galaxy")])
+    assert form.scores == pytest.approx([0.5, 0], abs=0.06)
+    assert np.mean(form.playing == 1) == pytest.approx(MOST_ROWS / (MOST_ROWS + 1), abs=0.08)
+    assert form.guidance()[form.playing == 1].min() > 8 * form.guidance().min()
+
+
+def test_the_mix_has_fights_of_every_pair_of_sizes(name):
+    mix = curriculum.curriculum(Recipe(ruleset=name))
+    assert {tuple(map(len, setup.fleets[:2])) for setup in mix} == set(
+        product([1, 2, 3, 4], repeat=2)
+    )
 
 
 def test_each_ships_mirror_duels_have_as_many_rows(name, ruleset):
@@ -115,7 +147,7 @@ def test_each_ships_mirror_duels_have_as_many_rows(name, ruleset):
 def test_the_mix_has_every_scenario_and_no_ship_of_the_test(name, ruleset):
     mix = curriculum.curriculum(Recipe(ruleset=name))
     assert sum(mix.values()) == pytest.approx(1)
-    rows = np.bincount(curriculum.deal_rows(mix, 1000))
+    rows = np.bincount(curriculum.deal_rows(mix.values(), 1000))
     assert rows == pytest.approx(1000 * np.array(list(mix.values())), abs=1)
     assert {setup.scenario.name for setup in mix} == {s.name for s in ruleset.scenarios.values()}
     flown = [entry[0] for setup in mix for entry in setup.fleets[0][0]]

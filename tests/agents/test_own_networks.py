@@ -15,6 +15,7 @@ from torch import nn
 from starfray import Batch, StarfrayError, ruleset
 from starfray_agents import Recipe, evaluate, export_captain, load_captain, make_vec_env, train
 from starfray_agents.matches.gauntlet import calibration
+from starfray_agents.training.choice import Legal
 from starfray_agents.training.policies import initial_weights, untrained
 from starfray_agents.training.runs import Run
 
@@ -196,9 +197,11 @@ def test_only_a_crews_critic_sees_the_state_and_its_run_resumes(name, tmp_path):
     terms = {"ruleset": name, "control": "station", "layers": [8], "rules": {"round_limit": 3}}
     recipe, fields = Recipe(**TINY | terms, scenario="duel"), len(ruleset(name).fields)
     policy = untrained(recipe)
-    inputs = torch.rand(5, policy.observation_space.shape[0], requires_grad=True)
-    logits, values = policy.judge(inputs, None)
-    assert not torch.autograd.grad(logits.sum(), inputs)[0][:, fields:].any()
-    assert torch.autograd.grad(values.sum(), inputs)[0][:, fields:-1].all()
+    inputs, other_state = torch.rand(2, 5, policy.observation_space.shape[0])
+    other_state[:, :fields] = inputs[:, :fields]
+    legal = Legal.of(np.ones((5, len(ruleset(name).actions))), inputs)
+    (logits, values), (same, others) = (policy.judge(each, legal) for each in (inputs, other_state))
+    assert torch.equal(logits, same)
+    assert (values != others).all()
     train(recipe, tmp_path)
     assert len(Run(tmp_path).restore(Run(tmp_path).checkpoint(), policy)) == 1

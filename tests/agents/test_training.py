@@ -15,7 +15,7 @@ from starfray import Batch, Battle, StarfrayError
 from starfray_agents import evaluate, load_captain, make_vec_env
 from starfray_agents.captains.kinds import sample
 from starfray_agents.training import selfplay
-from starfray_agents.training.network import MaskedChoice
+from starfray_agents.training.choice import Choice, Legal
 from starfray_agents.training.optimiser import Muon
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
@@ -97,7 +97,8 @@ def test_muon_steps_a_hidden_layer_evenly_in_every_direction():
 def test_the_quick_distribution_is_the_stock_one():
     torch.manual_seed(0)
     logits, masks = torch.randn(1, 9).repeat(20_000, 1), np.tile(np.arange(9) % 3 == 1, (20_000, 1))
-    ours, stock = MaskedChoice(logits, torch.from_numpy(masks)), MaskableCategoricalDistribution(9)
+    legal, stock = Legal.of(masks, logits), MaskableCategoricalDistribution(9)
+    ours = Choice(logits[legal.masks], legal)
     stock.proba_distribution(logits).apply_masking(masks)
     drawn = ours.sample()
     assert torch.allclose(ours.log_prob(drawn), stock.log_prob(drawn), atol=1e-5)
@@ -138,7 +139,7 @@ def test_the_export_agrees_with_torch(run, rows):
     )
     with torch.no_grad():
         observations = torch.from_numpy(batch.obs)
-        wanted = policy.get_distribution(observations, batch.mask).distribution.probs
+        wanted = policy.actor()(observations, batch.mask).softmax(1)
         assert value == pytest.approx(policy.predict_values(observations).numpy(), abs=1e-4)
     assert torch.from_numpy(logits).softmax(1).numpy() == pytest.approx(wanted.numpy(), abs=1e-4)
     assert logits[~batch.mask].max() < -1e8

@@ -106,7 +106,7 @@ def test_a_ship_that_must_get_away_does(ruleset, captain):
 def test_training_meets_each_kind_of_objective_on_each_side(name):
     mix = curriculum(Recipe(ruleset=name))
     assert sum(mix.values()) == pytest.approx(1)
-    dealt = [list(mix)[number].scenario.objectives for number in set(deal_rows(mix, 1024))]
+    dealt = [list(mix)[number].scenario.objectives for number in set(deal_rows(mix.values(), 1024))]
     drawn = {(side.key, one.kind.key) for each in dealt for side, one in each.items()}
     assert len(drawn) == 2 * len(KINDS)
 

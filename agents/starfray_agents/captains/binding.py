@@ -43,8 +43,8 @@ class Binding:
     def __init__(self, own: Layout, ruleset: Ruleset) -> None:
         self.own, self.present = own, (present := Layout.of(ruleset))
         self.unchanged = own.fields == present.fields and own.names() == present.names()
-        self.own_fields, self.ruleset_fields = _shared(own.fields, present.fields)
-        self.own_actions, self.ruleset_actions = _shared(own.actions, present.actions)
+        self.own_fields, self.ruleset_fields = shared_places(own.fields, present.fields)
+        self.own_actions, self.ruleset_actions = shared_places(own.actions, present.actions)
         gains = [
             present.fields[k] / scale for k, scale in own.fields.items() if k in present.fields
         ]
@@ -95,7 +95,7 @@ class Binding:
         return actions
 
 
-def _shared(own: Iterable[str], present: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+def shared_places(own: Iterable[str], present: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
     places = {name: place for place, name in enumerate(present)}
     pairs = [(place, places[name]) for place, name in enumerate(own) if name in places]
     first, second = np.array(pairs, np.int64).reshape(-1, 2).T

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -68,16 +69,29 @@ def checksum(model: bytes) -> int:
 
 
 class CaptainFile:
-    """A captain file, opened and checked against the ruleset that it is to fly, or else its own."""
+    """A captain file, opened and checked against the ruleset that it is to fly, or else its own.
+
+    `weights` stand in for those of the same names in the file.
+    """
 
     def __init__(
-        self, path: FilePath, ruleset: Ruleset | None = None, content: bytes | None = None
+        self,
+        path: FilePath,
+        ruleset: Ruleset | None = None,
+        content: bytes | None = None,
+        weights: Mapping[str, Any] | None = None,
     ) -> None:
-        self.path = path
+        self.path, self.weights = path, weights or {}
         self.content = content or read_bytes(path, MAX_CAPTAIN_BYTES)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
+        self._lent = {  # to the session, which does not keep them alive
+            name: onnxruntime.OrtValue.ortvalue_from_numpy(np.array(values, np.float32))
+            for name, values in self.weights.items()
+        }
+        for name, values in self._lent.items():
+            options.add_initializer(name, values)
         try:
             self.session = onnxruntime.InferenceSession(self.content, options)
             self.manifest = json.loads(
@@ -105,7 +119,7 @@ class CaptainFile:
             raise StarfrayError(f"{path} does not have the fields and actions of {ruleset.id}.")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CaptainFile, (self.path, self.ruleset, self.content)
+        return CaptainFile, (self.path, self.ruleset, self.content, self.weights)
 
     def run(self, output: str, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """The inputs, and any logits, are in the ruleset's layout, whatever the network's own."""

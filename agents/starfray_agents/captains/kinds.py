@@ -17,6 +17,8 @@ from starfray.runtime.seeds import branches, fractions, words_from
 from starfray_agents.captains.protocol import ONLY_ROW, Captain
 from starfray_agents.captains.search import MAX_PLAYOUTS, MOST_AT_ONCE, Search
 
+SHORTLIST = 3  # the orders that a weaker level wavers between
+
 
 class ScriptedCaptain(Captain):
     """`random` or one of a ruleset's tactics. Its chances come from playing the battle out."""
@@ -65,8 +67,8 @@ class SearchCaptain(Captain):
 class NetworkCaptain(Captain):
     """A captain file. It samples its orders at `temperature`, and 0 makes it greedy.
 
-    With a `tolerance` it is weaker on purpose: orders whose logits are within so much of the best
-    all look alike to it, and it never takes one that is worse. It gives up only if that is best.
+    With a `tolerance` it is weaker on purpose: the few best orders all look alike to it, if their
+    logits are within so much of the best. It takes a last resort only if that is best.
 
     A file of an earlier revision may know none of the legal actions. Then `scripted` decides or,
     in a call that gives no battle for it to read, the first legal action is taken.
@@ -90,6 +92,13 @@ class NetworkCaptain(Captain):
         if not 0 <= self.temperature < np.inf:
             raise StarfrayError(f"temperature must be 0 or more, not {self.temperature}.")
 
+    def become(self, level: str) -> None:
+        """Fly as one of the manifest's weaker levels, and state that level's chances."""
+        file, self.tolerance = self.file, self.manifest["tolerances"][level]
+        self.file = type(file)(
+            file.path, self.ruleset, file.content, self.manifest["outcomes"][level]
+        )
+
     def _from_observations(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         masks = np.asarray(masks, bool)
         if masks.ndim == 2 and not (able := masks.any(axis=1)).all():
@@ -101,8 +110,9 @@ class NetworkCaptain(Captain):
         logits = self.file.run("logits", observations, masks)
         if not self.tolerance:
             return logits, masks, self.temperature
-        good_enough = logits >= logits.max(axis=1, keepdims=True) - self.tolerance
-        good_enough &= ~self.last_resorts
+        ranked = np.sort(logits, axis=1)
+        least = np.maximum(ranked[:, -1] - self.tolerance, ranked[:, -SHORTLIST:][:, 0])
+        good_enough = (logits >= least[:, None]) & ~self.last_resorts
         good_enough[np.arange(len(logits)), logits.argmax(axis=1)] = True
         return np.zeros_like(logits), good_enough, 1
 

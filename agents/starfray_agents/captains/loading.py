@@ -135,7 +135,7 @@ def _shipped(ruleset: Ruleset, level: str, seed: int | None, temperature: float 
     captain = NetworkCaptain(ruleset, ace_file(ruleset), seed, temperature)
     captain.name = level
     if level != "ace":
-        captain.tolerance = captain.manifest["tolerances"][level]
+        captain.become(level)
     return captain
 
 

@@ -18,6 +18,7 @@ from starfray.runtime.opponents import Commander
 from starfray.runtime.pilots import Pilot
 from starfray.runtime.seeds import generator_for, words_from
 from starfray_agents.captains.playouts import Playouts
+from starfray_agents.captains.prospects import COPIES, MOST_ORDERS, prospects, told_apart
 
 PLAYOUTS = 200  # behind the chances that a captain with no network states, and plain `search`
 ASKINGS = 8
@@ -30,6 +31,7 @@ class RankedOrder:
     name: str
     words: str
     preference: float  # how often the captain would give it. The legal orders' sum to 1
+    win: float | None = None  # the chance after it, if that differs from another order's
 
 
 @dataclass(frozen=True)
@@ -78,12 +80,24 @@ class Captain(Commander):
     def advise(self, battle: Battle) -> Advice:
         self._check(battle)
         given, preferences = self._weigh(battle)
+        ranked = sorted(battle.legal_actions(), key=lambda a: (-preferences[a], a != given))
+        win, draw, loss = map(float, self.chances(battle.engine, ONLY_ROW)[0])
+        own, names = self._own_chances(battle, given, ranked, win), self.ruleset.action_name
         orders = [
-            RankedOrder(a, self.ruleset.actions[a].name, battle.describe(a), float(preferences[a]))
-            for a in sorted(battle.legal_actions(), key=lambda a: (-preferences[a], a != given))
+            RankedOrder(a, names(a), battle.describe(a), float(preferences[a]), own.get(a))
+            for a in ranked
         ]
-        chances = map(float, self.chances(battle.engine, ONLY_ROW)[0])
-        return Advice(self.ruleset.actions[given].name, orders, *chances)
+        return Advice(names(given), orders, win, draw, loss)
+
+    def _own_chances(
+        self, battle: Battle, given: int, ranked: list[int], win: float
+    ) -> dict[int, float | None]:
+        """Playouts are too slow and too coarse to tell orders apart."""
+        if self.plays_out:
+            return {}
+        tried = list(dict.fromkeys([given, *ranked]))[:MOST_ORDERS]
+        wins = prospects(self.reseeded(0), battle.engine, tried, words_from(self.generator, COPIES))
+        return dict(zip(tried, told_apart(wins, win), strict=True))
 
     def _check(self, battle: Battle) -> None:
         self._check_ruleset(battle.ruleset)

@@ -40,8 +40,11 @@ def advise(
         return
     chosen = next(order for order in given.orders if order.name == given.order)
     print(f"{given.ship_name} must {given.decision}. The order: {chosen.words}")
-    rows = ([f"{order.preference:.1%}", order.words, order.name] for order in given.orders)
-    common.print_table("", ["Preference", "Order", "Name"], rows)
+    rows = (
+        [f"{o.preference:.1%}", "" if o.win is None else f"{o.win:.0%}", o.words, o.name]
+        for o in given.orders
+    )
+    common.print_table("", ["Preference", "Win", "Order", "Name"], rows)
     chances = f"win {given.win:.0%}, draw {given.draw:.0%}, loss {given.loss:.0%}"
     print(f"Chances for {given.side}, by {given.captain}: {chances}.")
 

@@ -9,7 +9,7 @@ from starfray.errors import StarfrayError
 from starfray.render.canvas import Point
 from starfray.replay import Replay
 from starfray_agents.captains.advice import PositionAdvice, advice_on
-from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.protocol import ONLY_ROW, Captain
 from starfray_agents.play.frames import Frame, Lens, Prompt, ShownEvent
 
 MAX_REPLIES = 200  # decisions that the captain makes in one call
@@ -115,8 +115,8 @@ class Fight:
             results = map(float, (reward > 0, reward == 0, reward < 0))
             self._chances.append(Chances(battle.round, *results))
         elif battle.side == self.side:
-            advice = self.adviser.advise(battle)
-            self._chances.append(Chances(battle.round, advice.win, advice.draw, advice.loss))
+            chances = map(float, self.adviser.chances(battle.engine, ONLY_ROW)[0])
+            self._chances.append(Chances(battle.round, *chances))
 
     def _lens(self, size: Point | None) -> Lens:
         return Lens(self.battle.ruleset, self.viewer, size)

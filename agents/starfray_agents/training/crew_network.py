@@ -14,9 +14,12 @@ from starfray.errors import StarfrayError
 from starfray.runtime.engine import Engine
 from starfray.runtime.states import StateReader
 from starfray_agents.captains.binding import Layout
+from starfray_agents.training.choice import Legal
 from starfray_agents.training.curriculum import curriculum, deal_rows
-from starfray_agents.training.network import Actor, Policy, Trunk
+from starfray_agents.training.network import Policy
 from starfray_agents.training.recipe import Recipe
+from starfray_agents.training.slots import Slots
+from starfray_agents.training.trunk import Actor, Trunk
 
 STATE_WIDTH = 512  # a whole state has thousands of columns, and few of them move in a given mix
 SURVEY_ROWS, SURVEY_STEPS = 256, 40
@@ -28,7 +31,7 @@ class CriticsView:
     def __init__(self, recipe: Recipe) -> None:
         mix = curriculum(recipe)
         batch = Batch.from_setups(list(mix), SURVEY_ROWS, seed=0)
-        batch.engine.set_setups(deal_rows(mix, SURVEY_ROWS))
+        batch.engine.set_setups(deal_rows(mix.values(), SURVEY_ROWS))
         batch.reset(0)
         first = batch.state
         for _ in range(SURVEY_STEPS):
@@ -61,24 +64,19 @@ class Stations(nn.Module):
                 panel[:] = np.isin(names, np.array([f.name for f in ruleset.fields])[own])
         self.register_buffer("panels", torch.from_numpy(panels), persistent=False)
         self.register_buffer("flags", torch.tensor([*map(names.index, flags)]), persistent=False)
-        self.actions, self.actors = len(layout.actions), nn.ModuleDict()
+        self.actors, slots = nn.ModuleDict(), Slots(layout, recipe.encoder > 0)
         for station in ruleset.stations:
-            trunk = Trunk(space, recipe.layers, layout.boost_of_each())
-            self.actors[f"at_{station.key}"] = Actor(
-                trunk, nn.Linear(trunk.features_dim, self.actions)
-            )
+            trunk = Trunk(space, slots, recipe.layers, recipe.encoder)
+            self.actors[f"at_{station.key}"] = Actor(trunk, trunk.head())
 
-    def forward(self, observations: Tensor, masks: Any = None) -> Tensor:
+    def forward(self, observations: Tensor, masks: Tensor) -> Tensor:
         deciding = observations.index_select(1, self.flags).argmax(dim=1)
-        logits = observations.new_zeros(observations.shape[0], self.actions)
+        logits = observations.new_zeros(masks.shape)
         for station, (actor, panel) in enumerate(
             zip(self.actors.values(), self.panels, strict=True)
         ):
-            its = deciding == station
-            if torch.compiler.is_exporting():  # whose shapes cannot depend on the data
-                logits = torch.where(its[:, None], actor(observations * panel), logits)
-            elif its.any():
-                logits[its] = actor(observations[its] * panel)
+            if (its := deciding == station).any():
+                logits[its] = actor(observations[its] * panel, masks[its])
         return logits
 
 
@@ -88,13 +86,10 @@ class CrewPolicy(Policy):
     def _add_layers(self, recipe: Recipe, layout: Layout) -> list[nn.Module]:
         self.stations = Stations(recipe, layout, self.observation_space)
         self.stations.apply(lambda layer: self.init_weights(layer, np.sqrt(2)))
-        heads = [actor[-1] for actor in self.stations.actors.values()]  # type: ignore[index]
-        for head in heads:
-            self.init_weights(head, 0.01)
         # The state is not turned to face the decider, so each side reads it by weights of its own.
         self.state_net = nn.Linear(STATE_WIDTH, 2 * recipe.layers[-1])
         self.init_weights(self.state_net, 0.1)
-        return heads
+        return []
 
     def actor(self) -> Stations:
         return self.stations
@@ -104,8 +99,11 @@ class CrewPolicy(Policy):
         for actor in self.stations.actors.values():
             actor.load_state_dict(super().actor().state_dict())
 
-    def judge(self, inputs: Tensor, masks: Any) -> tuple[Tensor, Tensor]:
-        seen, state, blue = inputs.tensor_split((-STATE_WIDTH - 1, -1), dim=1)
+    def judge(self, inputs: Tensor, legal: Legal) -> tuple[Tensor, Tensor]:
+        logits = self.stations(inputs[:, : -STATE_WIDTH - 1], legal.masks)
+        return logits[legal.masks], self.predict_values(inputs)
+
+    def predict_values(self, obs: Any) -> Tensor:
+        seen, state, blue = obs.tensor_split((-STATE_WIDTH - 1, -1), dim=1)
         as_red, as_blue = self.state_net(state).chunk(2, dim=1)
-        shared = self.features_extractor(seen) + torch.where(blue > 0, as_blue, as_red)
-        return self.stations(seen), self._value(shared)
+        return self._value(self.features_extractor(seen) + torch.where(blue > 0, as_blue, as_red))

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import product
+
 import numpy as np
 
 import starfray
 from starfray.core.names import SIDES
 from starfray.core.objectives import whose_ship
-from starfray.core.state import MAX_ROUNDS, Purpose
+from starfray.core.state import MAX_ROUNDS, MAX_SHIPS, Purpose
 from starfray.files.specs import ShipSpec
 from starfray.runtime.seeds import generator_for
 from starfray.runtime.setups import Setup
@@ -17,6 +20,7 @@ from starfray_agents.training.recipe import Recipe
 
 INVENTED_SHIPS = 512
 MOST_GROUPS = 32
+STRANGERS = 8  # that an uneven fight draws from
 MISSIONS, MOST_IN_A_MISSION = 40, 3  # set-ups, and ships a side
 
 
@@ -35,10 +39,12 @@ def curriculum(recipe: Recipe) -> dict[Setup, float]:
     ruleset, rules = starfray.ruleset(recipe.ruleset), recipe.rules
     others = [Setup(ruleset, key, rules=rules) for key in ruleset.scenarios if key != "duel"]
     duels = recipe.duel_share if others else 1.0
-    missions = _missions(recipe) if ruleset.has_objectives and recipe.objective_share else []
-    drawn = (1 - duels) * recipe.objective_share * bool(missions)
-    mix = {setup: (1 - duels - drawn) / len(others) for setup in others}
-    mix |= {setup: drawn / len(missions) for setup in missions}
+    rest, mix = 1 - duels, {}
+    for drawn, share in ((_uneven, recipe.uneven_share), (_missions, recipe.objective_share)):
+        if setups := drawn(recipe) if rest * share else []:
+            mix |= dict.fromkeys(setups, rest * share / len(setups))
+            rest *= 1 - share
+    mix |= {setup: rest / len(others) for setup in others}
     pools = [(list(ruleset.armed_roster.values()), 1.0)]
     if recipe.invented_share and ruleset.ship_spec.can_invent():
         invented = invented_ships(ruleset, INVENTED_SHIPS, TRAINING, recipe.seed)
@@ -53,8 +59,27 @@ def curriculum(recipe: Recipe) -> dict[Setup, float]:
     return mix
 
 
+def _uneven(recipe: Recipe) -> list[Setup]:
+    """Every pair of sizes, three ways: from the whole roster, two of it, and a few strangers."""
+    ruleset, generator = starfray.ruleset(recipe.ruleset), generator_for(recipe.seed, "uneven")
+    duel, roster = dict(ruleset.scenario("duel")), list(ruleset.armed_roster.values())
+    sizes, fights = range(1, min(MAX_SHIPS, ruleset.units_a_side) + 1), []
+    for red, blue in product(sizes, sizes):
+        pools = [roster, [roster[n] for n in generator.integers(len(roster), size=2)]]
+        if recipe.invented_share and ruleset.ship_spec.can_invent():
+            pools.append(
+                invented_ships(ruleset, STRANGERS, TRAINING, int(generator.integers(1 << 32)))
+            )
+        for pool in pools:
+            forces = [pool] * red, [pool] * blue
+            fights.append(Setup(ruleset, duel | {"mirror": False}, *forces, recipe.rules))
+    return fights
+
+
 def _missions(recipe: Recipe) -> list[Setup]:
     """Each kind of objective for each side in turn, with its forces, ship and time at random."""
+    if not starfray.ruleset(recipe.ruleset).has_objectives:
+        return []
     ruleset, generator = starfray.ruleset(recipe.ruleset), generator_for(recipe.seed, "missions")
     duel, missions = ruleset.scenario("duel"), []
     fight = contest([Setup(ruleset, duel, rules=recipe.rules)], ("scripted",) * 2, 64, 0)[0]
@@ -79,6 +104,6 @@ def _groups(ships: list[ShipSpec]) -> list[list[ShipSpec]]:
     return [ships[start::MOST_GROUPS] for start in range(min(len(ships), MOST_GROUPS))]
 
 
-def deal_rows(mix: dict[Setup, float], rows: int) -> np.ndarray:
-    """A set-up's number for each row, in as near the mix's shares as whole rows allow."""
-    return np.searchsorted(np.cumsum(list(mix.values())), (np.arange(rows) + 0.5) / rows)
+def deal_rows(shares: Iterable[float], rows: int) -> np.ndarray:
+    """A set-up's number for each row, in as near these shares as whole rows allow."""
+    return np.searchsorted(np.cumsum(list(shares)), (np.arange(rows) + 0.5) / rows)

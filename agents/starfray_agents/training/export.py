@@ -6,7 +6,7 @@ import json
 from contextlib import AbstractContextManager
 from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import onnx
@@ -30,15 +30,20 @@ from starfray_agents.captains.file import (
     manifest,
 )
 from starfray_agents.training import outcome
-from starfray_agents.training.graphs import Traced, usual_graph
+from starfray_agents.training.crew_network import CrewPolicy
+from starfray_agents.training.graphs import crew_graph, usual_graph
 from starfray_agents.training.network import Policy
-from starfray_agents.training.own_network import OwnNetwork
+from starfray_agents.training.outcome import Reading
+from starfray_agents.training.own_network import OwnNetwork, OwnPolicy
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
+from starfray_agents.training.tracing import Traced
 
-FITTING_BATTLES = 256, 16_384  # the least and the most, by the length of the run
-STEPS_A_FITTING_BATTLE = 2000
+FITTING_BATTLES = 256, 32_768  # the least and the most, by the length of the run
+STEPS_A_FITTING_BATTLE = 3000
 TRACED_BATTLES = 2048
+
+Module = TypeVar("Module", bound=nn.Module)
 
 
 def export(folder: FilePath, path: FilePath, network: str | None = None) -> None:
@@ -65,11 +70,12 @@ def write_captain(folder: FilePath, path: FilePath, network: str | None = None) 
         "method": "MaskablePPO league self-play",
         "recipe": _without_folders(recipe.model_dump()),
     }
-    if type(policy) is Policy:
-        model = _usual(policy, recipe, binding, battles)
+    if isinstance(policy, OwnPolicy):
+        model = _traced(traceable(policy), recipe, binding, min(battles, TRACED_BATTLES))
+    elif isinstance(policy, CrewPolicy):
+        model = _crew(policy, recipe, binding, min(battles, TRACED_BATTLES))
     else:
-        battles = min(battles, TRACED_BATTLES)
-        model = _traced(traceable(policy.actor(), checkpoint.layout), recipe, binding, battles)
+        model = _usual(policy, recipe, binding, battles)
     _write(model, path, recipe, checkpoint.revision, checkpoint.layout, training)
 
 
@@ -126,30 +132,39 @@ class _Stock(nn.Module):
         return self.actor(seen), self.critic(seen)
 
 
-def _copy_of(module: nn.Module) -> nn.Module:
+def _copy_of(module: Module) -> Module:
     """For the CPU. Results that a module kept from its last pass cannot be copied as they are."""
     held = (value for part in module.modules() for value in vars(part).values())
     detached = {id(each): each.detach().cpu() for each in held if isinstance(each, Tensor)}
     return deepcopy(module, detached).cpu().float().eval()
 
 
-def traceable(actor: nn.Module, layout: Layout) -> Traced:
-    actor = _copy_of(actor)
-    return Traced(actor if isinstance(actor, OwnNetwork) else OwnNetwork(actor, "The crew", layout))
+def traceable(policy: OwnPolicy) -> Traced:
+    return Traced(_copy_of(policy.own))
+
+
+def _self_play(
+    recipe: Recipe, logits: Reading, features: Reading, binding: Binding, battles: int
+) -> outcome.Evidence:
+    flying = outcome.Unexported(recipe, logits, binding)
+    return outcome.evidence(recipe, flying, features, binding, battles)
 
 
 def _usual(policy: Policy, recipe: Recipe, binding: Binding, battles: int) -> onnx.ModelProto:
-    def read(observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-        shared = policy.features_extractor(observations)
-        judgement = policy.mlp_extractor.value_net(shared)  # a value alone hides the draws
-        return policy.action_net(shared), torch.cat([shared, judgement], dim=1)
-
-    features, _, outcomes = outcome.self_play(recipe, read, binding, battles)
+    features, _, outcomes = _self_play(recipe, policy.actor(), policy.evidence, binding, battles)
     return usual_graph(binding.own, policy, outcome.fitted(features, outcomes))
 
 
+def _crew(policy: CrewPolicy, recipe: Recipe, binding: Binding, battles: int) -> onnx.ModelProto:
+    played = _self_play(recipe, policy.stations, lambda seen, _: seen, binding, battles)
+    return crew_graph(binding.own, policy.stations, outcome.head_on_raw(played))
+
+
 def _traced(traced: Traced, recipe: Recipe, binding: Binding, battles: int) -> onnx.ModelProto:
-    traced.outcome = outcome.head_on_raw(outcome.self_play(recipe, traced.read, binding, battles))
+    def part(index: int) -> Reading:
+        return lambda *seen: traced.read(*seen)[index]
+
+    traced.outcome = outcome.head_on_raw(_self_play(recipe, part(0), part(1), binding, battles))
     model = traced.graph()
     _check_alike(traced, model, recipe, binding)
     return model

@@ -1,128 +1,159 @@
-"""A network as an ONNX graph with a captain's inputs and outputs."""
+"""Our own networks as ONNX graphs, built node by node so that `init` finds each weight by name.
+
+A graph is dense where training is sparse. What depends on the weights alone is worked out once,
+when a runtime loads it.
+"""
 
 from __future__ import annotations
 
-import logging
-import warnings
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import onnx
-import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from starfray.errors import StarfrayError
+from starfray.core.names import NOBODY
 from starfray_agents.captains.binding import OUT_OF_REACH, Layout
+from starfray_agents.training.crew_network import Stations
 from starfray_agents.training.network import Policy
-from starfray_agents.training.outcome import LOSS, WIN
-from starfray_agents.training.own_network import OwnNetwork
+from starfray_agents.training.outcome import LOSS
+from starfray_agents.training.slots import Slots
+from starfray_agents.training.trunk import Reader
 
 OPSET, IR_VERSION = 18, 10  # both load in onnxruntime-web
 PRODUCER = "starfray"
-OPERATORS: dict[type, tuple[str, dict[str, Any]]] = {
-    nn.Linear: ("Gemm", {"transB": 1}),
-    nn.ReLU: ("Relu", {}),
-    nn.Softmax: ("Softmax", {"axis": 1}),
+# How the weights of the usual network begin their names: in a captain file, and in a policy.
+PARTS = {
+    "shared_": "features_extractor.layers.",
+    **{key: f"features_extractor.{key}" for key in ("encoder", "pool", "context", "pointer")},
+    "preferences": "action_net",
+    "judgement_": "mlp_extractor.value_net.",
+    "value": "value_net",
 }
 
 
+class _Graph:
+    """Each method adds to it, and returns the name of what it has made."""
+
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.weights: list[onnx.TensorProto] = []
+
+    def stored(self, values: Any, name: str = "") -> str:
+        array = np.asarray(values.detach() if isinstance(values, Tensor) else values)
+        array = array.astype(np.float32) if array.dtype.kind == "f" else array
+        self.weights.append(numpy_helper.from_array(array, name or f"table {len(self.weights)}"))
+        return self.weights[-1].name
+
+    def __call__(self, operator: str, *inputs: Any, to: str = "", **options: Any) -> str:
+        """An input is a name, or else a constant."""
+        named = [each if isinstance(each, str) else self.stored(each) for each in inputs]
+        result = to or f"step {len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, named, [result], **options))
+        return result
+
+    def matrix(self, layer: nn.Linear, name: str) -> str:
+        boosts = layer.boosts if isinstance(layer, Reader) else 1
+        return self.stored(layer.weight * boosts, f"{name}.weight")
+
+    def linear(self, source: str, layer: nn.Linear, name: str, to: str = "") -> str:
+        weights = self.matrix(layer, name), self.stored(layer.bias, f"{name}.bias")
+        return self("Gemm", source, *weights, to=to, transB=1)
+
+    def chain(self, source: str, layers: Iterable[nn.Module], name: str, first: int = 0) -> str:
+        for index, layer in enumerate(layers, first):
+            if isinstance(layer, nn.Linear):
+                source = self.linear(source, layer, f"{name}_{index}")
+            else:
+                source = self("Relu", source)
+        return source
+
+    def actor(self, seen: str, actor: Any, prefix: str = "") -> tuple[str, str]:
+        """The logits, unmasked, and the last hidden layer."""
+        trunk, head = actor
+        slots, (first, *others) = trunk.slots, trunk.layers
+        weights = self("Gather", self.matrix(first, f"{prefix}shared_0"), slots.input_of, axis=1)
+        hidden = self(
+            "Gemm", seen, weights, self.stored(first.bias, f"{prefix}shared_0.bias"), transB=1
+        )
+        if slots.families:
+            encoder = self("Transpose", self.matrix(trunk.encoder, f"{prefix}encoder"))
+            embeddings = [
+                self._embeddings(seen, slots, f, encoder) for f in range(len(slots.families))
+            ]
+            totals = (self("ReduceSum", each, [1], keepdims=0) for each in embeddings)
+            pool = self.matrix(trunk.pool, f"{prefix}pool")
+            hidden = self("Gemm", self("Concat", *totals, axis=1), pool, hidden, transB=1)
+        shared = self.chain(hidden, others, f"{prefix}shared", 1)
+        by_kind = self.linear(shared, head, f"{prefix}preferences")
+        logits = self("Gather", by_kind, slots.kind_of, axis=1)
+        if slots.pointers:
+            logits = self._pointed(
+                logits, self("Concat", *embeddings, axis=1), shared, trunk, prefix
+            )
+        return logits, shared
+
+    def _embeddings(self, seen: str, slots: Slots, family: int, encoder: str) -> str:
+        """By row, slot and unit."""
+        own = np.flatnonzero(slots.family_of == family)
+        fields = np.flatnonzero(np.isin(slots.slot_of, own))
+        features, columns = np.unique(slots.feature_of[fields], return_inverse=True)
+        table = np.full((len(own), len(features)), NOBODY)
+        table[slots.slot_of[fields] - own[0], columns] = fields
+        held = self("Mul", self("Gather", seen, table.clip(0), axis=1), (table != NOBODY) * 1.0)
+        return self("Relu", self("MatMul", held, self("Gather", encoder, features)))
+
+    def _pointed(self, logits: str, embeddings: str, shared: str, trunk: Any, prefix: str) -> str:
+        slots, pointer = trunk.slots, trunk.pointer
+        context = self("Unsqueeze", self.linear(shared, trunk.context, f"{prefix}context"), [1])
+        meant = self("Relu", self("Add", embeddings, context))
+        said = self("MatMul", meant, self("Transpose", self.matrix(pointer, f"{prefix}pointer")))
+        said = self(
+            "Flatten", self("Add", said, self.stored(pointer.bias, f"{prefix}pointer.bias"))
+        )
+        for aim, number in zip(slots.aim, slots.pointer_of, strict=True):
+            part = self("Gather", said, (aim * len(slots.pointers) + number).clip(0), axis=1)
+            logits = self("Add", logits, self("Mul", part, (aim != NOBODY) * 1.0))
+        return logits
+
+    def conclude(self, logits: str, evidence: str, outcome: nn.Linear) -> None:
+        self("Where", "action_mask", logits, OUT_OF_REACH, to="logits")
+        self("Softmax", self.linear(evidence, outcome, "outcome_0"), to="outcome", axis=1)
+
+    def model(self, layout: Layout) -> onnx.ModelProto:
+        fields, actions = len(layout.fields), len(layout.actions)
+        inputs = [_port("observation", fields), _port("action_mask", actions, TensorProto.BOOL)]
+        results = [_port("logits", actions), _port("value", 1), _port("outcome", LOSS + 1)]
+        return helper.make_model(
+            helper.make_graph(self.nodes, "captain", inputs, results, self.weights),
+            opset_imports=[helper.make_opsetid("", OPSET)],
+            ir_version=IR_VERSION,
+            producer_name=PRODUCER,
+        )
+
+
+def _port(name: str, width: int, kind: int = TensorProto.FLOAT) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(name, kind, ["batch", width])
+
+
 def usual_graph(layout: Layout, policy: Policy, outcome: nn.Linear) -> onnx.ModelProto:
-    """Built node by node, so that `init` finds each weight by its name."""
-    nodes: list[onnx.NodeProto] = []
-    weights = [numpy_helper.from_array(np.array(OUT_OF_REACH, np.float32), "out_of_reach")]
-
-    def chain(source: str, layers: Iterable[nn.Module], result: str) -> None:
-        for index, layer in enumerate(modules := list(layers)):
-            name = result if index == len(modules) - 1 else f"{result}_{index}"
-            inputs = [source]
-            for key, tensor in layer.state_dict().items():
-                inputs.append(f"{name}.{key}")
-                weights.append(numpy_helper.from_array(tensor.numpy(), inputs[-1]))
-            operator, options = OPERATORS[type(layer)]
-            nodes.append(helper.make_node(operator, inputs, [name], **options))
-            source = name
-
-    chain("observation", policy.features_extractor.plain(), "shared")
-    chain("shared", [policy.action_net], "preferences")
-    nodes.append(
-        helper.make_node("Where", ["action_mask", "preferences", "out_of_reach"], ["logits"])
-    )
-    chain("shared", policy.mlp_extractor.value_net, "judgement")
-    chain("judgement", [policy.value_net], "value")
-    nodes.append(helper.make_node("Concat", ["shared", "judgement"], ["evidence"], axis=1))
-    chain("evidence", [outcome, nn.Softmax()], "outcome")
-
-    def port(name: str, width: int, kind: int = TensorProto.FLOAT) -> onnx.ValueInfoProto:
-        return helper.make_tensor_value_info(name, kind, ["batch", width])
-
-    actions = len(layout.actions)
-    inputs = [
-        port("observation", len(layout.fields)),
-        port("action_mask", actions, TensorProto.BOOL),
-    ]
-    results = [port("logits", actions), port("value", 1), port("outcome", LOSS + 1)]
-    return helper.make_model(
-        helper.make_graph(nodes, "captain", inputs, results, weights),
-        opset_imports=[helper.make_opsetid("", OPSET)],
-        ir_version=IR_VERSION,
-        producer_name=PRODUCER,
-    )
+    graph = _Graph()
+    logits, shared = graph.actor("observation", policy.actor())
+    judgement = graph.chain(shared, policy.mlp_extractor.value_net, "judgement")
+    graph.linear(judgement, policy.value_net, "value", to="value")
+    graph.conclude(logits, graph("Concat", shared, judgement, axis=1), outcome)
+    return graph.model(layout)
 
 
-class Traced(nn.Module):
-    """Any other network. Its chances are read from the observation, and any value that it gives."""
-
-    def __init__(self, network: OwnNetwork) -> None:
-        super().__init__()
-        self.network, self.outcome = network, nn.Linear(network.fields + 1, LOSS + 1)
-
-    def read(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor]:
-        logits, value = self.network.judge(observation, action_mask)
-        value = observation[:, :1] * 0 if value is None else value
-        return torch.where(action_mask, logits, OUT_OF_REACH), torch.cat([observation, value], 1)
-
-    def forward(self, observation: Tensor, action_mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        logits, evidence = self.read(observation, action_mask)
-        chances = self.outcome(evidence).softmax(dim=1)
-        return logits, (chances[:, WIN] - chances[:, LOSS])[:, None], chances
-
-    def graph(self) -> onnx.ModelProto:
-        network, batch = self.network, {0: torch.export.Dim("batch")}
-        example = torch.zeros(2, network.fields), torch.ones(2, network.actions, dtype=torch.bool)
-        with torch.no_grad():
-            self.eval()(*example)  # which names any fault that is not the tracer's
-        logging.disable(logging.CRITICAL)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                program = torch.onnx.export(
-                    self,
-                    example,
-                    input_names=["observation", "action_mask"],
-                    output_names=["logits", "value", "outcome"],
-                    dynamic_shapes=(batch, batch),
-                    opset_version=OPSET,
-                    dynamo=True,
-                    verbose=False,
-                )
-        except torch.onnx.OnnxExporterError as error:
-            reason = str(error.__cause__ or error).strip().partition("\n")[0]
-            raise StarfrayError(f"torch cannot export {network.name} to ONNX: {reason}") from error
-        finally:
-            logging.disable(logging.NOTSET)
-        assert program is not None
-        model = program.model_proto
-        model.producer_name, model.ir_version = PRODUCER, IR_VERSION
-        _forget_sources(model)
-        return model
-
-
-def _forget_sources(message: Any) -> None:
-    """The tracer notes the path and the line behind each node."""
-    for field, value in message.ListFields():
-        if field.name in ("metadata_props", "doc_string"):
-            message.ClearField(field.name)
-        elif field.message_type:
-            for inner in [value] if hasattr(value, "ListFields") else value:
-                _forget_sources(inner)
+def crew_graph(layout: Layout, crew: Stations, outcome: nn.Linear) -> onnx.ModelProto:
+    """Its critic sees the true state, so its chances are read from the observation."""
+    graph, logits = _Graph(), ""
+    deciding = graph("ArgMax", graph("Gather", "observation", crew.flags, axis=1), axis=1)
+    for station, (name, actor) in enumerate(crew.actors.items()):
+        own = graph.actor(graph("Mul", "observation", crew.panels[station]), actor, f"{name}.")[0]
+        logits = graph("Where", graph("Equal", deciding, station), own, logits) if logits else own
+    graph.conclude(logits, "observation", outcome)
+    graph("MatMul", "outcome", [[1.0], [0.0], [-1.0]], to="value")  # a win's chance less a loss's
+    return graph.model(layout)

@@ -19,6 +19,7 @@ from starfray_agents.captains.loading import load_captain
 from starfray_agents.training.recipe import Recipe
 
 MOST_SNAPSHOTS = 8
+WATCH = 512  # steps in which new battles all face one snapshot, since each in play costs a call
 MEMORY = 0.998  # of the score against a snapshot, for each battle with it
 
 
@@ -41,6 +42,8 @@ class League(Commander):
         self.snapshots: list[Snapshot] = []
         self.seat = np.full(engine.n, NOBODY)  # the side that a snapshot flies
         self.facing = np.full(engine.n, NOBODY)  # which snapshot, in the battle under way
+        self.tested = np.zeros(engine.n, bool)  # whether `scripted` flies a side
+        self._steps, self._on_duty = 0, NOBODY
         rows = np.arange(engine.n)
         if recipe.rival:
             self.seats = Seats(engine, [load_captain(recipe.ruleset, recipe.rival, seed)])
@@ -54,6 +57,7 @@ class League(Commander):
         scripted, past = rows[lot < recipe.scripted_share], rows[lot > 1 - recipe.snapshot_share]
         drawn = self.generator.integers(len(scripts), size=len(scripted))
         self.seats.assign(scripted, scripted % 2, 1 + drawn)
+        self.tested[scripted] = drawn < len(others)
         if guests:
             beyond = lot - recipe.scripted_share
             visited = rows[(beyond >= 0) & (beyond < recipe.opponent_share)]
@@ -76,14 +80,17 @@ class League(Commander):
 
     def keep_score(self) -> None:
         """Note the battles that the last step ended, and draw the snapshots for the next."""
-        ended = np.flatnonzero(self.engine.done & (self.seat != NOBODY))
-        if not (self.snapshots and len(ended)):
+        if not self.snapshots:
             return
+        if self._steps % WATCH == 0:
+            self._on_duty = int(self.generator.choice(len(self.snapshots), p=self.odds()))
+        self._steps += 1
+        ended = np.flatnonzero(self.engine.done & (self.seat != NOBODY))
         for row in ended[self.facing[ended] != NOBODY].tolist():
             past, winner = self.snapshots[self.facing[row]], self.engine.winner[row]
             points = 0.5 if winner == NOBODY else float(winner != self.seat[row])
             past.score = MEMORY * past.score + (1 - MEMORY) * points
-        self._face(ended, self.generator.choice(len(self.snapshots), len(ended), p=self.odds()))
+        self._face(ended, self._on_duty)
 
     def odds(self) -> np.ndarray:
         """Each snapshot's chance of being drawn goes by the square of its score."""

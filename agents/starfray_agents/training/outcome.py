@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 import starfray
+from starfray.core.names import NOBODY
 from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import Commander
 from starfray.runtime.seeds import generator_for
@@ -20,10 +21,11 @@ from starfray_agents.training.curriculum import curriculum, deal_rows
 from starfray_agents.training.recipe import Recipe
 
 WIN, DRAW, LOSS = range(3)
-KEPT_SHARE = 0.05  # of the positions, since neighbouring ones say much the same
+KEPT = 8  # of a battle's positions, since neighbouring ones say much the same
+AS_TABLES_PLAY = {"duel_share": 0.45, "mirror_share": 0.4, "uneven_share": 0.65}
 RAW_RESTRAINT = 4.0
 
-Reading = Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]  # of the logits, and of the evidence
+Reading = Callable[[Tensor, Tensor], Tensor]  # of observations and masks, in a network's own layout
 
 
 class Evidence(NamedTuple):
@@ -34,36 +36,61 @@ class Evidence(NamedTuple):
     outcomes: Tensor
 
 
-class _Collector(Commander):
-    """Flies both sides, and keeps the evidence of some positions."""
+class Unexported(Commander):
+    """Flies by a network's logits, as its captain file will."""
 
-    def __init__(self, recipe: Recipe, read: Reading, binding: Binding) -> None:
+    def __init__(self, recipe: Recipe, logits: Reading, binding: Binding) -> None:
         self.ruleset, self.temperature = starfray.ruleset(recipe.ruleset), recipe.temperature
-        self.read, self.binding = read, binding
-        self.generator = generator_for(0, "outcome")
-        self.entries: list[tuple[Tensor, np.ndarray, np.ndarray]] = []  # features, rows, sides
+        self.logits, self.binding = logits, binding
 
-    @torch.no_grad()
     def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
-        seen = self.binding.observations(engine.obs[rows]), self.binding.masks(engine.mask[rows])
-        own, features = self.read(*map(torch.from_numpy, seen))
-        kept = self.generator.random(len(rows)) < (KEPT_SHARE if self.entries else 1)
-        self.entries.append((features[torch.from_numpy(kept)], rows[kept], engine.side[rows[kept]]))
-        logits = self.binding.logits(own.numpy())
+        logits = self.binding.logits(_read(self.logits, self.binding, engine, rows).numpy())
         actions = sample(logits, engine.mask[rows], self.temperature, words := engine.draw(rows))
         return self.binding.with_script(actions, engine, rows, words)
 
 
-def self_play(recipe: Recipe, read: Reading, binding: Binding, battles: int) -> Evidence:
-    mix, collector = curriculum(recipe), _Collector(recipe, read, binding)
+@torch.no_grad()
+def _read(reading: Reading, binding: Binding, engine: Engine, rows: np.ndarray) -> Tensor:
+    seen = binding.observations(engine.obs[rows]), binding.masks(engine.mask[rows])
+    return reading(*map(torch.from_numpy, seen))
+
+
+class _Witness(Commander):
+    """Keeps the features of each battle's start, and of a few later moments, drawn evenly."""
+
+    def __init__(self, captain: Commander, features: Reading, binding: Binding, n: int) -> None:
+        self.ruleset, self.captain = captain.ruleset, captain
+        self.reading, self.binding = features, binding
+        self.generator, self.decisions = generator_for(0, "outcome"), np.zeros(n, np.int64)
+        self.sides, self.features = np.full((n, KEPT), NOBODY), torch.empty(0)
+
+    def command(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
+        before = self.decisions[rows]
+        self.decisions[rows] += 1
+        places = np.where(before < KEPT, before, 1 + self.generator.integers(before.clip(1)))
+        kept, places = rows[places < KEPT], places[places < KEPT]
+        if len(kept):
+            features = _read(self.reading, self.binding, engine, kept)
+            if not len(self.features):
+                self.features = torch.zeros(*self.sides.shape, features.shape[1])
+            self.sides[kept, places], self.features[kept, places] = engine.side[kept], features
+        return self.captain.command(engine, rows)
+
+
+def evidence(
+    recipe: Recipe, captain: Commander, features: Reading, binding: Binding, battles: int
+) -> Evidence:
+    """From the captain's battles with itself. If the recipe has any uneven ones, many are."""
+    if recipe.duel_share < 1 and recipe.uneven_share:
+        recipe = recipe.changed(**AS_TABLES_PLAY)
+    mix, witness = curriculum(recipe), _Witness(captain, features, binding, battles)
     engine = Engine.of(list(mix), battles)
     engine.seed(0)
-    engine.set_setups(deal_rows(mix, battles))
-    play_out(engine, (collector, collector), np.zeros(battles, np.int64))
-    features, *where = zip(*collector.entries, strict=True)
-    rows, sides = map(np.concatenate, where)
-    outcomes = torch.from_numpy(DRAW - np.sign(engine.reward[rows, sides])).long()
-    return Evidence(torch.cat(features), torch.from_numpy(rows), outcomes)
+    engine.set_setups(deal_rows(mix.values(), battles))
+    play_out(engine, (witness, witness), np.zeros(battles, np.int64))
+    rows, _ = kept = np.nonzero(witness.sides != NOBODY)
+    outcomes = torch.from_numpy(DRAW - np.sign(engine.reward[rows, witness.sides[kept]])).long()
+    return Evidence(witness.features[kept], torch.from_numpy(rows), outcomes)
 
 
 def head_on_raw(evidence: Evidence) -> nn.Linear:
@@ -80,8 +107,13 @@ def head_on_raw(evidence: Evidence) -> nn.Linear:
     return head
 
 
-def fitted(features: Tensor, outcomes: Tensor, weights: Tensor | float = 1.0) -> nn.Linear:
-    """Logistic regression, held back a little so that an outcome never seen keeps some chance."""
+def fitted(
+    features: Tensor, outcomes: Tensor, weights: Tensor | float = 1.0, prior: Tensor | float = 0.0
+) -> nn.Linear:
+    """Logistic regression, held back a little so that an outcome never seen keeps some chance.
+
+    With a `prior` logit for each position and outcome, it fits only what is to be added to that.
+    """
     head = nn.Linear(features.shape[1], LOSS + 1)
     for parameter in head.parameters():
         nn.init.zeros_(parameter)
@@ -89,7 +121,7 @@ def fitted(features: Tensor, outcomes: Tensor, weights: Tensor | float = 1.0) ->
 
     def loss() -> Tensor:
         optimiser.zero_grad()
-        errors = nn.functional.cross_entropy(head(features), outcomes, reduction="none")
+        errors = nn.functional.cross_entropy(head(features) + prior, outcomes, reduction="none")
         total = (errors * weights).sum() + head.weight.square().sum() + head.bias.square().sum()
         mean = total / max(len(outcomes), 1)
         mean.backward()

@@ -11,6 +11,7 @@ from starfray.errors import StarfrayError
 from starfray_agents.captains.binding import Layout
 from starfray_agents.captains.importing import blaming, imported
 from starfray_agents.captains.own import takes
+from starfray_agents.training.choice import Legal
 from starfray_agents.training.network import Policy
 from starfray_agents.training.recipe import Recipe
 
@@ -75,9 +76,9 @@ class OwnPolicy(Policy):
     def actor(self) -> OwnNetwork:
         return self.own
 
-    def judge(self, inputs: Tensor, masks: Any) -> tuple[Tensor, Tensor]:
-        logits, values = self.own.judge(inputs, masks)
-        return logits, self._value(self.features_extractor(inputs)) if values is None else values
+    def judge(self, inputs: Tensor, legal: Legal) -> tuple[Tensor, Tensor]:
+        logits, values = self.own.judge(inputs, legal.masks)
+        return logits[legal.masks], super().predict_values(inputs) if values is None else values
 
     def predict_values(self, obs: Any) -> Tensor:
         """Unknown, since they are asked for without masks. The buffer does without them."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import onnx
 import torch
 from gymnasium import spaces
@@ -14,17 +16,11 @@ from starfray_agents.captains.binding import Layout
 from starfray_agents.captains.kinds import NetworkCaptain
 from starfray_agents.captains.loading import load_captain
 from starfray_agents.training.crew_network import STATE_WIDTH, CrewPolicy
+from starfray_agents.training.graphs import PARTS
 from starfray_agents.training.network import Policy, rebound
 from starfray_agents.training.own_network import OwnPolicy
 from starfray_agents.training.recipe import Recipe
 
-# How the weights of the usual network begin their names: in a captain file, and in a policy.
-PARTS = {
-    "shared_": "features_extractor.layers.",
-    "preferences": "action_net",
-    "judgement_": "mlp_extractor.value_net.",
-    "value": "value_net",
-}
 UNTRIED = -4.0  # the logit of an action that is newer than the captain, so it is tried now and then
 
 
@@ -46,6 +42,25 @@ def untrained(recipe: Recipe, layout: Layout | None = None) -> Policy:
 
 def initial_weights(recipe: Recipe) -> dict[str, Tensor]:
     """Those of the recipe's `init`, in the ruleset's layout."""
+    stored, layout = _stored(recipe)
+    usual = Recipe(ruleset=recipe.ruleset, **_shape_of(stored))
+    was, now = untrained(usual, layout), untrained(usual)
+    weights = rebound(stored, was, now)
+    untried = [kind not in was.action_net.outputs for kind in now.action_net.outputs]
+    weights["action_net.bias"][torch.tensor(untried)] = UNTRIED
+    return weights
+
+
+def shaped_by_init(recipe: Recipe) -> Recipe:
+    """With the shape of its `init`, so that the run no longer needs that file."""
+    shape = _shape_of(_stored(recipe)[0]) if recipe.init else {}
+    for key, own in shape.items():
+        if key in recipe.model_fields_set and getattr(recipe, key) != own:
+            raise StarfrayError(f"{recipe.init} has the {key} {own}, so leave out `{key}`.")
+    return recipe.changed(**shape) if shape else recipe
+
+
+def _stored(recipe: Recipe) -> tuple[dict[str, Tensor], Layout]:
     captain = load_captain(recipe.ruleset, recipe.init)
     if not isinstance(captain, NetworkCaptain) or captain.tolerance:
         raise StarfrayError(f"init takes `ace` or a captain file, and {recipe.init} is neither.")
@@ -60,21 +75,10 @@ def initial_weights(recipe: Recipe) -> dict[str, Tensor]:
             f"{recipe.init} is a crew or a network of your own, and init takes only the usual kind."
             " To train such a run further, give --resume and a larger budget."
         )
-    binding = captain.file.binding
-    weights = rebound(stored, binding)
-    untried = torch.ones(len(binding.present.actions), dtype=torch.bool)
-    untried[binding.ruleset_actions] = False
-    weights["action_net.bias"][untried] = UNTRIED
-    return weights
+    return stored, captain.file.binding.own
 
 
-def shaped_by_init(recipe: Recipe) -> Recipe:
-    """With the layers of its `init`, so that the run no longer needs that file."""
-    if not recipe.init:
-        return recipe
-    trunk = PARTS["shared_"]
-    biases = (v for k, v in initial_weights(recipe).items() if k.startswith(trunk) and v.ndim == 1)
-    layers = [len(bias) for bias in biases]
-    if "layers" in recipe.model_fields_set and recipe.layers != layers:
-        raise StarfrayError(f"{recipe.init} has the layers {layers}, so leave out `layers`.")
-    return recipe.changed(layers=layers)
+def _shape_of(weights: dict[str, Tensor]) -> dict[str, Any]:
+    biases = (v for k, v in weights.items() if k.startswith(PARTS["shared_"]) and v.ndim == 1)
+    encoder = weights.get(PARTS["encoder"] + ".weight", ())
+    return {"layers": [len(bias) for bias in biases], "encoder": len(encoder)}

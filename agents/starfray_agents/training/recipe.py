@@ -38,11 +38,12 @@ class Recipe(Spec):
     red: Berths | None = Field(None, description="Red's ships, in place of the scenario's.")
     blue: Berths | None = Field(None, description="Blue's ships, in place of the scenario's.")
     rules: dict[str, Any] = Field({}, description="House rules.")
-    duel_share: Share = Field(0.85, description="The share of the mix that is duels.")
+    duel_share: Share = Field(0.75, description="The share of the mix that is duels.")
     mirror_share: Share = Field(0.75, description="The share of those that are between twins.")
     invented_share: Share = Field(0.25, description="The share of the duels with generated ships.")
+    uneven_share: Share = Field(0.3, description="The share of the rest that is uneven fights.")
     objective_share: Share = Field(
-        0.5, description="The share of the rest of the mix that is missions, drawn at random."
+        0.5, description="The share of what is then left that is missions, drawn at random."
     )
 
     scripted_share: Share = Field(
@@ -54,9 +55,9 @@ class Recipe(Spec):
     )
     opponent_share: Share = Field(0.25, description="The share in which one of those flies a side.")
     rival: Named | None = Field(None, description="A frozen captain that does so in every row.")
-    imitation: Share = Field(0.15, description="The share of the budget spent copying `scripted`.")
+    imitation: Share = Field(0.1, description="The share of the budget spent copying `scripted`.")
     guidance: float = Field(
-        0.03, ge=0, le=2, description="A bonus for giving `scripted`'s order. It falls to 0."
+        0.01, ge=0, le=2, description="The pull toward `scripted`'s orders. It falls to 0."
     )
     shaping: float = Field(
         1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
@@ -76,11 +77,17 @@ class Recipe(Spec):
     layers: list[Width] = Field(
         [128, 128], min_length=1, max_length=8, description="The widths of the hidden layers."
     )
+    encoder: Whole = Field(
+        32,
+        ge=0,
+        le=1024,
+        description="The width of the encoder that ships and weapons share. With 0 there is none.",
+    )
     rows: Whole = Field(1024, ge=2, le=1 << 16, description="Battles played at once.")
     rollout: Whole = Field(32, ge=1, le=4096, description="Steps between updates.")
     minibatch: Whole = Field(2048, ge=2, description="It must divide `rows` times `rollout`.")
     epochs: Whole = Field(1, ge=1, le=100, description="Passes over each rollout.")
-    learning_rate: float = Field(5e-3, gt=0, le=1, description="At the start. It falls to 0.")
+    learning_rate: float = Field(8e-3, gt=0, le=1, description="At the start. It falls to 0.")
     entropy: float = Field(0.02, ge=0, le=10, description="The entropy bonus. It falls to 0.")
     gamma: Share = Field(0.999, description="The discount for each decision.")
     gae_lambda: Share = Field(0.85, description="The decay of generalised advantage estimation.")

@@ -124,6 +124,8 @@ class Run:
         ruleset = ruleset_of(table, "run", FORMAT)
         if "layout" not in table:  # the first release did not write it down
             table["layout"] = read_table(FIRST_LAYOUTS).get(ruleset.name) or Layout.of(ruleset)
+        if isinstance(table.get("recipe"), dict):
+            table["recipe"].setdefault("encoder", 0)  # and its networks had none
         return Checkpoint.parse(table, self.index)
 
     def check_named(self, code: set[str], named: set[str], how: str) -> None:
@@ -151,15 +153,16 @@ class Run:
                 f"The fields or actions have changed since {self.folder} was trained, and a network"
                 " of your own cannot be fitted to them. Export it, or train it again."
             )
+        was = policy if binding.unchanged else untrained(checkpoint.recipe, checkpoint.layout)
         with self._reading(checkpoint) as tensors:
-            policy.load_state_dict(rebound(tensors["weights"], binding))
+            policy.load_state_dict(rebound(tensors["weights"], was, policy))
             # Momentum is soon built up again, where it was kept for other weights or groups.
             if binding.unchanged and "name" in tensors["optimiser"]["param_groups"][0]:
                 policy.optimizer.load_state_dict(tensors["optimiser"])
             league = []
             for saved in tensors["league"]:
                 actor = deepcopy(policy.actor()).cpu().eval()
-                actor.load_state_dict(rebound(saved["weights"], binding))
+                actor.load_state_dict(rebound(saved["weights"], was.actor(), actor))
                 league.append(Snapshot(saved["steps"], actor, saved["score"]))
             return league
 

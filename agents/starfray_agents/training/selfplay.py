@@ -17,17 +17,23 @@ from torch import Tensor
 
 from starfray.batch import Batch
 from starfray.core.names import NOBODY
+from starfray.runtime.pilots import Pilot
 from starfray_agents.captains.binding import Layout
 from starfray_agents.training.crew_network import CriticsView
-from starfray_agents.training.curriculum import curriculum, deal_rows
+from starfray_agents.training.curriculum import curriculum
+from starfray_agents.training.form import Form
 from starfray_agents.training.league import League
-from starfray_agents.training.network import Policy
+from starfray_agents.training.network import Coaching, Policy
 from starfray_agents.training.policies import input_space, kind_of
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.vec_env import NativeVecEnv, Step
 
 TAME = ("round_limit", "withdrew")  # were the second not, it would be a cheap way out of the first
-DOUBT = 0.25  # the entropy bonus while imitating, which leaves PPO something to explore
+IMITATING = 4.0  # the weight of a lesson while the learner copies `scripted`
+LESSON_SHARE = 0.35  # of the decisions, after that: a tactic can take as long as the network
+# A long fight is one of attrition. Its result says next to nothing about any one order, and the
+# exchanges that follow say much. So between these decisions, shaping and discount rise to these.
+ATTRITION_SETS_IN, ATTRITION_SHAPING, ATTRITION_DISCOUNT = (40, 240), 5.0, 0.98
 
 
 class SelfPlayVecEnv(NativeVecEnv):
@@ -43,21 +49,28 @@ class SelfPlayVecEnv(NativeVecEnv):
         super().__init__(self.batch.engine, [row] * recipe.rows)
         self.observation_space = input_space(recipe, Layout.of(self.ruleset))
         self._view = CriticsView(recipe) if recipe.control == "station" else None
-        self.engine.set_setups(deal_rows(mix, recipe.rows))
         self.league = League(recipe, self.engine, seed)
+        self.form = Form(self.engine, list(mix.values()), self.league.tested, seed)
         self._tame = np.isin(self.ruleset.endings.keys(), TAME)
-        self.contempt, self.imitating, self.guidance = recipe.contempt, False, 0.0
+        self._fights = np.array([not setup.scenario.objectives for setup in mix])
+        self.recipe, self.imitating = recipe, False
+        self.wound_down = (
+            0.0  # the share of the shaping, the entropy bonus and the guidance that is gone
+        )
+        self.ages = np.zeros(recipe.rows, np.int64)  # the decisions in each battle so far
         self.actor = np.zeros(recipe.rows, np.int64)  # the side that decided
         self.pay = np.zeros((recipe.rows, 2), np.float32)  # red's and blue's
+        self.discount = np.ones(recipe.rows, np.float32)
         self.own = np.ones(recipe.rows, bool)  # whether the learner acted, and not an opponent
-        self.lesson = np.zeros(recipe.rows, np.int64)  # what `scripted` would do, if that is wanted
-        self.bonus: np.ndarray | float = 0.0  # for having done as `scripted` would
+        self.lesson = np.zeros(recipe.rows, np.int64)  # what `scripted` would do
+        self.heed = np.zeros(recipe.rows, np.float32)  # the weight of that, or 0
         self._numbers = np.arange(recipe.rows)
         self._no_infos: list[dict[str, Any]] = [{} for _ in self._numbers]
 
     def reset(self) -> np.ndarray:
         self.batch.reset(self._seeds[0])
         self._reset_seeds()
+        self.ages[:] = 0
         return self._inputs()
 
     def _inputs(self) -> np.ndarray:
@@ -65,19 +78,20 @@ class SelfPlayVecEnv(NativeVecEnv):
 
     def env_method(self, method_name: str, *args: Any, **kwargs: Any) -> Any:
         """Only the masks are ever asked for, and are wanted as one array."""
-        return self.action_masks()
+        return [self.action_masks()]
 
     def step_wait(self) -> Step:
         batch, actions = self.batch, self._actions.copy()
         self.actor[:] = batch.side
-        if self.imitating or self.guidance:
-            self.lesson = batch.scripted_actions()
-        self.bonus = self._guide(actions)
+        self._set_horizons()
+        self._set_lessons()
         self.own = ~self.league.seats.give_orders(actions)
         batch.step(actions)
         self.league.keep_score()
+        self.form.note_step()
+        self.ages = np.where(batch.done, 0, self.ages + 1)
         tame = self._tame[batch.ending] | (self.engine.winner == NOBODY)
-        self.pay[:] = batch.reward - self.contempt * (batch.done & tame)[:, None]
+        self.pay[:] = batch.reward - self.recipe.contempt * (batch.done & tame)[:, None]
         return (
             self._inputs(),
             self.pay[self._numbers, self.actor],
@@ -85,12 +99,26 @@ class SelfPlayVecEnv(NativeVecEnv):
             self._no_infos,
         )
 
-    def _guide(self, actions: np.ndarray) -> np.ndarray | float:
-        """It grows with the crowd, in which the result says little about any one order."""
-        if not self.guidance:
-            return 0.0
-        ships = self.engine.ships_in_play()
-        return self.guidance * np.maximum(ships - 1, 1) * (actions == self.lesson)
+    def _set_horizons(self) -> None:
+        attrition = (
+            np.interp(self.ages, ATTRITION_SETS_IN, (0, 1)) * self._fights[self.form.playing]
+        )
+        shaping = self.recipe.shaping * (1 - self.wound_down + attrition * ATTRITION_SHAPING)
+        self.engine.set_each_shaping(shaping)
+        self.discount[:] = self.recipe.gamma * ATTRITION_DISCOUNT**attrition
+
+    def _set_lessons(self) -> None:
+        """Guidance grows with the crowd, in which the result says little about any one order."""
+        if self.imitating:
+            self.heed[:] = IMITATING
+        else:
+            drawn = self.form.generator.random(self.num_envs) < LESSON_SHARE
+            need = self.form.guidance() * np.maximum(self.engine.ships_in_play() - 1, 1)
+            self.heed[:] = (
+                drawn * need * self.recipe.guidance * (1 - self.wound_down) / LESSON_SHARE
+            )
+        if len(rows := np.flatnonzero(self.heed)):
+            self.lesson[rows] = self.engine.choose(Pilot.SCRIPTED, rows)
 
 
 class SelfPlayBuffer(MaskableRolloutBuffer):
@@ -107,47 +135,53 @@ class SelfPlayBuffer(MaskableRolloutBuffer):
         self.actors = np.zeros(self.values.shape, np.int64)
         self.pay = np.zeros((*self.values.shape, 2), np.float32)
         self.own = np.ones(self.values.shape, bool)
-        self.bonus = np.zeros_like(self.values)  # not in the returns, or long battles would pay
+        self.lessons, self.heed = np.zeros_like(self.actors), np.zeros_like(self.values)
+        self.setups, self.discounts = np.zeros_like(self.actors), np.ones_like(self.values)
+        self.entropy = 0.0
 
     def reset(self) -> None:
         """The arrays are kept, since mapping new ones costs as much as filling them."""
         self.pos, self.full = 0, False
 
-    def add(self, observations: Any, actions: Any, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
-        env = self.env
-        self.actors[self.pos], self.pay[self.pos], self.own[self.pos] = env.actor, env.pay, env.own
-        self.bonus[self.pos] = env.bonus
-        super().add(observations, env.lesson if env.imitating else actions, *args, **kwargs)
+    def add(self, *args: Any, **kwargs: Any) -> None:
+        env, step = self.env, self.pos
+        self.actors[step], self.pay[step], self.own[step] = env.actor, env.pay, env.own
+        self.lessons[step], self.heed[step] = env.lesson, env.heed
+        self.setups[step], self.discounts[step] = env.form.played, env.discount
+        super().add(*args, **kwargs)
 
     def compute_returns_and_advantage(self, last_values: Tensor, dones: np.ndarray) -> None:
-        rows, ended = np.arange(self.n_envs), dones.astype(bool)
+        env, rows, ended = self.env, np.arange(self.n_envs), dones.astype(bool)
         later = np.full((self.n_envs, 2), np.nan, np.float32)  # each side's return from here on
-        later[rows, self.env.batch.side] = last_values.cpu().numpy().flatten()
+        later[rows, env.batch.side] = last_values.cpu().numpy().flatten()
         for step in reversed(range(self.buffer_size)):
-            later = self.pay[step] + np.where(ended[:, None], 0, self.gamma * later)
+            later = np.where(ended[:, None], 0, self.discounts[step, :, None] * later)
+            later += self.pay[step]
             value, worth = self.values[step], later[rows, self.actors[step]]
             self.own[step] &= ~np.isnan(worth)
             worth = self.returns[step] = np.where(np.isnan(worth), value, worth)
             later[rows, self.actors[step]] = value + self.gae_lambda * (worth - value)
             ended = self.episode_starts[step].astype(bool)
-        self.advantages = self.returns - self.values + self.bonus
+        self.advantages = env.form.evened(self.returns - self.values, self.setups)
+        self.entropy = env.recipe.entropy * (1 - env.wound_down)
 
     def get(self, batch_size: int | None = None) -> Iterator[MaskableRolloutBufferSamples]:  # type: ignore[override]
         own = np.random.permutation(np.flatnonzero(self.own))
         columns = (
             *(self.observations, self.actions, self.values, self.log_probs),
-            *(self.advantages, self.returns, self.action_masks),
+            *(self.advantages, self.returns, self.action_masks, self.lessons, self.heed),
         )
         flat = [torch.from_numpy(column).flatten(0, 1) for column in columns]
         for part in np.array_split(own, max(round(len(own) / (batch_size or len(own))), 1)):
             chosen = torch.from_numpy(part)
-            yield MaskableRolloutBufferSamples(
-                *(c.index_select(0, chosen).to(self.device) for c in flat)
+            *usual, masks, lessons, heed = (c.index_select(0, chosen).to(self.device) for c in flat)
+            yield MaskableRolloutBufferSamples._make(
+                [*usual, Coaching(masks, lessons, heed, self.entropy)]
             )
 
 
 class SelfPlayPPO(MaskablePPO):
-    """Counts only the learner's own decisions, and can start by imitating `scripted`.
+    """Counts only the learner's own decisions.
 
     It learns from one rollout on a second thread while it plays the next. So `policy`, which plays,
     is one update behind `student`. That is so on any number of cores, and a seed still fixes a run.
@@ -188,33 +222,21 @@ class SelfPlayPPO(MaskablePPO):
         self.rollout_buffer, self._spare_buffer = self._spare_buffer, self.rollout_buffer
         return super().collect_rollouts(env, callback, self.rollout_buffer, *args, **kwargs)
 
+    def _update_info_buffer(self, *args: Any, **kwargs: Any) -> None:
+        """The rows have no infos."""
+
     def train(self) -> None:
         self.num_timesteps -= int((~self.rollout_buffer.own).sum())
         self.policy.load_state_dict(self.student.state_dict())
         learner = copy.copy(self)  # with the schedules and the buffer as they are now
         learner.policy = self._student
         learner.set_logger(Logger(None, []))
-        self._update = self._thread.submit(learner._update_policy, self.env.imitating)
+        self._update = self._thread.submit(learner._update_policy)
 
-    def _update_policy(self, imitating: bool) -> Logger:
-        if imitating:
-            self._imitate()
-        elif self.rollout_buffer.own.sum() > 1:  # advantages cannot be normalised over less
+    def _update_policy(self) -> Logger:
+        if self.rollout_buffer.own.sum() > 1:  # advantages cannot be normalised over less
             super().train()
         return self.logger
-
-    def _imitate(self) -> None:
-        """The learner flies, so that it is corrected in the positions that its own errors reach."""
-        self._update_learning_rate(self.policy.optimizer)
-        self.policy.set_training_mode(True)
-        for part in self.rollout_buffer.get(self.batch_size // 2):
-            values, likelihood, entropy = self.policy.evaluate_actions(
-                part.observations, part.actions.flatten(), part.action_masks
-            )
-            misjudged = (values.flatten() - part.returns).square()
-            self.policy.optimizer.zero_grad()
-            (misjudged - likelihood - DOUBT * entropy).mean().backward()
-            self.policy.optimizer.step()
 
 
 def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> SelfPlayPPO:
@@ -228,7 +250,7 @@ def build_model(recipe: Recipe, seed: int, device: str = "cpu") -> SelfPlayPPO:
         n_epochs=recipe.epochs,
         gamma=recipe.gamma,
         gae_lambda=recipe.gae_lambda,
-        ent_coef=recipe.entropy,
+        ent_coef=1,  # the buffer carries the weights
         rollout_buffer_class=SelfPlayBuffer,
         rollout_buffer_kwargs={"env": env},
         policy_kwargs={"recipe": recipe, "layout": Layout.of(env.ruleset)},

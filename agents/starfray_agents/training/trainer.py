@@ -14,12 +14,12 @@ from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from starfray.errors import StarfrayError
 from starfray.files.reading import FilePath, write_whole
 from starfray.runtime.seeds import generator_for, seed_for, words_from
-from starfray_agents.captains.binding import Layout
 from starfray_agents.captains.kinds import sample
 from starfray_agents.matches.contests import contest
 from starfray_agents.training import curve
 from starfray_agents.training.curriculum import yardstick
 from starfray_agents.training.export import traceable, write_captain
+from starfray_agents.training.own_network import OwnPolicy
 from starfray_agents.training.policies import initial_weights, shaped_by_init
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Checkpoint, Run
@@ -89,9 +89,7 @@ class _Coach(BaseCallback):
     def _wind_down(self) -> None:
         recipe, model, left = self.recipe, self.model, 1 - self.progress
         model.lr_schedule = lambda _: recipe.learning_rate * left
-        model.ent_coef = recipe.entropy * left
-        model.env.engine.set_shaping(recipe.shaping * left)
-        model.env.guidance = recipe.guidance * left
+        model.env.wound_down = self.progress
         model.env.imitating = self.progress < recipe.imitation
 
     def _review_is_due(self) -> bool:
@@ -137,7 +135,7 @@ def train(
     with run.claim(recipe):
         start = run.checkpoint() if resume else Checkpoint.of(recipe := shaped_by_init(recipe))
         if recipe.init:
-            recipe = recipe.changed(layers=start.recipe.layers)
+            recipe = recipe.changed(layers=start.recipe.layers, encoder=start.recipe.encoder)
         if run.exists() and not (resume or overwrite):
             raise StarfrayError(f"{folder} holds a run already. Give --resume, or --overwrite.")
         _check_device(device)
@@ -153,8 +151,10 @@ def _learn(
     torch.set_num_threads(1)  # for playing and for learning. More is slower, and varies the result
     seed = seed_for(recipe.seed, "learner", start.steps) >> 32  # stable-baselines3 takes 32 bits
     model = build_model(recipe, seed, device)
-    if recipe.network:  # so that no training is spent on one that cannot be exported
-        traceable(model.policy.actor(), Layout.of(model.env.ruleset)).graph()
+    if isinstance(
+        model.policy, OwnPolicy
+    ):  # so that no training is spent on one that cannot be exported
+        traceable(model.policy).graph()
     if recipe.init and not resume:
         model.student.start_from(initial_weights(recipe))
     if resume:

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Inventor:
-    """It draws figures like the roster's or, if `wild`, out to the limits."""
+    """It draws figures across the range that the books print or, if `wild`, out to the limits."""
 
     generator: np.random.Generator
     wild: bool

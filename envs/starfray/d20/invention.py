@@ -21,7 +21,7 @@ from starfray.d20.vocabulary.equipment import (
     Weapon,
 )
 
-HIT_DICE = ((4, 20), (40, 80), (125, 250), (400, 500), (1000, 1200))  # of the roster, by type
+HIT_DICE = ((4, 30), (30, 100), (100, 300), (300, 700), (700, 1500))  # by type
 FIELDS = (System.MAGNETIC_FIELD, System.PARTICLE_FIELD)
 SCREENS = (System.STEALTH_SCREEN, System.DISPLACER, System.CLOAKING_SCREEN)
 COMMON = (System.SENSOR_JAMMER, System.POINT_DEFENSE, System.RADIATION_SHIELDING)
@@ -37,7 +37,7 @@ def _mount(yard: Inventor, kind: Type, size: Size) -> dict[str, Any]:
     fitting = [weapon for weapon in Weapon if weapon.least_size <= size]
     if yard.maybe(0):  # the few whose rate of fire is not the usual one
         fitting = [weapon for weapon in fitting if weapon.rates]
-    weapon = yard.pick([one for one in fitting if yard.wild or one.progress_level <= 7])
+    weapon = yard.pick([one for one in fitting if yard.wild or one.progress_level <= 8])
     count = yard.figure(1, 4, 1, state.MAX_GUNS)
     ways = [Arrangement.FIRE_LINKED, Arrangement.VARIABLE_LINK, Arrangement.UNLINKED]
     ways += [Arrangement.BATTERY] * (kind >= Type.MEDIUMWEIGHT and count <= 5)
@@ -96,7 +96,7 @@ def _defenses(yard: Inventor) -> dict[str, Any]:
     systems += [s for s in REPAIR if grade != "none" and yard.maybe(0.15)]
     cloaked = System.CLOAKING_SCREEN in systems
     return {
-        "armor": yard.pick([armor for armor in Armor if yard.wild or armor.progress_level <= 7]),
+        "armor": yard.pick([armor for armor in Armor if yard.wild or armor.progress_level <= 8]),
         "autopilot": yard.pick(["standard", "improved"]),
         "damage_control": grade,
         "fortification": yard.pick(["light", "medium", "heavy"]) if yard.maybe(0.2) else "none",
@@ -110,7 +110,7 @@ def _extras(yard: Inventor, kind: Type) -> dict[str, Any]:
     """What only some types have."""
     extras: dict[str, Any] = {}
     if kind == Type.ULTRALIGHT:
-        extras["wing"] = yard.figure(1, 1, 1, state.MAX_WING)
+        extras["wing"] = yard.figure(1, yard.pick([1, 1, 3]), 1, state.MAX_WING)
     if kind == Type.SUPERHEAVY:
         extras["space"] = yard.figure(4, 6, 4, state.MAX_SPACE)
     if kind >= Type.MEDIUMWEIGHT and yard.maybe(0.3):
@@ -151,7 +151,9 @@ def invent(yard: Inventor) -> dict[str, Any]:
         "achilles": targeting != "none" and yard.maybe(0.1),
         "grapplers": yard.maybe(0.6),
         "tractor_beam": size > Size.HUGE and yard.maybe(0.3),
-        "weapons": [_mount(yard, kind, size) for _ in range(yard.figure(1, 3, 0, MAX_MOUNTS))],
+        "weapons": [
+            _mount(yard, kind, size) for _ in range(yard.figure(1, 2 + kind, 0, MAX_MOUNTS))
+        ],
         **_defenses(yard),
         **_extras(yard, kind),
     }

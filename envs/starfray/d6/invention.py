@@ -19,17 +19,17 @@ def _code(yard: Inventor, low: int, high: int, least: int = 0) -> str:
 
 
 def invent(yard: Inventor) -> dict[str, Any]:
-    capital = yard.maybe(0.2)
+    capital = yard.maybe(0.25)
     crew = yard.figure(30, 900, 1, state.MAX_CREW) if capital else yard.figure(1, 2, 1, 4)
-    skills = {key: _code(yard, 3, 5, 1) for key in SKILLS}
-    weapons = yard.extreme(0, state.MAX_WEAPONS) if yard.wild else yard.between(1, 3)
+    skills = {key: _code(yard, 3, 6, 1) for key in SKILLS}
+    weapons = yard.figure(1, 5 if capital else 3, 0, state.MAX_WEAPONS)
     table = {
         "name": yard.name(),
         "scale": Scale.at(capital),
-        "space": yard.figure(3, 7 if capital else 12, 0, state.MAX_SPACE),
+        "space": yard.figure(3, 8 if capital else 13, 0, state.MAX_SPACE),
         "maneuverability": _code(yard, 0, 2 if capital else 4),
-        "hull": _code(yard, 3, 6) if capital else _code(yard, 2, 5),
-        "shields": _code(yard, 0, 2),
+        "hull": _code(yard, 2, 8 if capital else 6),
+        "shields": _code(yard, 0, 4 if capital else yard.pick([0, 2, 3])),
         "crew": crew,
         "skills": skills | {"perception": _code(yard, 2, 3, 1), "command": _code(yard, 2, 5, 1)},
         "features": [f for f in Feature if yard.maybe(0.7 if f <= Feature.NAV_COMPUTER else 0.1)],
@@ -52,17 +52,19 @@ def _weapon(yard: Inventor, capital: bool, first: bool) -> dict[str, Any]:
     drawn = yard.pick(Kind)
     kind = Kind.LASER if first and not yard.wild else drawn
     missile, crewed = kind == Kind.MISSILE, capital or yard.maybe(0.25)
-    reach = yard.figure(5, 8, 0, 80) if missile else yard.figure(17, 75 if capital else 30, 0, 80)
+    reach = yard.figure(5, 8, 0, 80) if missile else yard.figure(15, 80 if capital else 35, 0, 80)
+    if missile and capital:
+        reach *= yard.between(1, 8)
     if yard.maybe(0) and yard.maybe(0):
         reach = state.MAX_RANGE
     limited = yard.maybe(1 if missile else 0)
     return {
         "kind": kind,
-        "scale": Scale.at(yard.maybe(1 if capital else 0)),
+        "scale": Scale.at(yard.maybe((1 if first else 0.7) if capital else 0)),
         "guns": _guns(yard, capital, crewed),
         "own_gunners": crewed,
-        "fire_control": _code(yard, 1, 3),
-        "damage": _code(yard, 7, 9) if missile else _code(yard, 3, 6),
+        "fire_control": _code(yard, 1, 4),
+        "damage": _code(yard, 7, 10) if missile else _code(yard, 3, 7),
         "ranges": [reach // 20, reach // 7, reach // 2, reach],
         "ammunition": yard.figure(4, 16, 1, state.MAX_AMMUNITION) if limited else None,
     }
@@ -75,5 +77,7 @@ def _guns(yard: Inventor, capital: bool, crewed: bool) -> dict[str, int]:
         shares = yard.generator.multinomial(count, [1 / len(mounts)] * len(mounts))
         return dict(zip(mounts.tolist(), shares.tolist(), strict=True))
     if capital:
-        return {key: yard.between(1, 4) for key in Mount.keys()[: state.WHOLE_MOUNTS]}
-    return {"turret" if crewed else "front": 1}
+        most = yard.pick([2, 4, 10, 25])
+        others = yard.some(Mount.keys()[1 : state.WHOLE_MOUNTS], 0.7)
+        return {key: yard.between(1, most) for key in ("front", *others)}
+    return {"turret": yard.pick([1, 1, 2, 4])} if crewed else {"front": 1}

@@ -99,15 +99,15 @@ class Vessel(Record):
     condition: float = seen("0 undamaged, 1 light, 2 heavy, 3 severe.", 2)
     speed: float = seen("0 stopped, 1 cautious, 2 cruising, 3 high, 4 all-out.", 2)
     helpless: float = seen("1 if it is spinning, frozen or held.")
-
-
-class Combatant(Vessel):
     space: float = seen("Its Space score.", 8, MAX_SPACE)
     piloting: float = seen(
         "Piloting and maneuverability, before the pilot's penalties.", 6, 2 * CODE
     )
     hull: float = seen("Its hull code.", 4, CODE)
     shields: float = seen("The shields that it has left.", 2, CODE)
+
+
+class Combatant(Vessel):
     covered: float = seen("Units covered by its latest move.", 8, MAX_MOVE)
     to_move: float = seen("1 if it has still to move this round.")
     dodge: float = seen("Its dodge total this round, or 0.", 20, MAX_TOTAL)
@@ -282,16 +282,16 @@ def _see_vessel(ship: Ship, vessel: Vessel) -> None:
     vessel.present, vessel.capital = 1, ship.design.scale
     vessel.condition, vessel.speed = ship.condition, ship.speed
     vessel.helpless = ship.spinning > 0 or ship.frozen > 0 or ship.held_by != NOBODY
+    dice, pips = maneuverability(ship)
+    vessel.piloting = _dice(ship.design.skills[Skill.PILOTING]) + dice + pips / PIPS_A_DIE
+    vessel.space, vessel.hull = ship.design.space, _dice(ship.design.hull)
+    vessel.shields = shield_pips(ship) / PIPS_A_DIE
 
 
 @rule
 def _see_combatant(ship: Ship, combatant: Combatant) -> None:
     _see_vessel(ship, combatant)
-    dice, pips = maneuverability(ship)
-    combatant.piloting = _dice(ship.design.skills[Skill.PILOTING]) + dice + pips / PIPS_A_DIE
-    combatant.space, combatant.covered = ship.design.space, ship.covered
-    combatant.hull, combatant.shields = _dice(ship.design.hull), shield_pips(ship) / PIPS_A_DIE
-    combatant.to_move = must_move(ship)
+    combatant.covered, combatant.to_move = ship.covered, must_move(ship)
     combatant.dodge = ship.this_round.dodge_total
     combatant.full_dodge = ship.this_round.dodge == Dodge.FULL
     combatant.pilot_penalty, combatant.contact = penalty(ship, Station.PILOT), ship.contact

@@ -72,18 +72,20 @@ def _crew(yard: Inventor, scale: int, mounts: int) -> list[dict[str, Any]]:
 
 
 def invent(yard: Inventor) -> dict[str, Any]:
-    figure, scale = yard.figure, yard.between(2, 6)
-    mounts = figure(1, scale // 2 + 1, 0, limits.MAX_MOUNTS)
+    figure, scale = yard.figure, yard.between(2, 7)
+    mounts = figure(1, scale, 0, limits.MAX_MOUNTS)
     dice, small = limits.MAX_RATING, limits.MAX_FIGURE
     ship = {
         "name": yard.name(),
         "scale": figure(scale, scale, 1, limits.MAX_SCALE),
-        "speed": figure(max(5 - scale, 2), 8 - scale, 0, limits.MAX_SPEED),
-        "handling": figure(3 - scale, 4 - scale, -limits.MAX_HANDLING, limits.MAX_HANDLING),
+        "speed": figure(max(5 - scale, 1), max(8 - scale, 2), 0, limits.MAX_SPEED),
+        "handling": figure(
+            max(3 - scale, -3), 4 - scale, -limits.MAX_HANDLING, limits.MAX_HANDLING
+        ),
         "armor": figure(0, scale - 1, 0, limits.MAX_ARMOR),
         "deflection": figure(0, 1, 0, limits.MAX_RATING),
         "aft_deflection": figure(0, 0, 0, limits.MAX_RATING),
-        "hull_points": figure(4 * scale, 6 * scale, 1, limits.MAX_HULL_POINTS),
+        "hull_points": figure(4 * scale, 7 * scale, 1, limits.MAX_HULL_POINTS),
         "system_points": figure(3 * scale, 4 * scale, 1, limits.MAX_SYSTEM_POINTS),
         "dissipation": figure(2, 3, 0, limits.MAX_THRESHOLD),
         "heat_threshold": figure(scale + 4, scale + 7, 1, limits.MAX_THRESHOLD),

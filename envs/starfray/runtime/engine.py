@@ -170,6 +170,9 @@ class Engine:
             raise StarfrayError(
                 f"shaping must be a number from 0 to {MAX_SHAPING}, not {shaping!r}."
             )
+        self.set_each_shaping(shaping)
+
+    def set_each_shaping(self, shaping: Any) -> None:
         self._status["shaping"] = shaping
 
     # Playing. `faces` dictates the dice of a lone row that keeps an event log.

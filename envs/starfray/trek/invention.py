@@ -10,7 +10,7 @@ from starfray.trek.vocabulary import Ability, Feature
 
 
 def invent(yard: Inventor) -> dict[str, Any]:
-    ratings = {ability.key: yard.figure(2, 9, 0, state.MAX_RATING) for ability in Ability}
+    ratings = {ability.key: yard.figure(1, 12, 0, state.MAX_RATING) for ability in Ability}
     ratings["hull"] = ratings["hull"] if any(ratings.values()) else 1
     return {
         "name": yard.name(),
@@ -23,7 +23,7 @@ def invent(yard: Inventor) -> dict[str, Any]:
 
 def _officer(yard: Inventor) -> dict[str, int]:
     return {
-        "rating": yard.figure(2, 4, 0, state.MAX_OFFICER_RATING),
+        "rating": yard.figure(2, 5, 0, state.MAX_OFFICER_RATING),
         "combat": yard.figure(2, 4, 0, state.MAX_OFFICER_RATING),
         "hit_points": yard.figure(8, 16, 1, state.MAX_HIT_POINTS),
         "armor": yard.figure(0, 1, 0, 6),

@@ -43,6 +43,7 @@ from starfray.d6.vocabulary import (
     Decision,
     Goal,
     Kind,
+    Scale,
     Skill,
     Speed,
     Station,
@@ -52,8 +53,12 @@ from starfray.d6.vocabulary import (
 # For each tactic.
 PRUDENCE = (0.03, 0.0, 0.6, 0.05)  # the share of the enemy's fire that a die off its dodge costs
 LEAST_DODGE_GAIN = (0.02, 0.2, 0.005, 0.05)  # in kills averted
+# In a capital ship, whose pilot has nothing better to do than to dodge fully, every other round.
+BRACES = (True, False, False, True)  # whether it does so before it has been shot at
+WAITS_OUT = (True, False, True, False)  # whether it acts second, to draw the enemy's fire on it
 
 NAMED_WORTH = 10  # of a shot at a ship that an objective names
+LEAST_DANGER = 0.05  # in kills, that is worth a full dodge
 UNKNOWN_FIREPOWER = 0.15  # in kills, of an enemy whose weapons have yet to be seen
 
 
@@ -65,6 +70,12 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
     if decision == Decision.SPEED:
         if is_runner(battle, slot) and is_legal(battle, Order.PLOT_JUMP):
             return Order.PLOT_JUMP
+        if (
+            BRACES[style]
+            and is_legal(battle, Order.FULL_DODGE)
+            and _trades_broadsides(battle, slot)
+        ):
+            return Order.FULL_DODGE
         return flight_plans.choose_speed(battle, slot, style)
     if decision == Decision.DECLARE:
         return _declare(battle, slot, seat, style)
@@ -135,10 +146,22 @@ def _danger(battle: Battle, slot: int) -> float:
 
 
 @rule
+def _trades_broadsides(battle: Battle, slot: int) -> bool:
+    """Whether it is a capital ship that is under an enemy's guns, and has no need to move."""
+    ship = battle.ships[slot]
+    if ship.design.scale != Scale.CAPITAL or flight_plans.is_pressed(battle, slot):
+        return False
+    in_reach = _firepower(battle, slot, NOBODY, 0, False) > 0
+    return in_reach and not is_runner(battle, slot) and _danger(battle, slot) > LEAST_DANGER
+
+
+@rule
 def _lets_them_come(battle: Battle, slot: int, style: int) -> bool:
     """Whoever closes the range spends the first pass on it, and is shot at first."""
     if style == Tactic.BRAWLER or is_running(battle, battle.ships[slot]):
         return False
+    if WAITS_OUT[style] and _trades_broadsides(battle, slot):
+        return not battle.ships[slot].dodged_fully
     target = flight_plans.quarry(battle, slot)
     quiet = _firepower(battle, slot, NOBODY, 0, False) == 0
     return quiet and target != NOBODY and _threat(battle, target, 0, False) == 0
