@@ -55,7 +55,7 @@
 
 const FORMAT = 1;
 const MANIFEST_KEY = "starfray";
-const SHORTLIST = 3; // the orders that a weaker level wavers between
+const SHORTLIST = 4; // the orders that a weaker level wavers between
 // Field numbers in ONNX's ModelProto.
 const GRAPH = 7;
 const METADATA = 14;

@@ -82,8 +82,13 @@ def _worst(results: dict[str, Any]) -> str:
     return f"{_score(results[key])}, `{key}`"
 
 
-def _errors(forecasts: list[Any]) -> list[float]:
-    return [abs(each["stated"] - each["won"]) for each in forecasts]
+def _errors(forecasts: list[Any], key: str = "stated") -> list[float]:
+    return [abs(each[key] - each["won"]) for each in forecasts]
+
+
+def _at_the_start(key: str, ace: Any) -> str:
+    errors = _errors(ace["starts"], key)
+    return f"{fmean(errors):.2f}, {max(errors):.2f}"
 
 
 def ace_tables() -> dict[str, Table]:
@@ -110,10 +115,8 @@ def ace_tables() -> dict[str, Table]:
             "Error in the stated chance, in the worst tenth: `cadet`, `officer`, `ace`",
             by_level(lambda level: f"{max(_errors(level['tenths'])):.3f}"),
         ),
-        (
-            "The ace's error at the start of an uneven fight: mean, worst",
-            lambda ace: f"{fmean(_errors(ace['starts'])):.2f}, {max(_errors(ace['starts'])):.2f}",
-        ),
+        ("Its error as an uneven fight starts: mean, worst", partial(_at_the_start, "stated")),
+        ("The same, at a glance", partial(_at_the_start, "glance")),
         (
             "Battles given up while ahead: `cadet`, `officer`, `ace`",
             by_level(lambda level: f"{level['gives_up_while_ahead']:.1%}"),

@@ -26,9 +26,9 @@ from starfray_agents.training.trainer import train
 ROOT = Path(__file__).parents[1]
 RUNS = ROOT / "runs" / "aces"
 LEVEL_SCORES = {"officer": 0.5, "cadet": 0.3}  # against `scripted`
-WIDEST_TOLERANCE = 12.0
-HALVINGS, BATTLES, SEED = 7, 2000, 1
-FITTING_BATTLES, HEAD = 8192, ("outcome_0.weight", "outcome_0.bias")
+TOLERANCES = 0.5, 2, 4, 6, 9, 13, 20
+BATTLES, SEED = 1500, 1
+FITTING_BATTLES, HEAD = 3000, ("outcome_0.weight", "outcome_0.bias")
 # Besides giving up and ramming: orders that look absurd unless they are the best.
 RASH = {
     "drifters": ["cross", "spacewalk", "leave_station", "cut_thrust", "set_gravity", "overload"],
@@ -53,22 +53,24 @@ def last_resorts(name: str) -> list[str]:
     offered = np.zeros(len(ruleset.actions), bool)
     offered[list(standing_orders(ruleset, ["ram", *RASH.get(name, [])]))] = True
     for scenario in ruleset.scenarios:
-        batch = starfray.Batch(name, 256, scenario=scenario, seed=SEED)
+        batch = starfray.Batch(name, 128, scenario=scenario, seed=SEED)
         for _ in range(500):
             batch.step(batch.random_actions())
             offered |= batch.engine.giving_up().any(axis=0)
     return [ruleset.actions[number].name for number in np.flatnonzero(offered)]
 
 
-def tolerance(name: str, file: Path, score: float) -> float:
-    """The narrowest that brings the captain down to this score, by bisection."""
-    low, high = 0.0, WIDEST_TOLERANCE
-    for _ in range(HALVINGS):
+def tolerances(name: str, file: Path) -> dict[str, float]:
+    """Each level's, read off the captain's scores at a few."""
+    scores = []
+    for tried in TOLERANCES:
         captain = NetworkCaptain(starfray.ruleset(name), file, SEED, None)
-        captain.tolerance = middle = (low + high) / 2
-        too_strong = evaluate(name, captain, "scripted", BATTLES, seed=SEED)[0].score > score
-        low, high = (middle, high) if too_strong else (low, middle)
-    return round((low + high) / 2, 2)
+        captain.tolerance = tried
+        scores.append(evaluate(name, captain, "scripted", BATTLES, seed=SEED)[0].score)
+        if scores[-1] < min(LEVEL_SCORES.values()):
+            break
+    falling = -np.minimum.accumulate(scores), TOLERANCES[: len(scores)]
+    return {key: round(np.interp(-score, *falling), 2) for key, score in LEVEL_SCORES.items()}
 
 
 def outcome_weights(run: Run, file: Path, tolerance: float) -> dict[str, Any]:
@@ -102,9 +104,9 @@ def make_ace(name: str) -> None:
         onnx.save(model, file)
 
     ship(last_resorts=last_resorts(name))
-    tolerances = {level: tolerance(name, file, score) for level, score in LEVEL_SCORES.items()}
-    outcomes = {level: outcome_weights(run, file, each) for level, each in tolerances.items()}
-    ship(tolerances=tolerances, outcomes=outcomes)
+    levels = tolerances(name, file)
+    outcomes = {level: outcome_weights(run, file, each) for level, each in levels.items()}
+    ship(tolerances=levels, outcomes=outcomes)
 
 
 if __name__ == "__main__":

@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 
+from starfray.battle import Battle
 from starfray.core.state import MAX_SHIPS
 from starfray.definition import Ruleset
 from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import Commander
 from starfray.runtime.seeds import generator_for
 from starfray.runtime.setups import Setup
-from starfray_agents.captains.protocol import Captain
+from starfray_agents.captains.protocol import ONLY_ROW, Captain
 from starfray_agents.matches.contests import play_out
 
-BATTLES, TENTHS = 4096, 10
-FIGHTS, BATTLES_A_FIGHT = 20, 200
+BATTLES, TENTHS = 2048, 10
+FIGHTS, BATTLES_A_FIGHT = 16, 300
 
 
 class Witness(Commander):
@@ -66,18 +67,23 @@ def throughout(captain: Captain, seed: int) -> dict[str, Any]:
 
 
 def at_the_start(captain: Captain, seed: int) -> list[dict[str, Any]]:
-    """Fights of ships drawn at random, with sides that differ by one. Red's first chance counts."""
-    ruleset, generator = captain.ruleset, generator_for(seed, "fights")
-    forces = []
-    for _ in range(FIGHTS):
+    """Fights of ships drawn at random, with sides that differ by one."""
+    ruleset, generator, fights = captain.ruleset, generator_for(seed, "fights"), []
+    for number in range(FIGHTS):
         sizes = generator.permutation(generator.integers(1, MAX_SHIPS) + np.arange(2))
-        forces.append([generator.choice(drawn_in_duels(ruleset), n).tolist() for n in sizes])
-    setups = [Setup(ruleset, "duel", *sides) for sides in forces]
-    rows, sides, stated, _, won = watch(captain, setups, FIGHTS * BATTLES_A_FIGHT, seed)
-    reds = np.flatnonzero(sides == 0)
-    first = reds[np.unique(rows[reds], return_index=True)[1]]
-    return [
-        {"red": red, "blue": blue, "stated": float(stated[own].mean()), "won": won[own].mean()}
-        for number, (red, blue) in enumerate(forces)
-        if len(own := first[rows[first] % FIGHTS == number])
-    ]
+        red, blue = (generator.choice(drawn_in_duels(ruleset), n).tolist() for n in sizes)
+        battle = Battle(ruleset.name, red=red, blue=blue, seed=number)
+        glance = float(captain.chances(battle.engine, ONLY_ROW)[0, 0])
+        stated = {"stated": captain.advise(battle).win, "glance": glance}
+        fights.append({"red": red, "blue": blue, **stated, "won": won_from(captain, battle, seed)})
+    return fights
+
+
+def won_from(captain: Captain, battle: Battle, seed: int) -> float:
+    """The deciding side's share of wins from here, with all that it cannot know as it truly is."""
+    engine = Engine.at(captain.ruleset, battle.engine.records, BATTLES_A_FIGHT)
+    engine.load_rows(np.tile(battle.engine.records.view(np.uint8), (engine.n, 1)))
+    engine.seed(seed)
+    while len(rows := np.flatnonzero(engine.waiting)):
+        engine.step(captain.command(engine, rows), rows)
+    return float(np.mean(engine.winner == battle.engine.side[0]))

@@ -65,7 +65,9 @@ def test_a_decision_whose_sequel_is_unknown_is_left_out():
 
 
 def test_contempt_is_paid_by_both_sides_for_a_tame_ending_alone():
-    env = selfplay.SelfPlayVecEnv(TINY.changed(contempt=0.25, rules={"round_limit": 3}), 0)
+    env = selfplay.SelfPlayVecEnv(
+        TINY.changed(contempt=0.25, shaping=0, rules={"round_limit": 3}), 0
+    )
     env.reset()
     paid = set()
     for _ in range(400):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from starfray_agents import duel
 from tests.d6.cockpit import (
     at,
     declare,
@@ -176,3 +177,9 @@ def test_no_ship_slides_along_the_edge():
     battle = position(at(0, -100, heading=315), zones=[zone("heroic", x=6, y=-100, radius=2)])
     fly(battle, "cruising")
     assert [sheet(battle)[key] for key in ("x", "y", "covered")] == [0, -100, 0]
+
+
+@pytest.mark.parametrize("ship", ["nebulon_b", "imperial_star_destroyer"])
+def test_a_capital_ship_that_uses_its_full_dodge_beats_one_that_only_fires(ship):
+    tally = duel("d6", "scripted", "scripted:brawler", 400, red=[ship], blue=[ship], seed=0)
+    assert tally.interval[0] > 0.5

@@ -5,10 +5,14 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from starfray import Battle, DiceNeeded, StarfrayError
-from starfray_agents import advise
+from scripts.measure_chances import won_from
+from starfray import Batch, Battle, DiceNeeded, StarfrayError
+from starfray_agents import advise, load_captain
+from starfray_agents.captains.loading import LEVELS
+from starfray_agents.captains.prospects import told_apart
 from tests.frontend.tools import POSITIONS, ROOT, example_position
 from tests.support import legal, seen
 
@@ -145,3 +149,34 @@ finally:
     )
     assert done.returncode == 2
     assert done.stderr.endswith("pip install '.[serve]'\n")
+
+
+def test_an_order_that_throws_the_fight_away_has_its_own_chance():
+    advice = advise(POSITIONS / "trek.toml")
+    chances = {order.name: order.win for order in advice.orders}
+    assert chances[advice.order] == advice.win > 0.5
+    assert chances["self_destruct"] == 0
+
+
+def test_only_orders_that_differ_by_more_than_the_noise_are_told_apart():
+    luck, jitter = np.random.default_rng(0).normal(0, 0.15, (2, 24))
+    first = 0.5 + luck
+    assert (
+        told_apart(np.array([first, first + 0.01, first + jitter - jitter.mean()]), 0.6)
+        == [None] * 3
+    )
+    assert told_apart(np.array([first, first, first - 0.2]), 0.6) == [0.6, None, pytest.approx(0.4)]
+
+
+@pytest.mark.parametrize("level", ["cadet", "ace"])
+def test_the_chance_stated_in_an_uneven_fight_is_what_that_level_then_scores(level):
+    forces = {"red": ["galaxy", "anvil"], "blue": ["corsair", "longbow", "constitution"]}
+    captain, battle = load_captain("trek", level, 0), Battle("trek", seed=0, **forces)
+    assert captain.advise(battle).win == pytest.approx(won_from(captain, battle, 1), abs=0.12)
+
+
+def test_each_level_has_chances_of_its_own(name):
+    batch = Batch(name, 50, seed=0)
+    stated = [load_captain(name, each).chances(batch.engine, np.arange(50)) for each in LEVELS]
+    assert not np.allclose(stated[0], stated[2], atol=0.01)
+    assert not np.allclose(stated[1], stated[2], atol=0.001)

@@ -126,7 +126,7 @@ def test_bad_input_is_refused_and_the_levels_differ():
     logits, tolerances = found["logits"], load_captain("trek", "ace").manifest["tolerances"]
     for level, tolerance in (tolerances | {"ace": 0}).items():
         close = [name for name in logits if logits[name] >= max(logits.values()) - tolerance]
-        assert found["orders"][level] == close[:3]
+        assert found["orders"][level] == close
 
 
 def test_a_weaker_level_gives_up_only_where_the_ace_would():

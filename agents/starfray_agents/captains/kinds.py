@@ -17,7 +17,7 @@ from starfray.runtime.seeds import branches, fractions, words_from
 from starfray_agents.captains.protocol import ONLY_ROW, Captain
 from starfray_agents.captains.search import MAX_PLAYOUTS, MOST_AT_ONCE, Search
 
-SHORTLIST = 3  # the orders that a weaker level wavers between
+SHORTLIST = 4  # the orders that a weaker level wavers between
 
 
 class ScriptedCaptain(Captain):
@@ -74,7 +74,7 @@ class NetworkCaptain(Captain):
     in a call that gives no battle for it to read, the first legal action is taken.
     """
 
-    plays_out = False
+    plays_out, glances = False, True
 
     def __init__(
         self, ruleset: Ruleset, path: FilePath, seed: int | None, temperature: float | None

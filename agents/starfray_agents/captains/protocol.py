@@ -11,14 +11,15 @@ import numpy as np
 
 from starfray.batch import Batch
 from starfray.battle import Battle
+from starfray.core.names import SIDES
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError
 from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import Commander
 from starfray.runtime.pilots import Pilot
 from starfray.runtime.seeds import generator_for, words_from
+from starfray_agents.captains import prospects as ahead
 from starfray_agents.captains.playouts import Playouts
-from starfray_agents.captains.prospects import COPIES, MOST_ORDERS, prospects, told_apart
 
 PLAYOUTS = 200  # behind the chances that a captain with no network states, and plain `search`
 ASKINGS = 8
@@ -50,6 +51,7 @@ class Captain(Commander):
 
     edition = ""  # new at each loading, if its name and files do not tell how it flies
     plays_out = True  # whether its chances come from playouts
+    glances = False  # whether it is a network, quick to ask and open to a second look
 
     def __init__(self, ruleset: Ruleset, name: str, seed: int | None) -> None:
         self.ruleset, self.name, self.generator = ruleset, name, generator_for(seed, "captain")
@@ -81,23 +83,30 @@ class Captain(Commander):
         self._check(battle)
         given, preferences = self._weigh(battle)
         ranked = sorted(battle.legal_actions(), key=lambda a: (-preferences[a], a != given))
-        win, draw, loss = map(float, self.chances(battle.engine, ONLY_ROW)[0])
-        own, names = self._own_chances(battle, given, ranked, win), self.ruleset.action_name
+        win, draw, loss = map(float, self._considered(battle.engine))
+        own, actions = self._own_chances(battle, given, ranked, win), self.ruleset.actions
         orders = [
-            RankedOrder(a, names(a), battle.describe(a), float(preferences[a]), own.get(a))
+            RankedOrder(a, actions[a].name, battle.describe(a), float(preferences[a]), own.get(a))
             for a in ranked
         ]
-        return Advice(names(given), orders, win, draw, loss)
+        return Advice(actions[given].name, orders, win, draw, loss)
+
+    def _considered(self, engine: Engine) -> np.ndarray:
+        """A glance can be far out when it has to weigh up more than two ships."""
+        if self.glances and engine.ships_in_play()[0] > len(SIDES):
+            words = words_from(self.generator, ahead.FIGHTS)
+            return ahead.played_out(self.reseeded(0), engine, words)
+        return self.chances(engine, ONLY_ROW)[0]
 
     def _own_chances(
         self, battle: Battle, given: int, ranked: list[int], win: float
     ) -> dict[int, float | None]:
-        """Playouts are too slow and too coarse to tell orders apart."""
-        if self.plays_out:
+        if not self.glances:
             return {}
-        tried = list(dict.fromkeys([given, *ranked]))[:MOST_ORDERS]
-        wins = prospects(self.reseeded(0), battle.engine, tried, words_from(self.generator, COPIES))
-        return dict(zip(tried, told_apart(wins, win), strict=True))
+        tried = list(dict.fromkeys([given, *ranked]))[: ahead.MOST_ORDERS]
+        words = words_from(self.generator, ahead.COPIES)
+        wins = ahead.prospects(self.reseeded(0), battle.engine, tried, words)
+        return dict(zip(tried, ahead.told_apart(wins, win), strict=True))
 
     def _check(self, battle: Battle) -> None:
         self._check_ruleset(battle.ruleset)

@@ -62,7 +62,7 @@ class RestrictedCaptain(Captain):
     def __init__(self, captain: Captain, forbidden: Iterable[int] = ()) -> None:
         self.captain, self.ruleset, self.name = captain, captain.ruleset, captain.name
         self.generator, self.edition = captain.generator, captain.edition
-        self.plays_out = captain.plays_out
+        self.plays_out, self.glances = captain.plays_out, captain.glances
         self.given = np.zeros(len(self.ruleset.actions), np.int64)
         self.forbidden = np.isin(np.arange(len(self.given)), list(forbidden))
 

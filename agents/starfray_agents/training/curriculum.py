@@ -39,7 +39,7 @@ def curriculum(recipe: Recipe) -> dict[Setup, float]:
     ruleset, rules = starfray.ruleset(recipe.ruleset), recipe.rules
     others = [Setup(ruleset, key, rules=rules) for key in ruleset.scenarios if key != "duel"]
     duels = recipe.duel_share if others else 1.0
-    rest, mix = 1 - duels, {}
+    rest, mix = 1 - duels, dict[Setup, float]()
     for drawn, share in ((_uneven, recipe.uneven_share), (_missions, recipe.objective_share)):
         if setups := drawn(recipe) if rest * share else []:
             mix |= dict.fromkeys(setups, rest * share / len(setups))

@@ -39,8 +39,8 @@ from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from starfray_agents.training.tracing import Traced
 
-FITTING_BATTLES = 256, 32_768  # the least and the most, by the length of the run
-STEPS_A_FITTING_BATTLE = 3000
+FITTING_BATTLES = 256, 16_384  # the least and the most, by the length of the run
+STEPS_A_FITTING_BATTLE = 5000
 TRACED_BATTLES = 2048
 
 Module = TypeVar("Module", bound=nn.Module)

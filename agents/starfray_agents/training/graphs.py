@@ -58,8 +58,11 @@ class _Graph:
         boosts = layer.boosts if isinstance(layer, Reader) else 1
         return self.stored(layer.weight * boosts, f"{name}.weight")
 
+    def biases(self, layer: nn.Linear, name: str) -> str:
+        return self.stored(layer.bias, f"{name}.bias")
+
     def linear(self, source: str, layer: nn.Linear, name: str, to: str = "") -> str:
-        weights = self.matrix(layer, name), self.stored(layer.bias, f"{name}.bias")
+        weights = self.matrix(layer, name), self.biases(layer, name)
         return self("Gemm", source, *weights, to=to, transB=1)
 
     def chain(self, source: str, layers: Iterable[nn.Module], name: str, first: int = 0) -> str:
@@ -75,48 +78,59 @@ class _Graph:
         trunk, head = actor
         slots, (first, *others) = trunk.slots, trunk.layers
         weights = self("Gather", self.matrix(first, f"{prefix}shared_0"), slots.input_of, axis=1)
-        hidden = self(
-            "Gemm", seen, weights, self.stored(first.bias, f"{prefix}shared_0.bias"), transB=1
-        )
+        hidden = self("Gemm", seen, weights, self.biases(first, f"{prefix}shared_0"), transB=1)
         if slots.families:
-            encoder = self("Transpose", self.matrix(trunk.encoder, f"{prefix}encoder"))
-            embeddings = [
-                self._embeddings(seen, slots, f, encoder) for f in range(len(slots.families))
-            ]
-            totals = (self("ReduceSum", each, [1], keepdims=0) for each in embeddings)
-            pool = self.matrix(trunk.pool, f"{prefix}pool")
-            hidden = self("Gemm", self("Concat", *totals, axis=1), pool, hidden, transB=1)
-        shared = self.chain(hidden, others, f"{prefix}shared", 1)
-        by_kind = self.linear(shared, head, f"{prefix}preferences")
-        logits = self("Gather", by_kind, slots.kind_of, axis=1)
-        if slots.pointers:
-            logits = self._pointed(
-                logits, self("Concat", *embeddings, axis=1), shared, trunk, prefix
+            across, encoder = (
+                self("Transpose", seen),
+                self.matrix(trunk.encoder, f"{prefix}encoder"),
             )
+            families = range(len(slots.families))
+            embeddings = [self._embeddings(across, slots, family, encoder) for family in families]
+            totals = self(
+                "Concat", *(self("ReduceSum", e, [0], keepdims=0) for e in embeddings), axis=0
+            )
+            pool = self.matrix(trunk.pool, f"{prefix}pool")
+            hidden = self("Gemm", totals, pool, hidden, transA=1, transB=1)
+        shared, name = self.chain(hidden, others, f"{prefix}shared", 1), f"{prefix}preferences"
+        by_kind = self.matrix(head, name), self.biases(head, name)
+        logits = self(
+            "Gemm", shared, *(self("Gather", w, slots.kind_of) for w in by_kind), transB=1
+        )
+        if slots.pointers:
+            logits = self("Add", logits, self._pointers(embeddings, shared, trunk, prefix))
         return logits, shared
 
-    def _embeddings(self, seen: str, slots: Slots, family: int, encoder: str) -> str:
-        """By row, slot and unit."""
+    # Slots are worked on with the batch last, since a runtime gathers whole rows far faster.
+
+    def _embeddings(self, across: str, slots: Slots, family: int, encoder: str) -> str:
+        """By slot, unit and row."""
         own = np.flatnonzero(slots.family_of == family)
         fields = np.flatnonzero(np.isin(slots.slot_of, own))
         features, columns = np.unique(slots.feature_of[fields], return_inverse=True)
         table = np.full((len(own), len(features)), NOBODY)
         table[slots.slot_of[fields] - own[0], columns] = fields
-        held = self("Mul", self("Gather", seen, table.clip(0), axis=1), (table != NOBODY) * 1.0)
-        return self("Relu", self("MatMul", held, self("Gather", encoder, features)))
+        held = (table != NOBODY)[:, None] * 1.0
+        weights = self("Mul", self("Gather", encoder, features, axis=1), held)
+        return self("Relu", self("MatMul", weights, self("Gather", across, table.clip(0))))
 
-    def _pointed(self, logits: str, embeddings: str, shared: str, trunk: Any, prefix: str) -> str:
-        slots, pointer = trunk.slots, trunk.pointer
-        context = self("Unsqueeze", self.linear(shared, trunk.context, f"{prefix}context"), [1])
-        meant = self("Relu", self("Add", embeddings, context))
-        said = self("MatMul", meant, self("Transpose", self.matrix(pointer, f"{prefix}pointer")))
-        said = self(
-            "Flatten", self("Add", said, self.stored(pointer.bias, f"{prefix}pointer.bias"))
-        )
-        for aim, number in zip(slots.aim, slots.pointer_of, strict=True):
-            part = self("Gather", said, (aim * len(slots.pointers) + number).clip(0), axis=1)
-            logits = self("Add", logits, self("Mul", part, (aim != NOBODY) * 1.0))
-        return logits
+    def _pointers(self, embeddings: list[str], shared: str, trunk: Any, prefix: str) -> str:
+        """What the slots add to the logits."""
+        slots, name = trunk.slots, f"{prefix}pointer"
+        context = self("Transpose", self.linear(shared, trunk.context, f"{prefix}context"))
+        weights, biases = self.matrix(trunk.pointer, name), self.biases(trunk.pointer, name)
+        parts = []
+        for family, (aim, pointer) in enumerate(zip(slots.aim, slots.pointer_of, strict=True)):
+            if not len(actions := np.flatnonzero(aim != NOBODY)):
+                continue
+            own, columns = np.unique(pointer[actions], return_inverse=True)
+            numbers = np.flatnonzero(slots.family_of == family)
+            places = np.zeros((len(numbers), len(own), len(aim)))
+            places[aim[actions] - numbers[0], columns, actions] = 1
+            meant = self("Relu", self("Add", embeddings[family], context))
+            said = self("MatMul", self("Gather", weights, own), meant)
+            said = self("Flatten", self("Add", said, self("Gather", biases, own[:, None])), axis=2)
+            parts.append(self("Gemm", said, places.reshape(-1, len(aim)), transA=1))
+        return self("Sum", *parts)
 
     def conclude(self, logits: str, evidence: str, outcome: nn.Linear) -> None:
         self("Where", "action_mask", logits, OUT_OF_REACH, to="logits")

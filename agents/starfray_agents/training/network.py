@@ -109,7 +109,7 @@ class Policy(MaskableActorCriticPolicy):
 
 def rebound(weights: dict[str, Tensor], was: nn.Module, now: nn.Module) -> dict[str, Tensor]:
     """The weights of `was`, for its like in another layout. New fields and actions get 0."""
-    moved, earlier = now.state_dict() | weights, dict(was.named_modules(remove_duplicate=False))
+    moved, earlier = dict(weights), dict(was.named_modules(remove_duplicate=False))
     for path, layer in now.named_modules(remove_duplicate=False):
         old: Any = earlier.get(path)
         weight, bias = f"{path}.weight", f"{path}.bias"
