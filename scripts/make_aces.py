@@ -4,6 +4,7 @@ Each run lies in runs/aces/, and goes on from its checkpoint if it was stopped.
 """
 
 import json
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,18 +14,21 @@ import onnx
 import torch
 
 import starfray
+from starfray.files.reading import write_whole
 from starfray_agents.captains.file import MANIFEST_KEY
 from starfray_agents.captains.kinds import NetworkCaptain
 from starfray_agents.captains.loading import ace_file
 from starfray_agents.captains.restricted import standing_orders
 from starfray_agents.matches.contests import evaluate
 from starfray_agents.training import outcome
+from starfray_agents.training.policies import shaped_by_init
 from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 
 ROOT = Path(__file__).parents[1]
 RUNS = ROOT / "runs" / "aces"
+FIRST_RELEASE = "0919682"
 LEVEL_SCORES = {"officer": 0.5, "cadet": 0.3}  # against `scripted`
 TOLERANCES = 0.5, 2, 4, 6, 9, 13, 20
 BATTLES, SEED = 1500, 1
@@ -37,10 +41,18 @@ RASH = {
 }
 
 
+def first_ace(name: str) -> Path:
+    """That of release 0.1.0, out of the repository's history."""
+    stored = f"{FIRST_RELEASE}:{ace_file(starfray.ruleset(name)).relative_to(ROOT).as_posix()}"
+    file = RUNS / f"{name}-0.1.0.onnx"
+    write_whole(file, subprocess.check_output(["git", "show", stored], cwd=ROOT))
+    return file
+
+
 def finish(recipe: Recipe, folder: Path) -> Run:
     """Train what is left of a run."""
     run = Run(folder)
-    if run.exists() and run.checkpoint().recipe != recipe:
+    if run.exists() and run.checkpoint().recipe != shaped_by_init(recipe):
         sys.exit(f"{folder} holds a run of another recipe. Remove it to start again.")
     if not run.captain.exists():
         train(recipe, folder, resume=run.exists())
@@ -93,6 +105,7 @@ def outcome_weights(run: Run, file: Path, tolerance: float) -> dict[str, Any]:
 
 
 def make_ace(name: str) -> None:
+    first_ace(name)  # which a recipe may start from
     run = finish(Recipe.find(str(ROOT / "configs" / "aces" / f"{name}.toml")), RUNS / name)
     model = onnx.load(run.captain)
     manifest = json.loads(model.metadata_props[0].value)

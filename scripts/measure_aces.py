@@ -4,15 +4,12 @@
 """
 
 import json
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import starfray
 from scripts import measure_chances
-from scripts.make_aces import ROOT, RUNS, finish
+from scripts.make_aces import ROOT, RUNS, finish, first_ace
 from starfray.definition import Ruleset
 from starfray.runtime.setups import Setup
 from starfray_agents.captains.file import CHECKSUM_KEY, CaptainFile
@@ -27,7 +24,6 @@ from starfray_agents.training.best_response import best_response
 RESULTS = ROOT / "results" / "aces"
 SEED = 2027  # used neither in training nor in setting the levels
 BATTLES, BATTLES_A_SHIP, SEARCH_BATTLES, STRANGERS = 2000, 400, 400, 500
-FIRST_RELEASE = "0919682"
 
 
 def mirrored(ruleset: Ruleset, against: Any, captain: str = "ace") -> dict[str, Any]:
@@ -37,14 +33,6 @@ def mirrored(ruleset: Ruleset, against: Any, captain: str = "ace") -> dict[str, 
 def in_each(setups: dict[str, Setup], battles: int) -> dict[str, Any]:
     each = contest(list(setups.values()), ("ace", "scripted"), battles * len(setups), SEED)[1]
     return {key: tally.summary() for key, tally in zip(setups, each, strict=True)}
-
-
-def against_first_ace(ruleset: Ruleset) -> dict[str, Any]:
-    stored = f"{FIRST_RELEASE}:{ace_file(ruleset).relative_to(ROOT).as_posix()}"
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "first.onnx")
-        file.write_bytes(subprocess.check_output(["git", "show", stored], cwd=ROOT))
-        return mirrored(ruleset, file)
 
 
 def slow_contests(ruleset: Ruleset, digest: int) -> dict[str, Any]:
@@ -71,7 +59,7 @@ def measure(ruleset: Ruleset, slow: bool) -> dict[str, Any]:
         "training": manifest["training"],
         "random": mirrored(ruleset, "random"),
         "tactics": {t.key: mirrored(ruleset, f"scripted:{t.key}") for t in ruleset.tactics},
-        "first_ace": against_first_ace(ruleset),
+        "first_ace": mirrored(ruleset, first_ace(name)),
         "ships": in_each(
             {s: Setup(ruleset, "duel", s, s) for s in ruleset.armed_roster}, BATTLES_A_SHIP
         ),

@@ -11,7 +11,8 @@ from starfray_agents.training.curriculum import deal_rows
 
 STEPS_BETWEEN_TALLIES = 32
 MEMORY = 0.99  # of the counts, at each tally
-DOUBT = 20  # battles' worth of belief that a set-up goes as the others do
+LEAST_KEPT = 5  # battles in each seat, however long ago, since some take minutes
+DOUBT = 8  # battles' worth of belief that a set-up goes as the others do
 # For each fall in the score by so much, the guidance doubles. So do the rows, at a slower rate.
 GUIDANCE_DOUBLES, MOST_GUIDANCE = 0.04, 16
 ROWS_DOUBLE, MOST_ROWS = 0.08, 3
@@ -77,5 +78,6 @@ class Form:
         wanted = self.shares * np.clip(2 ** ((0.5 - self.scores) / ROWS_DOUBLE), 1, MOST_ROWS)
         lengths = (self.spent + STEPS_BETWEEN_TALLIES) / (self.begun + 1)
         self.odds = wanted / lengths / (wanted / lengths).sum()
-        for counts in (self.battles, self.points, self.begun, self.spent):
-            counts *= MEMORY
+        kept = np.where(self.battles > LEAST_KEPT, MEMORY, 1)
+        self.battles, self.points = self.battles * kept, self.points * kept
+        self.begun, self.spent = self.begun * MEMORY, self.spent * MEMORY

@@ -57,7 +57,7 @@ class Recipe(Spec):
     rival: Named | None = Field(None, description="A frozen captain that does so in every row.")
     imitation: Share = Field(0.1, description="The share of the budget spent copying `scripted`.")
     guidance: float = Field(
-        0.01, ge=0, le=2, description="The pull toward `scripted`'s orders. It falls to 0."
+        0.01, ge=0, le=2, description="The pull toward `scripted`'s orders, at an even score."
     )
     shaping: float = Field(
         1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."

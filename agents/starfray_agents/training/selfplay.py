@@ -52,11 +52,9 @@ class SelfPlayVecEnv(NativeVecEnv):
         self.league = League(recipe, self.engine, seed)
         self.form = Form(self.engine, list(mix.values()), self.league.tested, seed)
         self._tame = np.isin(self.ruleset.endings.keys(), TAME)
-        self._fights = np.array([not setup.scenario.objectives for setup in mix])
+        self._fights = np.array([setup.scenario.even for setup in mix])  # with no other goal
         self.recipe, self.imitating = recipe, False
-        self.wound_down = (
-            0.0  # the share of the shaping, the entropy bonus and the guidance that is gone
-        )
+        self.wound_down = 0.0  # the share of the shaping and the entropy bonus that is gone
         self.ages = np.zeros(recipe.rows, np.int64)  # the decisions in each battle so far
         self.actor = np.zeros(recipe.rows, np.int64)  # the side that decided
         self.pay = np.zeros((recipe.rows, 2), np.float32)  # red's and blue's
@@ -114,9 +112,7 @@ class SelfPlayVecEnv(NativeVecEnv):
         else:
             drawn = self.form.generator.random(self.num_envs) < LESSON_SHARE
             need = self.form.guidance() * np.maximum(self.engine.ships_in_play() - 1, 1)
-            self.heed[:] = (
-                drawn * need * self.recipe.guidance * (1 - self.wound_down) / LESSON_SHARE
-            )
+            self.heed[:] = drawn * need * self.recipe.guidance / LESSON_SHARE
         if len(rows := np.flatnonzero(self.heed)):
             self.lesson[rows] = self.engine.choose(Pilot.SCRIPTED, rows)
 
