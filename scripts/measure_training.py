@@ -16,7 +16,7 @@ from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 
-BATTLES, SEED = 4000, 0
+BATTLES, SEED = 2000, 0
 JUDGED_ON_POINTS = {"d20": ("battleship", "strike_cruiser", "star_carrier", "fleet_carrier")}
 
 

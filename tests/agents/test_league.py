@@ -100,11 +100,13 @@ def test_guidance_weighs_the_scripts_orders_by_the_crowd(ships, others):
 
 def test_a_long_fight_is_judged_by_its_exchanges_unless_it_has_an_objective():
     for scenario, discount in (("duel", selfplay.ATTRITION_DISCOUNT), ("escort", 1)):
-        env = selfplay.SelfPlayVecEnv(SMALL.changed(scenario=scenario, gamma=1), 0)
+        env = selfplay.SelfPlayVecEnv(SMALL.changed(scenario=scenario, gamma=1, contempt=1), 0)
         env.reset()
         env.ages[32:] = 1000
         env.step(env.batch.random_actions())
         assert env.discount == pytest.approx([1] * 32 + [discount] * 32)
+        going_on = ~env.batch.done
+        assert env.pay.mean(axis=1)[going_on] == pytest.approx(env.discount[going_on] - 1, abs=1e-6)
 
 
 def form_after(steps, setups):

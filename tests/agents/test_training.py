@@ -71,6 +71,7 @@ def test_contempt_is_paid_by_both_sides_for_a_tame_ending_alone():
     env.reset()
     paid = set()
     for _ in range(400):
+        env.ages[:] = 0  # before a fight is one of attrition
         env.step(env.batch.random_actions(quit=True))
         paid |= {tuple(sorted(pay)) for pay in env.pay.tolist()}
     assert paid - {(-0.5, 0.5)} == {(0, 0), (-1, 1), (-0.25, -0.25), (-0.75, 0.25)}

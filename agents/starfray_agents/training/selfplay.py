@@ -89,7 +89,9 @@ class SelfPlayVecEnv(NativeVecEnv):
         self.form.note_step()
         self.ages = np.where(batch.done, 0, self.ages + 1)
         tame = self._tame[batch.ending] | (self.engine.winner == NOBODY)
-        self.pay[:] = batch.reward - self.recipe.contempt * (batch.done & tame)[:, None]
+        # What a short horizon cuts off counts as tame too, or it would hide the cost of stalling.
+        tameness = np.where(batch.done, tame, self._cut_off)
+        self.pay[:] = batch.reward - self.recipe.contempt * tameness[:, None]
         return (
             self._inputs(),
             self.pay[self._numbers, self.actor],
@@ -103,7 +105,8 @@ class SelfPlayVecEnv(NativeVecEnv):
         )
         shaping = self.recipe.shaping * (1 - self.wound_down + attrition * ATTRITION_SHAPING)
         self.engine.set_each_shaping(shaping)
-        self.discount[:] = self.recipe.gamma * ATTRITION_DISCOUNT**attrition
+        self._cut_off = 1 - ATTRITION_DISCOUNT**attrition
+        self.discount[:] = self.recipe.gamma * (1 - self._cut_off)
 
     def _set_lessons(self) -> None:
         """Guidance grows with the crowd, in which the result says little about any one order."""

@@ -1,7 +1,7 @@
 """Two sparse products, with their gradients.
 
 Five in six of an observation's fields are 0, and nineteen in twenty of the actions are illegal.
-Passing over those halves the time of training on a CPU, where torch's own sparse tensors lose time.
+Passing over those saves about a third of the time of training on a CPU.
 """
 
 from __future__ import annotations
