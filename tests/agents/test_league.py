@@ -128,7 +128,7 @@ def test_a_set_up_that_goes_badly_gets_more_rows_and_guidance_and_a_lopsided_one
     form = form_after(3000, [lopsided, Setup(TREK, "duel", "galaxy", "galaxy")])
     assert form.scores == pytest.approx([0.5, 0], abs=0.06)
     assert np.mean(form.playing == 1) == pytest.approx(MOST_ROWS / (MOST_ROWS + 1), abs=0.08)
-    assert form.guidance()[form.playing == 1].min() > 8 * form.guidance().min()
+    assert form.guidance(0)[form.playing == 1].min() > 8 * form.guidance(0).min()
 
 
 def test_the_mix_has_fights_of_every_pair_of_sizes(name):

@@ -37,11 +37,10 @@ class Form:
         self.noise = np.zeros(len(shares))  # the mean square of the advantages
         self.scores, self.odds = np.full(len(shares), 0.5), self.shares / self.shares.sum()
 
-    def guidance(self) -> np.ndarray:
-        """For each row, the multiple of it that is needed."""
-        return np.minimum(2 ** ((0.5 - self.scores) / GUIDANCE_DOUBLES), MOST_GUIDANCE)[
-            self.playing
-        ]
+    def guidance(self, wound_down: float) -> np.ndarray:
+        """For each row, the multiple of it that is needed. What is beyond 1 never winds down."""
+        need = np.minimum(2 ** ((0.5 - self.scores) / GUIDANCE_DOUBLES), MOST_GUIDANCE)
+        return (need - wound_down * np.minimum(need, 1))[self.playing]
 
     def evened(self, advantages: np.ndarray, setups: np.ndarray) -> np.ndarray:
         """At much the same size in every set-up, so that none is drowned by the rest."""

@@ -54,7 +54,7 @@ class SelfPlayVecEnv(NativeVecEnv):
         self._tame = np.isin(self.ruleset.endings.keys(), TAME)
         self._fights = np.array([setup.scenario.even for setup in mix])  # with no other goal
         self.recipe, self.imitating = recipe, False
-        self.wound_down = 0.0  # the share of the shaping and the entropy bonus that is gone
+        self.wound_down = 0.0  # the share of the budget that is spent
         self.ages = np.zeros(recipe.rows, np.int64)  # the decisions in each battle so far
         self.actor = np.zeros(recipe.rows, np.int64)  # the side that decided
         self.pay = np.zeros((recipe.rows, 2), np.float32)  # red's and blue's
@@ -100,9 +100,8 @@ class SelfPlayVecEnv(NativeVecEnv):
         )
 
     def _set_horizons(self) -> None:
-        attrition = (
-            np.interp(self.ages, ATTRITION_SETS_IN, (0, 1)) * self._fights[self.form.playing]
-        )
+        is_fight = self._fights[self.form.playing]
+        attrition = np.interp(self.ages, ATTRITION_SETS_IN, (0, 1)) * is_fight
         shaping = self.recipe.shaping * (1 - self.wound_down + attrition * ATTRITION_SHAPING)
         self.engine.set_each_shaping(shaping)
         self._cut_off = 1 - ATTRITION_DISCOUNT**attrition
@@ -113,8 +112,9 @@ class SelfPlayVecEnv(NativeVecEnv):
         if self.imitating:
             self.heed[:] = IMITATING
         else:
+            crowd = np.maximum(self.engine.ships_in_play() - 1, 1)
             drawn = self.form.generator.random(self.num_envs) < LESSON_SHARE
-            need = self.form.guidance() * np.maximum(self.engine.ships_in_play() - 1, 1)
+            need = self.form.guidance(self.wound_down) * crowd
             self.heed[:] = drawn * need * self.recipe.guidance / LESSON_SHARE
         if len(rows := np.flatnonzero(self.heed)):
             self.lesson[rows] = self.engine.choose(Pilot.SCRIPTED, rows)

@@ -28,7 +28,7 @@ from starfray_agents.training.selfplay import SelfPlayPPO, build_model
 SECONDS_BETWEEN_CHECKPOINTS = 30
 REVIEWS = 25  # in a run, at most. Each scores the learner and enrols it in the league
 REVIEW_BATTLES = 400
-LEAST_STEPS_BETWEEN_REVIEWS = 400_000  # which keeps them to a small share of the time
+LEAST_STEPS_BETWEEN_REVIEWS = 1_000_000  # which keeps them to a small share of the time
 FOREVER = 1 << 62
 
 Report = Callable[[float, int, float | None], None]  # progress, steps, and the latest score
