@@ -116,7 +116,7 @@ def make_ace(name: str) -> None:
         onnx.helper.set_model_props(model, {MANIFEST_KEY: json.dumps(manifest)})
         onnx.save(model, file)
 
-    ship(last_resorts=last_resorts(name))
+    ship(last_resorts=last_resorts(name), escapes=False)  # it learns to fight on, not to leave
     levels = tolerances(name, file)
     outcomes = {level: outcome_weights(run, file, each) for level, each in levels.items()}
     ship(tolerances=levels, outcomes=outcomes)

@@ -14,7 +14,7 @@ from starfray.files.reading import read_table
 from starfray_agents.server.app import running
 
 POSITIONS = Path(__file__).parents[1] / "configs" / "positions"
-REQUESTS, WARM_UP, CLIENTS = 200, 10, 50
+REQUESTS, WARM_UP, CLIENTS = 30, 3, 50
 
 
 def played(name: str, scenario: str) -> list[dict[str, Any]]:

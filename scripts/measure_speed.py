@@ -15,7 +15,7 @@ from starfray_agents.benchmarks.measure import measure
 
 RESULT = Path(__file__).parents[1] / "results" / "speed.json"
 SECONDS = 2.0  # for each measure
-TRAINING_STEPS = 500_000
+TRAINING_STEPS = 200_000
 
 
 def first_step(name: str, cache: str) -> float:

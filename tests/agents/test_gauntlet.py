@@ -14,11 +14,11 @@ from starfray_agents.matches.ships import TESTING, TRAINING, invented_ships
 
 # A change to the generated ships makes a new set, and so a new version of the gauntlet.
 DIGESTS = {
-    1: {
-        "trek": "56429c43acd0",
-        "drifters": "dbf00c79b183",
-        "d6": "273223e1b1a0",
-        "d20": "c3a407f0aad1",
+    2: {
+        "trek": "f6bb1bff4385",
+        "drifters": "578b12bb1189",
+        "d6": "d42033e40b9d",
+        "d20": "921c5c769565",
     }
 }
 
@@ -57,8 +57,12 @@ def test_the_unseen_ships_are_a_fixed_set_that_training_never_draws(name, rulese
     assert not met & set(strangers)
 
 
-def test_a_captain_that_always_expects_to_win_is_out_by_a_half():
+def test_a_captain_that_always_expects_to_win_or_to_lose_is_out_by_a_half():
     boaster = load_captain("trek", "ace", 0)
     assert calibration(boaster, 1000, 0)["calibration_error"] < 0.2
-    boaster.chances = lambda engine, rows: np.tile([1.0, 0, 0], (len(rows), 1))
-    assert calibration(boaster, 1000, 0)["calibration_error"] == pytest.approx(0.5, abs=0.06)
+    errors = []
+    for stated in ([1.0, 0, 0], [0, 0, 1.0]):  # a side that is losing may have more decisions
+        boaster.chances = lambda engine, rows, stated=stated: np.tile(stated, (len(rows), 1))
+        errors.append(calibration(boaster, 1000, 0)["calibration_error"])
+    assert np.mean(errors) == pytest.approx(0.5)
+    assert min(errors) > 0.25

@@ -16,7 +16,7 @@ from starfray import Batch, StarfrayError, ruleset
 from starfray_agents import Recipe, evaluate, export_captain, load_captain, make_vec_env, train
 from starfray_agents.matches.gauntlet import calibration
 from starfray_agents.training.choice import Legal
-from starfray_agents.training.policies import initial_weights, untrained
+from starfray_agents.training.policies import initial_weights, shaped_by_init, untrained
 from starfray_agents.training.runs import Run
 
 TREK = ruleset("trek")
@@ -160,7 +160,7 @@ def test_an_opponent_that_fails_late_loses_none_of_the_run(tmp_path):
 
 
 def test_init_begins_with_the_captains_own_logits(name):
-    recipe, batch = Recipe(ruleset=name, init="ace"), Batch(name, 200, seed=0)
+    recipe, batch = shaped_by_init(Recipe(ruleset=name, init="ace")), Batch(name, 200, seed=0)
     for _ in range(20):
         batch.step(batch.scripted_actions())
     policy, file = untrained(recipe), load_captain(name, "ace").file

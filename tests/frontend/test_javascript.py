@@ -83,7 +83,8 @@ def test_the_example_tells_the_captain_what_python_would():
         for decision in duel["decisions"]:
             fields = np.array([decision["fields"].get(field.name, 0) for field in TREK.fields])
             assert np.clip(fields / scales, -4, 4) == pytest.approx(battle.observation(), abs=1e-5)
-            assert set(decision["legal"]) == legal(battle) - {"self_destruct", "ram_enemy_0"}
+            not_in_the_example = {"self_destruct", "ram_enemy_0", "board_enemy_0"}
+            assert set(decision["legal"]) == legal(battle) - not_in_the_example
             battle.apply(decision["order"], faces)
             catch_up(battle, faces)
         assert (battle.done, battle.winner) == (True, duel["winner"])

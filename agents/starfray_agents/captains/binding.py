@@ -40,7 +40,8 @@ class Layout(Spec):
 class Binding:
     """Each pair of `own_` and `ruleset_` arrays holds the places of the names that both have."""
 
-    def __init__(self, own: Layout, ruleset: Ruleset) -> None:
+    def __init__(self, own: Layout, ruleset: Ruleset, escapes: bool = True) -> None:
+        """`escapes` is whether a network that can see such an objective has learned to meet it."""
         self.own, self.present = own, (present := Layout.of(ruleset))
         self.unchanged = own.fields == present.fields and own.names() == present.names()
         self.own_fields, self.ruleset_fields = shared_places(own.fields, present.fields)
@@ -49,8 +50,11 @@ class Binding:
             present.fields[k] / scale for k, scale in own.fields.items() if k in present.fields
         ]
         self.gains = np.array(gains, np.float32)
-        unseen = (key for key in RUNNER if key in present.fields and key not in own.fields)
+        unseen = (
+            key for key in RUNNER if key in present.fields and not (escapes and key in own.fields)
+        )
         self._unseen_escape = [list(present.fields).index(key) for key in unseen]
+        self._may_need_script = bool(self._unseen_escape) or not self.unchanged
 
     def observations(self, observations: np.ndarray) -> np.ndarray:
         """The ruleset's, as the network takes them. A field that is gone reads 0."""
@@ -80,7 +84,7 @@ class Binding:
         return np.count_nonzero(self.masks(masks), axis=1) == 0
 
     def needs_script(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
-        """Where it is at a loss, or flies a ship that must get away and has no way to know it."""
+        """Where it is at a loss, or flies a ship that must get away and does not know how."""
         lost = self.at_a_loss(engine.mask[rows])
         if self._unseen_escape:
             lost |= engine.obs[rows[:, None], self._unseen_escape].all(axis=1)
@@ -90,7 +94,7 @@ class Binding:
         self, actions: np.ndarray, engine: Engine, rows: np.ndarray, words: np.ndarray
     ) -> np.ndarray:
         """The network's actions for these rows, with `scripted`'s wherever it needs that."""
-        if not self.unchanged and (lost := self.needs_script(engine, rows)).any():
+        if self._may_need_script and (lost := self.needs_script(engine, rows)).any():
             actions[lost] = engine.choose(Pilot.SCRIPTED, rows[lost], words[lost])
         return actions
 

@@ -114,7 +114,8 @@ class CaptainFile:
         self.ruleset = ruleset = ruleset or flown
         if flown is not ruleset:
             raise StarfrayError(f"{path} is a captain for {flown.id}, not for {ruleset.id}.")
-        self.revision, self.binding = revision_of(self.manifest), Binding(layout, ruleset)
+        self.revision = revision_of(self.manifest)
+        self.binding = Binding(layout, ruleset, self.manifest.get("escapes", True))
         if self.revision == ruleset.revision and layout.names() != self.binding.present.names():
             raise StarfrayError(f"{path} does not have the fields and actions of {ruleset.id}.")
 

@@ -21,7 +21,7 @@ from starfray_agents.matches.contests import contest, play_out
 from starfray_agents.matches.ships import TESTING, invented_ships, mirror_duels, twins
 
 FORMAT = 1
-VERSION = 1  # of the set of matches. It rises with any change to them
+VERSION = 2  # of the set of matches. It rises with any change to them
 BATTLES, MOST_BATTLES = 1000, 10**7  # in each match
 STRANGERS = 500
 BANDS = 10  # of the stated score

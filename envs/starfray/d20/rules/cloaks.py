@@ -137,28 +137,46 @@ def _is_clear(battle: Battle, slot: int, x: int, y: int) -> bool:
 
 
 @rule
+def _suppose_at(battle: Battle, slot: int, x: int, y: int) -> None:
+    ship, flight = battle.ships[slot], battle.flight
+    ship.x, ship.y = min(x, battle.width - ship.space), min(y, battle.height - ship.space)
+    if flight.ship == slot:
+        flight.clear_x, flight.clear_y = ship.x, ship.y
+
+
+@rule
 def _redraw_ship(battle: Battle, slot: int) -> None:
     """Within two moves a round of where it was last seen."""
-    ship, flight = battle.ships[slot], battle.flight
+    ship = battle.ships[slot]
     rounds = max(battle.round - ship.last_seen.round, 0) + 1
     spread = 2 * max(ship.design.speed, 1) * rounds
     for _ in range(REDRAWS):
         x = _somewhere_near(battle, ship.last_seen.x, spread, battle.width - ship.space)
         y = _somewhere_near(battle, ship.last_seen.y, spread, battle.height - ship.space)
         if _is_clear(battle, slot, x, y):
-            ship.x, ship.y = x, y
-            if flight.ship == slot:
-                flight.clear_x, flight.clear_y = x, y
+            _suppose_at(battle, slot, x, y)
             return
 
 
 @rule
+def _is_open_to_doubt(battle: Battle, slot: int) -> bool:
+    """An order half given, or an opportunity, would make no sense from another square."""
+    committed = battle.task.ship == slot and battle.task.decision != Decision.TURN
+    return is_hidden(battle, slot) and not committed
+
+
+@rule
 def redraw_hidden(battle: Battle, side: int) -> None:
-    task = battle.task
+    doubted = 0  # a bit for each slot
     for slot in side_slots(battle, opposing(side)):
-        # An order half given, or an opportunity, would make no sense from another square.
-        committed = task.ship == slot and task.decision != Decision.TURN
-        if is_hidden(battle, slot) and not committed:
+        doubted |= int(_is_open_to_doubt(battle, slot)) << slot
+    # First to where each was last seen, so that no true square sways any draw.
+    for slot in side_slots(battle, opposing(side)):
+        if doubted >> slot & 1:
+            seen = battle.ships[slot].last_seen
+            _suppose_at(battle, slot, seen.x, seen.y)
+    for slot in side_slots(battle, opposing(side)):
+        if doubted >> slot & 1:
             _redraw_ship(battle, slot)
     for index in range(len(battle.mines)):
         mine = battle.mines[index]
