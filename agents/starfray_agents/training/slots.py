@@ -9,9 +9,9 @@ import re
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from starfray.core.names import NOBODY
+from starfray.jit.arrays import array_loop
 from starfray_agents.captains.binding import Layout
 from starfray_agents.training.sparse import Entries
 
@@ -103,7 +103,7 @@ def _places(names: list[str], among: list[str]) -> np.ndarray:
     return np.array([places[name] for name in names])
 
 
-@njit(nogil=True)
+@array_loop
 def _scan(
     seen: Any, input_of: Any, feature_of: Any, slot_of: Any, family_of: Any, families: int
 ) -> Any:

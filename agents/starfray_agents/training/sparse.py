@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
+
+from starfray.jit.arrays import array_loop
 
 
 class Entries(NamedTuple):
@@ -86,7 +87,7 @@ def _product(matrix: Entries, table: Tensor, height: int) -> Tensor:
     return result
 
 
-@njit(nogil=True, fastmath={"contract"})
+@array_loop
 def _add_product(result: Any, rows: Any, columns: Any, values: Any, table: Any) -> None:
     for entry in range(len(values)):
         row, column, value = np.uint64(rows[entry]), np.uint64(columns[entry]), values[entry]
@@ -94,7 +95,7 @@ def _add_product(result: Any, rows: Any, columns: Any, values: Any, table: Any) 
             result[row, unit] += value * table[column, unit]
 
 
-@njit(nogil=True, fastmath={"contract", "reassoc"})
+@array_loop
 def _fill_dots(result: Any, left: Any, rows: Any, right: Any, columns: Any) -> None:
     for entry in range(len(result)):
         row, column, total = np.uint64(rows[entry]), np.uint64(columns[entry]), np.float32(0)
