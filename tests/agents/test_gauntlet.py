@@ -66,3 +66,7 @@ def test_a_captain_that_always_expects_to_win_or_to_lose_is_out_by_a_half():
         errors.append(calibration(boaster, 1000, 0)["calibration_error"])
     assert np.mean(errors) == pytest.approx(0.5)
     assert min(errors) > 0.25
+    boaster = load_captain("trek", "random", 0)
+    boaster.plays_out = False
+    boaster.chances = lambda engine, rows: np.tile([1.0, 0, 0], (len(rows), 1))
+    assert calibration(boaster, 1000, 0)["calibration_error"] == pytest.approx(0.5, abs=0.06)

@@ -30,9 +30,6 @@ class Layout(Spec):
         boosts = {f.name: f.scale / f.usual for f in ruleset.fields if f.scale != f.usual}
         return cls(fields=scales, actions=list(ruleset.action_numbers), boosts=boosts)
 
-    def boost_of_each(self) -> list[float]:
-        return [self.boosts.get(name, 1.0) for name in self.fields]
-
     def names(self) -> tuple[list[str], list[str]]:
         return list(self.fields), self.actions
 

@@ -16,6 +16,7 @@ from starfray.runtime.engine import Engine
 from starfray.runtime.opponents import are_legal
 from starfray.runtime.pilots import Pilot
 from starfray_agents.captains.importing import blaming
+from starfray_agents.captains.playouts import guesses_at
 from starfray_agents.captains.protocol import Captain
 
 
@@ -75,9 +76,7 @@ class Tactic(PythonCaptain):
     """
 
     def _choose(self, engine: Engine, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
-        guesses = Engine.at(self.ruleset, engine.records[rows], len(rows))
-        guesses.set_streams(words, ~words)
-        guesses.guess(len(rows))
+        guesses = guesses_at(self.ruleset, engine.records[rows], words)
         guesses.obs[:] = engine.obs[rows]
         actions = [self._order(Battle.from_row(guesses, row)) for row in range(len(rows))]
         chosen = np.array([0 if action is None else action for action in actions], np.int64)

@@ -11,6 +11,14 @@ from starfray.runtime.pilots import Pilot
 ROWS = 256  # copies at a time, few enough to stay in the processor's cache
 
 
+def guesses_at(ruleset: Ruleset, positions: np.ndarray, words: np.ndarray) -> Engine:
+    """A copy for each word, of the positions in turn, with fresh dice and its secrets redrawn."""
+    engine = Engine.at(ruleset, positions, len(words))
+    engine.set_streams(words, ~words)
+    engine.guess(engine.n)
+    return engine
+
+
 class Playouts:
     """`positions` are battle records, each waiting at a decision.
 

@@ -12,6 +12,7 @@ import numpy as np
 from starfray.core.names import NOBODY
 from starfray.runtime.engine import Engine
 from starfray.runtime.pilots import Pilot
+from starfray_agents.captains.playouts import guesses_at
 
 
 class Forecaster(Protocol):
@@ -24,13 +25,6 @@ MOST_ORDERS, COPIES = 8, 24
 FURTHER_DECISIONS = 2  # of the side's own, since an order often takes more to finish
 # A gap is noise within so many standard errors, and so much more for the network's own error.
 ERRORS, NETWORK_NOISE = 2.0, 0.03
-
-
-def _copies(position: Engine, words: np.ndarray) -> Engine:
-    engine = Engine.at(position.ruleset, position.records[:1], len(words))
-    engine.set_streams(words, ~words)
-    engine.guess(engine.n)
-    return engine
 
 
 def _play_on(captain: Forecaster, engine: Engine, side: int, decisions: int) -> np.ndarray:
@@ -49,7 +43,7 @@ def _play_on(captain: Forecaster, engine: Engine, side: int, decisions: int) -> 
 
 def played_out(captain: Forecaster, position: Engine, words: np.ndarray) -> np.ndarray:
     """The deciding side's chances, with the captain on both. Its glance counts as one fight."""
-    engine = _copies(position, words)
+    engine = guesses_at(position.ruleset, position.records[:1], words)
     engine.load_rows(engine.records.view(np.uint8).reshape(engine.n, -1))  # to observe them
     glance = captain.chances(position, np.arange(1))
     return np.vstack([glance, _play_on(captain, engine, position.side[0], LONGEST_FIGHT)]).mean(0)
@@ -59,7 +53,8 @@ def prospects(
     captain: Forecaster, position: Engine, actions: list[int], words: np.ndarray
 ) -> np.ndarray:
     """By action and copy, the chance of a win soon after. `scripted` flies the enemy."""
-    side, engine = int(position.side[0]), _copies(position, np.tile(words, len(actions)))
+    side = int(position.side[0])
+    engine = guesses_at(position.ruleset, position.records[:1], np.tile(words, len(actions)))
     engine.set_pilots(int(Pilot.SCRIPTED), sides=1 - side)
     engine.step(np.repeat(actions, len(words)))
     return _play_on(captain, engine, side, FURTHER_DECISIONS)[:, 0].reshape(len(actions), -1)
