@@ -38,6 +38,7 @@ lint: setup $(NODE_MODULES)
 docs: setup
 	$(BIN)/python -m scripts.make_docs
 	$(BIN)/python scripts/make_samples.py
+	$(BIN)/python scripts/make_example_kit.py
 
 # It keeps the pins that still fit. torch's is left without its build, such as +cpu.
 lock: setup

@@ -14,7 +14,7 @@ check() {
     tools/bin/uv venv --quiet --python "$2" "$resolution"
     # From pyproject.toml, so that the bounds that it states count as direct ones.
     tools/bin/uv pip install --quiet --python "$bin/python" --resolution "$resolution" \
-        --requirement "$root/pyproject.toml" --extra train --extra serve --extra openspiel
+        --requirement "$root/pyproject.toml" --extra train --extra serve --extra kit --extra openspiel
     tools/bin/uv pip install --quiet --python "$bin/python" --no-deps "$root"
     "$bin/python" --version
     tools/bin/uv pip freeze --quiet --python "$bin/python" | grep -v '^nvidia' | paste -sd ' '
@@ -26,6 +26,7 @@ check() {
     "$bin/starfray" tournament trek --ships galaxy,anvil -n 50 --out "$resolution/tournament"
     "$bin/starfray" duel trek --record "$resolution/battle.json" > /dev/null
     "$bin/starfray" replay "$resolution/battle.json" --gif "$resolution/battle.gif"
+    "$bin/starfray" kit trek --out "$resolution/kit"
     "$bin/python" - "$root/examples/http_battle.py" << 'PYTHON'
 import subprocess, sys
 import pyspiel, starfray.openspiel

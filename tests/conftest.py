@@ -29,3 +29,15 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def ruleset(name):
     return starfray.ruleset(name)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    from scripts.make_screenshot import find_chromium, launch
+    from tests.frontend.tools import need
+
+    need(find_chromium(), "This needs Chromium or Chrome on the PATH, or its path in $CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield launch(playwright)

@@ -12,6 +12,7 @@ EXTRA_WITH = {
     **dict.fromkeys(("onnx", "onnxscript"), "train"),
     **dict.fromkeys(("fastapi", "starlette", "uvicorn"), "serve"),
     "ray": "ray",
+    "ziglang": "kit",
 }
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +16,7 @@ from starfray.guide import ship_names
 from starfray.runtime import positions
 from starfray.runtime.dictation import check_faces, read_faces
 from starfray.runtime.engine import Engine
-from starfray.runtime.narration import Event, Narrator, rewording, transcript
+from starfray.runtime.narration import Event, known_events, order_words, transcript
 from starfray.runtime.pilots import pilot_named
 from starfray.runtime.seeds import MAX_SEED
 from starfray.runtime.setups import Setup
@@ -176,15 +175,9 @@ class Battle:
         number = self.ruleset.action(action)
         if not 0 <= number < len(self.ruleset.actions):
             raise StarfrayError(f"There is no action {self.ruleset.action_name(number)}.")
-        row = self.ruleset.actions[number]
         if not self.engine.mask[0, number]:
-            return row.meaning
-        words = (self.ruleset.describe and self.ruleset.describe(self.state, number)) or row.meaning
-        if row.target is None:
-            return words
-        target = sides.slot_called(self.state, self.state.task.ship, row.target)
-        names = self.ruleset.guide.ship_names(self.state, viewer_number(self.side))
-        return words.replace(row.target, names[target])
+            return self.ruleset.actions[number].meaning
+        return order_words(self.ruleset, self.state, number)
 
     def scripted_action(self, tactic: str = "scripted") -> int:
         """What `random`, `scripted` or a named tactic would do. The dice are left alone."""
@@ -231,13 +224,9 @@ class Battle:
 
     def events(self, side: str | None = None, *, latest: bool = False) -> list[Event]:
         """All that has happened, or with `latest` since the last action, that `side` may know."""
-        worded = rewording(self.ruleset.guide, self.state, viewer_number(side))
         steps = self._event_log[-1:] if latest else self._event_log
         entries = (entry for step in steps for entry in step.tolist())
-        events = Narrator(self.ruleset, self.state).events(entries)
-        if side is None:
-            return events
-        return [replace(e, text=worded(e.text)) for e in events if e.secret_to in (None, side)]
+        return known_events(self.ruleset, self.state, entries, viewer_number(side))
 
     def narrate(self, side: str | None = None) -> str:
         """The story so far, as a game master would tell it."""

@@ -35,6 +35,7 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     figures: dict[str, str] = field(default_factory=dict)
     weapons: list[str] = field(default_factory=list)
+    where: dict[str, float] = field(default_factory=dict)  # by a position's keys, if it is known
 
 
 def objective_notes(battle: Any, slot: int) -> list[str]:
@@ -115,6 +116,7 @@ class Shorthand:
     under_way: Mapping[str, Any] = field(default_factory=dict)  # the defaults, given `to_act`
     ship_under_way: Mapping[str, Any] = field(default_factory=dict)  # and those of each ship
     ship_out_of_play: Mapping[str, Any] = field(default_factory=dict)  # given `in_play = false`
+    fleeting: tuple[str, ...] = ()  # keys, at any depth, that a new turn does not inherit
     # Moves the ship that is asked along its line, so that `range` is its range to this enemy.
     bring_opposite: Callable[[Any, Any], None] = lambda ship, enemy: None
     moments: Mapping[str, Moment] = field(default_factory=dict)

@@ -3,16 +3,14 @@
 import json
 import subprocess
 
-import numpy as np
 import pytest
 
-from starfray import Battle, StarfrayError, ruleset
+from starfray import StarfrayError, ruleset
 from starfray_agents import load_captain
 from starfray_agents.captains.file import CaptainFile
 from starfray_agents.captains.loading import ace_file
 from starfray_agents.captains.vectors import beside, vectors
 from tests.frontend.tools import ROOT, need_node, sample
-from tests.support import legal
 
 JS = ROOT / "js"
 TREK = ruleset("trek")
@@ -62,32 +60,6 @@ def test_the_guides_sample_gives_a_legal_order():
     code = code.replace('"trek-v0.onnx"', json.dumps(str(ace_file(TREK))))
     order = node("--input-type=module", "--eval", code).strip()
     assert order in ("pass", "pursue", "flee", "attack_enemy_0")
-
-
-def catch_up(battle, faces):
-    """Drop the dice just used, and decline to leave, which the example never offers."""
-    del faces[: sum(len(event.dice) for event in battle.events(latest=True))]
-    if battle.decision == "leave":
-        battle.apply("pass", faces)
-        catch_up(battle, faces)
-
-
-def test_the_example_tells_the_captain_what_python_would():
-    """Its duels are played again under the real rules, with the same orders and dice."""
-    scales = np.array([field.scale for field in TREK.fields])
-    for duel in script("record_duels.mjs", ace_file(TREK)):
-        faces = duel["dice"] + [1] * 4  # the example skips the wounds on a disabled ship
-        opening = {"environment": "trek", "range": "torpedo", "ships": duel["ships"], "round": 0}
-        battle = Battle.from_dict(opening | {"agenda": [{"step": "round"}]}, faces)
-        catch_up(battle, faces)
-        for decision in duel["decisions"]:
-            fields = np.array([decision["fields"].get(field.name, 0) for field in TREK.fields])
-            assert np.clip(fields / scales, -4, 4) == pytest.approx(battle.observation(), abs=1e-5)
-            not_in_the_example = {"self_destruct", "ram_enemy_0", "board_enemy_0"}
-            assert set(decision["legal"]) == legal(battle) - not_in_the_example
-            battle.apply(decision["order"], faces)
-            catch_up(battle, faces)
-        assert (battle.done, battle.winner) == (True, duel["winner"])
 
 
 def test_a_wrong_or_damaged_captain_is_refused_with_the_reason(exported, tmp_path):

@@ -5,24 +5,16 @@ import re
 
 import pytest
 from fastapi import FastAPI
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from starlette.staticfiles import StaticFiles
 
-from scripts.make_screenshot import find_chromium, launch
 from starfray import Replay
 from starfray_agents.server.app import running
-from tests.frontend.tools import ROOT, need, need_node
+from tests.frontend.tools import ROOT, need_node
 
 TABLETS = ({"width": 768, "height": 1024}, {"width": 1024, "height": 768})
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
 READY = "#battle[aria-busy=false]"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need(find_chromium(), "This needs Chromium or Chrome on the PATH, or its path in $CHROMIUM.")
-    with sync_playwright() as playwright:
-        yield launch(playwright)
 
 
 @pytest.fixture

@@ -50,8 +50,8 @@ class Binding:
         unseen = (
             key for key in RUNNER if key in present.fields and not (escapes and key in own.fields)
         )
-        self._unseen_escape = [list(present.fields).index(key) for key in unseen]
-        self._may_need_script = bool(self._unseen_escape) or not self.unchanged
+        self.unseen_escape = [list(present.fields).index(key) for key in unseen]
+        self._may_need_script = bool(self.unseen_escape) or not self.unchanged
 
     def observations(self, observations: np.ndarray) -> np.ndarray:
         """The ruleset's, as the network takes them. A field that is gone reads 0."""
@@ -83,8 +83,8 @@ class Binding:
     def needs_script(self, engine: Engine, rows: np.ndarray) -> np.ndarray:
         """Where it is at a loss, or flies a ship that must get away and does not know how."""
         lost = self.at_a_loss(engine.mask[rows])
-        if self._unseen_escape:
-            lost |= engine.obs[rows[:, None], self._unseen_escape].all(axis=1)
+        if self.unseen_escape:
+            lost |= engine.obs[rows[:, None], self.unseen_escape].all(axis=1)
         return lost
 
     def with_script(

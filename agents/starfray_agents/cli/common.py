@@ -65,6 +65,10 @@ def ship_list(typed: str) -> list[str]:
     return ships
 
 
+def ship_lists(options: list[str] | None) -> list[str]:
+    return [ship for typed in options or () for ship in ship_list(typed)]
+
+
 def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result))
 

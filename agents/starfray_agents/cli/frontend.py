@@ -132,6 +132,35 @@ def serve(
         server.run([listener])
 
 
+def kit(
+    ruleset: RulesetName,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write.")],
+    ships: Annotated[
+        list[str] | None, typer.Option(metavar="FILE[,FILE]", help="Your ships, beside the roster.")
+    ] = None,
+    scenarios: Annotated[
+        list[str] | None, typer.Option(metavar="FILE[,FILE]", help="Your scenarios.")
+    ] = None,
+    captain: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="Your captain, beside the shipped ones. Repeatable."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a JavaScript package of the rules, ships and captains, which needs no Python.
+
+    Example: starfray kit trek --out trek-kit
+    """
+    from starfray_agents.kit.building import write_kit
+
+    own = common.ship_lists(ships), common.ship_lists(scenarios), captain or ()
+    write_kit(starfray.ruleset(ruleset), out, *own, lambda news: print(news, file=sys.stderr))
+    if as_json:
+        common.print_json({"kit": str(out)})
+    else:
+        print(f"Wrote {out}. Its README.md says how to use it.")
+
+
 def vectors(
     captain: Annotated[str, typer.Argument(metavar="CAPTAIN", help="A .onnx file, or a ruleset.")],
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The .json file to write.")],

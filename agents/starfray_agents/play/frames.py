@@ -50,6 +50,7 @@ class ShownShip:
     notes: list[str]
     figures: dict[str, str]
     weapons: list[str]
+    where: dict[str, float]
 
 
 @dataclass(frozen=True)

@@ -33,9 +33,6 @@ class Aboard:
     value: Callable[..., object] = int  # what the event's `values` hold
     whose: Literal["ship", "other"] = "ship"
 
-    def __call__(self, number: int) -> object:
-        return self.value(number)
-
 
 class Die(NamedTuple):
     sides: int
@@ -59,7 +56,7 @@ class Events(Names):
     A mapping after the sentence turns a field's number into a vocabulary's member, or other words.
     """
 
-    def __init__(self, text: str, words: Mapping[str, Callable[..., object]] | None = None) -> None:
+    def __init__(self, text: str, words: Mapping[str, Any] | None = None) -> None:
         fields = (name for _, name, _, _ in Formatter().parse(text) if name)
         self.fields = [name for name in dict.fromkeys(fields) if name not in ("ship", "other")]
         self.words = words or {}

@@ -19,6 +19,7 @@ from starfray.d20.vocabulary import (
 from starfray.d20.vocabulary.equipment import Obstacle, System
 from starfray.guide import Gauge, Guide, Sheet, holding, ship_names
 
+MEANINGS = [action.meaning for order in Order for action in order.actions()]
 PASSING = {
     Decision.TURN: "End the turn",
     Decision.COURSE: "End the move",
@@ -91,7 +92,9 @@ def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
         figures["Range"] = distance(ship, battle.ships[nearest])
     weapons = [_weapon(ship, mount) for mount in range(design.mount_count)]
     notes = _notes(ship) + holding((is_hidden(battle, slot), "hidden by its cloak"))
-    return Sheet(gauges, notes, {k: str(v) for k, v in figures.items()}, weapons)
+    where = {"x": ship.x, "y": ship.y, "space": ship.space}
+    shown = {label: str(figure) for label, figure in figures.items()}
+    return Sheet(gauges, notes, shown, weapons, {**where} if is_shown(battle, slot, viewer) else {})
 
 
 def station(battle: Battle, action: int) -> str | None:
@@ -113,9 +116,7 @@ def briefing(battle: Battle) -> str:
     if task.decision == Decision.COURSE:
         return f"Squares left in this move: {battle.flight.squares_left}."
     if task.decision == Decision.TARGET:
-        order = Order.at(ORDER_OF[task.amount])
-        words = describe(battle, task.amount) or order.actions()[task.amount - order].meaning
-        return f"{words}."
+        return f"{describe(battle, task.amount) or MEANINGS[task.amount]}."
     if task.decision == Decision.DIVIDE:
         return f"{task.amount} damage is left to divide."
     if task.decision == Decision.OPPORTUNITY:

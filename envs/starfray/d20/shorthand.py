@@ -68,6 +68,7 @@ SHORTHAND = Shorthand(
     ship_under_way={"flat_footed": False},
     keep_range=keep_range,
     give_turn=give_turn,
+    fleeting=("flight", "turn", "acted", "delayed", "rammed", "rammed_hazards", "surprise_round"),
     ship_out_of_play={"members": 0, "hit_points": []},
     bring_opposite=lambda ship, enemy: setattr(ship, "y", enemy.y),
     moments={

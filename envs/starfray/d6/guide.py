@@ -130,7 +130,8 @@ def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
         figures["Range"] = str(min(ranges))
     shown = design.weapon_count * sees_weapons(ship, viewer)
     weapons = [_weapon(ship, number) for number in range(shown)]
-    return Sheet(gauges, _notes(ship), figures, weapons)
+    where = {"x": ship.x, "y": ship.y, "heading": ship.heading}
+    return Sheet(gauges, _notes(ship), figures, weapons, where)
 
 
 def knows_name(battle: Battle, slot: int, viewer: int) -> bool:

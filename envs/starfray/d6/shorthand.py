@@ -93,6 +93,7 @@ SHORTHAND = Shorthand(
     under_way={"asteroid_fields": 0},
     keep_range=keep_range,
     give_turn=give_turn,
+    fleeting=("this_round", "move", "attack", "unfired"),
     ship_out_of_play={"speed": "stopped"},
     bring_opposite=lambda ship, enemy: setattr(ship, "y", enemy.y),
     moments={

@@ -170,7 +170,7 @@ def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
     if own and (empty := _empty_seats(ship)):
         figures["Empty"] = ", ".join(empty)
     weapons = [_weapon_line(ship, mount, known) for mount in range(design.mount_count)]
-    return Sheet(gauges, notes, figures, weapons)
+    return Sheet(gauges, notes, figures, weapons, {"place": ship.pose.place})
 
 
 def station(battle: Battle, action: int) -> str | None:

@@ -38,7 +38,7 @@ def _muster(battle: Battle, side: int) -> None:
     turns = sorted((sides[:n].count(own), own != side, own) for n, own in enumerate(sides))
     for ship in flying:
         ship.has_slot = ship.waiting = True
-    for number, (*_, own) in enumerate(turns):
+    for number, (_, _, own) in enumerate(turns):
         battle.slots[number].side = own
     battle.slot_count, battle.next_slot = len(turns), 0
     if battle.wins_ties == NOBODY:
@@ -161,6 +161,10 @@ _LINES = 'battle lines, as in the scenario "large_battle"'
 SHORTHAND = Shorthand(
     range_keys=("terms", "starting_range"),
     give_turn=give_turn,
+    fleeting=(
+        *("turn", "order", "orders", "check", "volley"),
+        *("slots", "has_slot", "waiting", "this_round"),
+    ),
     moments={
         "boons": Moment(_boons, _SPEND, (*_CHECK, "boons", "breakthroughs"), "ship"),
         "banes": Moment(_banes, _SPEND, (*_CHECK, "banes", "calamities")),

@@ -69,7 +69,7 @@ def teach_linked(name: Callable[..., Any]) -> None:
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         packed, convention = types.Tuple(signature.args), context.call_conv
         kind = convention.get_function_type(result, [packed]).as_pointer()
-        symbol = _symbol(name, signature.args[0])
+        symbol = symbol_of(name, signature.args[0])
         slot = builder.module.globals.get(symbol) or ir.GlobalVariable(builder.module, kind, symbol)
         arguments = context.make_tuple(builder, packed, values)
         status, value = convention.call_function(
@@ -85,10 +85,10 @@ def teach_linked(name: Callable[..., Any]) -> None:
 
 def link(name: Callable[..., Any], first_type: Any, address: int) -> None:
     """A kernel that calls `name` can be loaded only after this, though the address may be 0."""
-    _slot(_symbol(name, first_type)).value = address
+    _slot(symbol_of(name, first_type)).value = address
 
 
-def _symbol(name: Callable[..., Any], record_type: Any) -> str:
+def symbol_of(name: Callable[..., Any], record_type: Any) -> str:
     """The same in every process, since cached code refers to it."""
     return f"starfray.{name.__name__}.{hashlib.sha256(str(record_type).encode()).hexdigest()[:16]}"
 

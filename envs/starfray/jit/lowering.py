@@ -8,8 +8,8 @@ gathers the rules that it reaches into one module, which LLVM optimises once.
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import llvmlite.binding as llvm
@@ -70,29 +70,35 @@ class _Code(JITCodeLibrary):
 
     def link_into(self, library: Any, entry: str, new_name: str) -> None:
         whole = self._parse()
-        reached = [self]
-        for code in reached:
-            for callee in code.calls:
-                if not isinstance(callee, _Code):
-                    library.add_linking_library(callee)
-                elif callee not in reached:
-                    reached.append(callee)
-                    whole.link_in(callee._as_callee, preserve=True)
+        for helper in gather(whole, self.calls):
+            library.add_linking_library(helper)
         for function in whole.functions:
             if function.name == entry:
                 function.name = new_name
             elif not function.is_declaration:
                 function.linkage = "internal"  # frees LLVM to inline it or drop it
         library._final_module.link_in(whole)
-        library._optimize_final_module = partial(_optimise, library)
+        library._optimize_final_module = lambda: optimise(
+            library._final_module, library.codegen._tm
+        )
 
 
-def _optimise(library: Any) -> None:
+def gather(module: Any, callees: Iterable[Any]) -> list[Any]:
+    """Link in these rules and all that they reach. Returns numba's libraries that they call."""
+    reached = list(dict.fromkeys(callees))
+    for code in reached:
+        if isinstance(code, _Code):
+            module.link_in(code._as_callee, preserve=True)
+            reached += [callee for callee in dict.fromkeys(code.calls) if callee not in reached]
+    return [library for library in reached if not isinstance(library, _Code)]
+
+
+def optimise(module: Any, machine: Any) -> None:
     """Once, where numba would three times. Rules' loops are too short to vectorise."""
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization = options.slp_vectorization = False
-    builder = llvm.create_pass_builder(library.codegen._tm, options)
-    builder.getModulePassManager().run(library._final_module, builder)
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
 
 
 class Lowered(NamedTuple):

@@ -22,23 +22,29 @@ STEP_HOOKS = hooks.observe, hooks.offer_orders, hooks.perform
 Loop = Callable[[tuple[Any, ...]], int]  # given `Rows`, a `Plan` and a number
 
 
+def hooks_apart(ruleset: Ruleset) -> dict[Callable[..., Any], tuple[Callable[..., Any], list[Any]]]:
+    """For each hook that is compiled by itself, its rule and the types of its arguments."""
+    battle, view = compiled_type(ruleset.battle.dtype), compiled_type(ruleset.view.dtype)
+    return {
+        hook: (getattr(ruleset, hook.__name__), [battle, *others])
+        for hook, others in (
+            (hooks.perform, []),
+            (hooks.offer_orders, []),
+            (hooks.observe, [NUMBER, view]),
+            (hooks.tactic, [NUMBER, STREAM]),
+        )
+    }
+
+
 class Kernels:
     """A ruleset's compiled code, for loops whose arguments are of this type."""
 
     def __init__(self, ruleset: Ruleset, arguments: Any) -> None:
         self.ruleset, self.arguments, self.announced = ruleset, arguments, False
-        battle, view = compiled_type(ruleset.battle.dtype), compiled_type(ruleset.view.dtype)
-        self.hooks = {
-            hook: self._kernel(getattr(ruleset, hook.__name__), tuple_of([battle, *others]))
-            for hook, others in (
-                (hooks.perform, []),
-                (hooks.offer_orders, []),
-                (hooks.observe, [NUMBER, view]),
-                (hooks.tactic, [NUMBER, STREAM]),
-            )
-        }
-        for hook in self.hooks:
-            link(hook, battle, 0)
+        self.hooks: dict[Callable[..., Any], Kernel] = {}
+        for hook, (rule, kinds) in hooks_apart(ruleset).items():
+            self.hooks[hook] = self._kernel(rule, tuple_of(kinds))
+            link(hook, kinds[0], 0)
 
     @cache  # noqa: B019 (kernels live as long as the process)
     def loop(self, rule: Callable[..., int]) -> Loop:
@@ -54,8 +60,8 @@ class Kernels:
 
     def beside_the_step(self) -> list[Kernel]:
         """The largest comes last, since the second process starts there."""
-        hooks_apart = (self.hooks[hook] for hook in STEP_HOOKS)
-        return [self._kernel(loops.find_illegal, self.arguments), *hooks_apart]
+        apart = (self.hooks[hook] for hook in STEP_HOOKS)
+        return [self._kernel(loops.find_illegal, self.arguments), *apart]
 
     @cache  # noqa: B019
     def link(self, hook: Callable[..., Any]) -> None:

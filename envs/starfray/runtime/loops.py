@@ -238,12 +238,12 @@ def _fly_scripts(battle: BattleState, status: Status) -> None:
         pilot = status.pilot[battle.ships[battle.task.ship].side]
         if pilot == Pilot.CALLER:
             return
-        settle(battle, _choose(battle, status, pilot))
+        settle(battle, pilots_action(battle, status, pilot))
         status.decisions += 1
 
 
 @rule
-def _choose(battle: BattleState, status: Status, pilot: int) -> int:
+def pilots_action(battle: BattleState, status: Status, pilot: int) -> int:
     if pilot == Pilot.SAFE:
         return safe_action(battle)
     status.randomness = advanced(status.randomness)
@@ -309,7 +309,9 @@ def _choose_rows(rows: Rows, first: int, last: int) -> None:
             rows.actions[row], status.randomness = status.drawn, advanced(status.randomness)
         elif status.asked != Pilot.CALLER:
             _fetch_battle(rows, min(row + LOOK_AHEAD, last - 1), 0, len(rows.busy_lines))
-            rows.actions[row] = 0 if is_over(battle) else _choose(battle, status, status.asked)
+            rows.actions[row] = (
+                0 if is_over(battle) else pilots_action(battle, status, status.asked)
+            )
         status.drawn = NOBODY
 
 

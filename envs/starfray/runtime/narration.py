@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from starfray.core.events import DIE, END, EVERYONE, ROLL, ROUND, Aboard, Die
 from starfray.core.names import NOBODY, SIDES, Names
-from starfray.core.sides import all_slots, ship_id
+from starfray.core.sides import all_slots, ship_id, slot_called
 from starfray.definition import Ruleset
 from starfray.guide import Guide, ship_names
 
@@ -39,6 +39,27 @@ def rewording(guide: Guide, battle: Any, viewer: int) -> Callable[[str], str]:
         return str
     names = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
     return lambda text: names.sub(lambda name: known[name[0]], text)
+
+
+def order_words(ruleset: Ruleset, battle: Any, action: int) -> str:
+    """A legal action, with its target named as the deciding side knows it."""
+    row, ship = ruleset.actions[action], battle.task.ship
+    words = (ruleset.describe and ruleset.describe(battle, action)) or row.meaning
+    if row.target is None:
+        return words
+    names = ruleset.guide.ship_names(battle, battle.ships[ship].side)
+    return words.replace(row.target, names[slot_called(battle, ship, row.target)])
+
+
+def known_events(
+    ruleset: Ruleset, battle: Any, entries: Iterable[Entry], viewer: int
+) -> list[Event]:
+    """Those that the viewer may know of, in the names that it knows."""
+    events = Narrator(ruleset, battle).events(entries)
+    if viewer == NOBODY:
+        return events
+    worded, allowed = rewording(ruleset.guide, battle, viewer), (None, SIDES[viewer])
+    return [replace(e, text=worded(e.text)) for e in events if e.secret_to in allowed]
 
 
 def grouped(entries: Iterable[Entry]) -> list[tuple[Entry, list[Die]]]:
@@ -82,15 +103,15 @@ class Narrator:
             text = f"{self.purpose(entry)}: {self.ruleset.show_dice(a, dice, b)}."
         else:
             event = self.ruleset.events.at(kind)
-            given = dict(zip(event.fields, map(int, numbers), strict=False))
-            found = {name: event.words.get(name, int)(number) for name, number in given.items()}
-            words = {k: v.text if isinstance(v, Names) else v for k, v in found.items()}
-            for name, thing in event.words.items():
+            key, values, words = event.key, {}, {}
+            for name, number in zip(event.fields, map(int, numbers), strict=False):
+                thing = event.words.get(name, int)
+                found = thing.value(number) if isinstance(thing, Aboard) else thing(number)
+                values[name] = found.key if isinstance(found, Names) else found
+                words[name] = found.text if isinstance(found, Names) else found
                 if isinstance(thing, Aboard):
                     owner = self.battle.ships[ship if thing.whose == "ship" else other]
-                    words[name] = thing.say(owner.design, given[name])
-            key = event.key
-            values = {k: v.key if isinstance(v, Names) else v for k, v in found.items()}
+                    words[name] = thing.say(owner.design, number)
             text = event.text.format(ship=self.names[ship], other=self.names[other], **words)
         secret_to = None if audience == EVERYONE else SIDES[audience]
         return Event(key, text, self.ids[ship], self.ids[other], values, tuple(dice), secret_to)

@@ -49,7 +49,8 @@ def describe(battle: Battle, action: int) -> str | None:
 def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
     ship, design = battle.ships[slot], battle.ships[slot].design
     if ship.side == Side.NEUTRAL:
-        return Sheet(notes=holding((ship.in_play, f"{battle.survivors} survivors aboard")))
+        aboard = holding((ship.in_play, f"{battle.survivors} survivors aboard"))
+        return Sheet(notes=aboard, where={"place": ship.place})
     gauges = [Gauge(SHORT_NAMES[a], ship.ratings[a], design.ratings[a]) for a in Ability]
     if not ship.in_play:
         return Sheet(gauges, ["out of the fight"])
@@ -73,7 +74,8 @@ def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
         for number, left in enumerate(ship.hit_points)
         if (name := called(design, "officers", number, ""))
     ]
-    return Sheet(gauges, notes, figures, [*holding((fitted, fitted.capitalize())), *officers])
+    lines = [*holding((fitted, fitted.capitalize())), *officers]
+    return Sheet(gauges, notes, figures, lines, {"place": ship.place})
 
 
 def station(battle: Battle, action: int) -> str | None:

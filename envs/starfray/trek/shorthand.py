@@ -68,6 +68,7 @@ SHORTHAND = Shorthand(
     range_keys=("starting_range",),
     under_way={"starting_range": "phaser"},
     give_turn=give_turn,
+    fleeting=("attempt", "volley", "losses", "initiative", "attempted", "pursued"),
     moments={
         "defend": Moment(_defend, f"Defenses to add to, {_POWER}", ("dice", "aim", "for")),
         "boost": Moment(_boost, _POWER, ("dice", "aim", "for"), "for"),

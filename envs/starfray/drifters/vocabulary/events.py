@@ -1,7 +1,5 @@
 """What a Void Drifters battle reports."""
 
-from collections.abc import Callable
-
 from starfray.core.compiler import rule
 from starfray.core.events import Aboard, Events
 from starfray.core.labels import called
@@ -31,17 +29,9 @@ class Grid(Names):
     GRID = "the grid"
 
 
-class Successes(int):
-    """A net count of symbols, which reads as words in a sentence."""
-
-    nouns = "Success", "Successes", "Failure", "Failures"
-
-    def __format__(self, spec: str) -> str:
-        return f"{abs(self) or 'no'} {self.nouns[2 * (self < 0) + (abs(self) != 1)]}"
-
-
-class Boons(Successes):
-    nouns = "Boon", "Boons", "Bane", "Banes"
+def _symbols(*nouns: str) -> Aboard:
+    """A net count in words, given the singular and the plural for over 0, and for under."""
+    return Aboard(lambda _, net: f"{abs(net) or 'no'} {nouns[2 * (net < 0) + (abs(net) != 1)]}")
 
 
 @rule
@@ -88,9 +78,9 @@ VICTIM = {"victim": Aboard(person_name, whose="other")}
 HAZARD, ZONE = {"hazard": Hazard.at}, {"zone": Zone.at}
 FUNCTION, CRITICAL = {"function": words.Function.at}, {"critical": words.Critical.at}
 POST, SIDE = {"post": Aboard(post_name, Post.at)}, {"side": lambda side: Side.at(side).key}
-SYMBOLS: dict[str, Callable[..., object]] = {
-    "successes": Successes,
-    "boons": Boons,
+SYMBOLS = {
+    "successes": _symbols("Success", "Successes", "Failure", "Failures"),
+    "boons": _symbols("Boon", "Boons", "Bane", "Banes"),
     "extra": Extra.at,
 }
 
