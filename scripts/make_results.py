@@ -22,12 +22,14 @@ from PIL import Image
 import starfray
 from scripts.make_docs import table
 from starfray.definition import Ruleset
+from starfray.guide import listing
 from starfray_agents import run_tournament
 from starfray_agents.captains.loading import ace_file
 from starfray_agents.captains.restricted import usual_groups
 from starfray_agents.tournament import tables
 from starfray_agents.tournament.report import findings, grids, plots
-from starfray_agents.tournament.report.findings import listing, with_interval
+from starfray_agents.tournament.report.findings import leaders, with_interval
+from starfray_agents.tournament.report.names import named, ruleset_in
 from starfray_agents.tournament.results import MATCHUPS, Results
 
 ROOT = Path(__file__).parents[1]
@@ -59,7 +61,7 @@ def save_pictures(ruleset: Ruleset, results: Results, folder: Path) -> None:
     endings = results.endings[results.endings.study == "ships"]
     with plots.styled():
         for name, figure in {
-            "ships": heat_map(grids.scores(robin, results.matchups, ranking)),
+            "ships": heat_map(grids.scores(robin, results)),
             "ratings": plots.ratings(ranking),
             "endings": plots.endings(endings, list(ranking.entrant), ruleset.endings.keys()),
         }.items():
@@ -67,6 +69,58 @@ def save_pictures(ruleset: Ruleset, results: Results, folder: Path) -> None:
             Image.open(drawn).convert("RGB").quantize(128).save(
                 folder / f"{name}.png", optimize=True
             )
+
+
+def headlines(scripted: Results, best: Results) -> Iterator[str]:
+    """What a player asks first: which ship, how to fly it, and which orders matter."""
+    ranking = best.ranking("ships")
+    groups = {name: ships for name, ships in best.members.items() if len(ships) > 1}
+    picks = [
+        f"of the {name}, {' or '.join(leaders(ranking[ranking.entrant.isin(ships)]).entrant)}"
+        for name, ships in groups.items()
+    ]
+    top = " or ".join(leaders(ranking).entrant)
+    yield f"**Which ship?** {top} scores best against the field{''.join(f'; {p}' for p in picks)}."
+    scripts = leaders(scripted.ranking("tactics"))
+    plan = ruleset_in(best).tactics.named(scripts.entrant.iloc[0].removesuffix(" script")).text
+    level = (
+        f" It cannot be told from the {listing(scripts.entrant[1:])}." if len(scripts) > 1 else ""
+    )
+    yield (
+        f"**How to fly it?** The {scripts.entrant.iloc[0]} scores"
+        f" {with_interval(scripts.iloc[0], style='.2f')} against the other scripts."
+        f" It {plan}.{level}"
+    )
+    losses = best.worth[best.worth.low > 0]
+    if len(losses):
+        group = losses.groupby("group").loss.sum().idxmax()
+        rows = losses[losses.group == group]
+        most = rows.loc[rows.loss.idxmax()]
+        yield (
+            f"**What matters most?** Going without {group} clearly costs {len(rows)} of the"
+            f" {len(ranking)} ships against a twin, and {most.ship} most:"
+            f" {with_interval(most, 'loss', '.2f')} of score."
+        )
+    else:
+        yield "**What matters most?** No ship clearly suffers without any one group of orders."
+
+
+def class_table(results: Results) -> str:
+    if not results.members:
+        return ""
+    grid = grids.best_by_class(results)
+    cells = {key: f"{cell.text}: {cell.below}" for key, cell in grid.cells.items()}
+    rows = ([row, *(cells[row, column] for column in grid.columns)] for row in grid.rows)
+    return f"""\
+## Classes
+
+The best of the scripts for each row's ships against each column's, and its score. {results.captain}
+flies the enemy, and scripts that cannot be told apart are all named.
+
+{bullets(f"{name.capitalize()}: {listing(ships)}." for name, ships in results.members.items())}
+
+{table(["Class", *grid.columns], rows)}
+"""
 
 
 def dominant_strategies(scripted: Results, best: Results) -> Iterator[str]:
@@ -100,7 +154,8 @@ def counters(results: Results) -> Iterator[str]:
     """The widest wins of a ship over one that is rated above it."""
     rating = results.ranking("ships").set_index("entrant").rating
     upsets = []
-    for one, other, row in next(tables.round_robins(results.matchups)).meetings(results.matchups):
+    for row in results.matchups.query("study == 'ships'").itertuples():
+        one, other = row.ship, row.enemy_ship
         if rating[one] < rating[other]:
             upsets.append((row.score, row.low, row.high, one, other))
         else:
@@ -129,7 +184,7 @@ def tactic_table(scripted: Results, best: Results) -> str:
     def row(ship: str) -> list[str]:
         scores = best.ranking("tactics", ship).set_index("entrant")
         cells = [with_interval(scores.loc[captain], style=".2f") for captain in captains]
-        mix = findings.mix(scripted.ranking("tactics", ship)).replace("scripted:", "")
+        mix = findings.mix(scripted.ranking("tactics", ship)).replace(" script", "")
         return [ship or "All ships", *cells, mix]
 
     ships = ["", *best.ranking("ships").entrant]
@@ -137,7 +192,7 @@ def tactic_table(scripted: Results, best: Results) -> str:
 
 
 def worth_table(results: Results) -> str:
-    grid = grids.worth(results.worth)
+    grid = grids.worth(results)
 
     def text(cell: grids.Cell) -> str:
         return f"{cell.text} ({cell.below})" if cell.text else ""
@@ -159,8 +214,11 @@ def page(ruleset: Ruleset, runs: list[Results]) -> str:
     return f"""\
 # {ruleset.title}: ships and tactics
 
-Duels under the default rules of `{ruleset.id}`, revision {best.revision}, with {best.battles:,}
-battles in each matchup. `python -m scripts.make_results {ruleset.name}` writes this page and
+{bullets(headlines(scripted, best))}
+
+These are duels under the default rules of `{ruleset.id}`, revision {best.revision}, with
+{best.battles:,} battles in each matchup.
+`python -m scripts.make_results {ruleset.name}` writes this page and
 [{MATCHUPS}]({MATCHUPS}).
 Ranges are 95% intervals, and [Tournaments](../../docs/tournaments.md) explains the figures.
 
@@ -192,7 +250,7 @@ How each ship's battles are lost and won. The rest are draws.
 Each captain's score against the others, with both sides in the same ship:
 
 {tactic_table(scripted, best)}
-## What orders are worth
+{class_table(scripted)}## What orders are worth
 
 The score that {best.captain} loses against its twin when it may not give a group of orders. It
 does not change its plans to suit. A blank means that it was not seen to use them.
@@ -208,6 +266,7 @@ def make(name: str, folder: Path, scratch: Path, **changes: Any) -> None:
     matchups = pd.concat(run.matchups for run in runs).drop_duplicates()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / MATCHUPS).write_bytes(replace(runs[-1], matchups=matchups).to_csv())
+    runs = [named(run) for run in runs]
     (folder / "README.md").write_text(page(ruleset, runs), "utf-8")
     save_pictures(ruleset, runs[-1], folder)
 

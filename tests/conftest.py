@@ -8,6 +8,11 @@ import starfray
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
 def pytest_generate_tests(metafunc):
     """A test that takes `name`, or `name` and `scenario`, runs for every one that is registered."""
     if "scenario" in metafunc.fixturenames:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from starfray_agents.captains.loading import load_captain
     from starfray_agents.captains.protocol import Captain
     from starfray_agents.captains.turns import act
+    from starfray_agents.matches.balance import balance
     from starfray_agents.matches.contests import duel, evaluate
     from starfray_agents.matches.gauntlet import gauntlet
     from starfray_agents.tournament.run import run_tournament
@@ -25,6 +26,7 @@ __all__ = [
     "Recipe",
     "act",
     "advise",
+    "balance",
     "duel",
     "evaluate",
     "export_captain",
@@ -40,6 +42,7 @@ _LOADED_ON_USE = {
     "Recipe": "training.recipe",
     "act": "captains.turns",
     "advise": "captains.advice",
+    "balance": "matches.balance",
     "duel": "matches.contests",
     "evaluate": "matches.contests",
     "export_captain": "training.export",

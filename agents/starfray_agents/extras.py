@@ -10,7 +10,7 @@ from starfray.errors import MissingExtra
 EXTRA_WITH = {
     **dict.fromkeys(("torch", "stable_baselines3", "sb3_contrib", "tensorboard"), "train"),
     **dict.fromkeys(("onnx", "onnxscript"), "train"),
-    **dict.fromkeys(("fastapi", "starlette", "uvicorn"), "serve"),
+    **dict.fromkeys(("fastapi", "platformdirs", "starlette", "uvicorn"), "serve"),
     "ray": "ray",
     "ziglang": "kit",
 }

@@ -28,7 +28,7 @@ from starfray.core.state import MAX_ACTIONS, MAX_ROUNDS, MAX_SHIPS, BattleState,
 from starfray.errors import StarfrayError, require, unknown
 from starfray.files.notes import Notes, taking_notes
 from starfray.files.reading import ENDINGS, is_path, is_text, read_table, read_text
-from starfray.files.specs import HouseRules, Scenario, ShipSpec, Spec
+from starfray.files.specs import Help, HouseRules, Scenario, ShipSpec, Spec
 from starfray.guide import Guide, Shorthand
 from starfray.jit.sources import Sources, files_in, imported_from
 
@@ -197,6 +197,11 @@ class Ruleset:
         return np.array(
             [[any(fnmatchcase(f.name, p) for p in panel) for f in self.fields] for panel in panels]
         )
+
+    @cached_property
+    def help(self) -> Help:
+        file = self.folder / "help.toml"
+        return Help.parse(read_table(file) if file.exists() else {}, file)
 
     @property
     def unit(self) -> Any:

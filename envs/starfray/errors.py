@@ -40,13 +40,13 @@ class DiceNeeded(StarfrayError):
         return f"More dice are needed: {self.wanted}, as {self.purpose}"
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> StarfrayError:
-    """The error for a name that is not one of `known`, with the nearest that is."""
+def unknown(kind: str, name: object, known: Iterable[str], most: int = 24) -> StarfrayError:
+    """The error for a name that is not one of `known`, with the nearest, and up to `most` all."""
     choices = list(known)
     shown = str(name)[:80]
     nearest = get_close_matches(shown.lower(), choices, n=1, cutoff=0.5)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
-    listing = f" Choose from: {', '.join(choices)}." if 0 < len(choices) <= 24 else ""
+    listing = f" Choose from: {', '.join(choices)}." if 0 < len(choices) <= most else ""
     return StarfrayError(f"Unknown {kind} {shown!r}.{hint}{listing}")
 
 

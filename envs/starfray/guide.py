@@ -7,7 +7,7 @@ A `viewer` is a side's number, or NOBODY for a game master, who sees everything.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -55,6 +55,24 @@ def holding(*notes: tuple[object, str]) -> list[str]:
     return [words for holds, words in notes if holds]
 
 
+def listing(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100% for what is only very likely."""
+    return f"{chance:.0%}" if chance in (0, 1) else f"{min(max(chance, 0.01), 0.99):.0%}"
+
+
+def attack_odds(chance: float, mean_damage: float) -> str:
+    """`mean_damage` is of a hit."""
+    if not chance:
+        return "It cannot hit."
+    amount = f"about {mean_damage:,.0f}" if mean_damage >= 0.5 else "next to no"
+    return f"{percent(chance)} to hit, for {amount} damage."
+
+
 def ship_names(battle: Any, is_known: Callable[[int], bool] = lambda slot: True) -> list[str]:
     """Each ship's side and name, and a number if it has a twin. One not known is a contact."""
     sides = {Side.RED: "Red ", Side.BLUE: "Blue ", Side.NEUTRAL: ""}
@@ -82,6 +100,13 @@ class Guide:
     station: Callable[[Any, int], str | None] = lambda battle, action: None
     # What the deciding player needs to know that no sheet shows.
     briefing: Callable[[Any], str] = lambda battle: ""
+    # What a legal action costs, where that depends on the moment. `help.toml` has the rest.
+    cost: Callable[[Any, int], str] = lambda battle, action: ""
+    # The odds of the attack that a legal action settles on. The battle is a copy, free to change.
+    forecast: Callable[[Any, int], str] = lambda battle, action: ""
+    completing: tuple[int, ...] = ()  # the decisions that only finish the order just given
+    # At the round limit: why the result is not simply that of the sides' strength.
+    verdict: Callable[[Any], str] = lambda battle: ""
     # What a die shows, and its colour if it is a special one.
     die: Callable[[Any, Die], tuple[str, Any]] = lambda battle, die: (str(die.face), None)
 

@@ -62,7 +62,7 @@ export class Codec {
   }
 
   #saved(record) {
-    return py.dict(record.constructor.schema.items().filter(([, field]) => !field.unsaved));
+    return py.dict(record.constructor.schema.items().filter(([, field]) => field.saved));
   }
 
   #find(noun, key, known, path) {

@@ -42,7 +42,7 @@ export function recordClasses(described) {
 
 /** Fill in what a description leaves out. */
 function link(field, classes) {
-  Object.assign(field, { low: 0, high: 0, default: 0, ...field, Record: classes[field.record] });
+  Object.assign(field, { low: 0, high: 0, default: 0, saved: true, ...field, Record: classes[field.record] });
   if (field.item) link(field.item, classes);
 }
 

@@ -5,7 +5,7 @@ from starfray.jit.sources import imported_from
 COMPILED = {"state", "vocabulary", "actions", "observation"}
 PLAIN = {
     *("ships", "stat_block", "notation", "invention", "scenarios"),
-    *("invariants", "drawing", "guide", "shorthand"),
+    *("invariants", "drawing", "guide", "forecast", "shorthand"),
 }
 OPTIONAL = {"downtime", "parts", "designs", "upgrades"}
 FOLDERS = {"rules", "tactics"}

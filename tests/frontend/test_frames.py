@@ -9,7 +9,7 @@ from starfray_agents import load_captain
 from starfray_agents.play.fight import Fight
 from starfray_agents.play.frames import Lens
 from tests.frontend.tools import example_position
-from tests.support import edited, legal
+from tests.support import edited
 
 SIZE = 800, 500
 RED, BLUE = range(2)
@@ -24,7 +24,7 @@ def fight(name, side="red", **setup):
     return Fight(Battle(name, seed=0, **setup), side, *captains)
 
 
-def test_hidden_state_alters_no_frame_and_every_order_is_offered(name, scenario):
+def test_hidden_state_alters_no_frame(name, scenario):
     battle = Battle(name, scenario=scenario, seed=1)
     for step in range(150):
         if battle.done:
@@ -34,10 +34,6 @@ def test_hidden_state_alters_no_frame_and_every_order_is_offered(name, scenario)
                 twin = battle.copy(seed=step)
                 hooks.redraw_hidden(twin.state, viewer)
                 assert frame(twin, viewer) == frame(battle, viewer)
-        if step % 3 == 0:
-            prompt = Lens(battle.ruleset, battle.side == "blue", SIZE).prompt(battle)
-            assert sorted(order.name for order in prompt.orders) == sorted(legal(battle))
-            assert not prompt.orders[0].gives_up
         battle.apply(battle.scripted_action("random"))
 
 
@@ -73,7 +69,7 @@ def test_a_fight_tells_the_player_all_that_the_side_may_know_and_no_more(name):
     assert told == [event.text for event in own.battle.events("blue")]
     assert frames[-1].ships == own.frame().ships
     chances = own.chances()
-    assert len(chances) == own.orders_given + 1
+    assert len(chances) == own.progress.step + 1
     assert chances[-1].win == (own.battle.winner == "blue")
     assert chances == own.chances()
     replay = own.replay()

@@ -3,54 +3,16 @@
 import json
 import re
 
-import pytest
 from fastapi import FastAPI
 from playwright.sync_api import expect
 from starlette.staticfiles import StaticFiles
 
 from starfray import Replay
 from starfray_agents.server.app import running
+from tests.frontend.browsing import READY, REFITTED, TABLETS, engage, engage_as_set_up, log
 from tests.frontend.tools import ROOT, need_node
 
-TABLETS = ({"width": 768, "height": 1024}, {"width": 1024, "height": 768})
 MARKUP = "<img src=x onerror=alert(1)>&amp;"
-READY = "#battle[aria-busy=false]"
-
-
-@pytest.fixture
-def page(browser, address):
-    """It fails the test on a script error, or on any request to another site."""
-    context = browser.new_context(viewport=TABLETS[1], reduced_motion="reduce")
-    context.set_default_timeout(60_000)
-    context.add_init_script("localStorage['starfray-pace'] ??= 'Instant'")
-    opened, faults = context.new_page(), []
-    opened.on("pageerror", faults.append)
-    opened.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    opened.on("request", lambda asked: address in asked.url or faults.append(asked.url))
-    opened.on("dialog", lambda dialog: dialog.accept())
-    opened.goto(address)
-    opened.wait_for_selector("#setup")
-    yield opened
-    context.close()
-    assert faults == []
-
-
-def engage(page, name="trek", scenario="duel", seed=1, captain="scripted"):
-    """A scripted captain plays the same after the aces are trained again."""
-    page.check(f"#games [value={name}]", force=True)
-    page.check(f"#scenarios [value={scenario}]", force=True)
-    engage_as_set_up(page, seed, captain)
-
-
-def engage_as_set_up(page, seed=1, captain="scripted"):
-    page.select_option("#tactics", captain)
-    page.fill("#seed", str(seed))
-    page.keyboard.press("Enter")
-    page.wait_for_selector(READY, timeout=600_000)  # the ruleset may have to compile
-
-
-def log(page):
-    return page.locator("#log p").all_text_contents()
 
 
 def fits(page):
@@ -59,7 +21,8 @@ def fits(page):
           .filter((each) => !each.matches(".sheet"))
           .map((each) => each.getBoundingClientRect())
           .every(({ right, bottom }) => right <= innerWidth && bottom <= innerHeight)
-          && orders.scrollWidth <= orders.clientWidth"""
+          && orders.scrollWidth <= orders.clientWidth
+          && orders.scrollHeight <= orders.clientHeight + 1"""
     )
 
 
@@ -111,6 +74,7 @@ def test_a_fleet_battle_fits_a_tablet(page, name):
     page.wait_for_selector(".order.best")
     for size in TABLETS:
         page.set_viewport_size(size)
+        page.wait_for_function(REFITTED)
         assert fits(page)
 
 
@@ -180,17 +144,21 @@ def test_a_hidden_ship_is_not_on_the_page(page):
 def test_a_file_that_is_no_replay_gets_a_message(page, tmp_path):
     (file := tmp_path / "ship.json").write_text(json.dumps({"name": "Ark"}))
     page.set_input_files("#file", file)
-    expect(page.locator("#trouble")).to_contain_text("not a replay")
+    expect(page.locator("#trouble")).to_contain_text(re.compile("ship.json .* not a replay"))
     expect(page.locator("#setup")).to_be_visible()
 
 
-def test_the_api_docs_can_try_a_route(page, address):
-    page.goto(f"{address}/docs")
+def test_the_api_docs_can_try_a_route(page):
+    page.click("a[href=docs]")
     route = page.locator("section.panel", has_text="POST /v1/advise")
     route.get_by_text("Try it").click()
     with page.expect_response("**/advise"):
         route.get_by_text("Send", exact=True).click()
     expect(route.locator("pre")).to_contain_text('"preference"')
+    page.route("**/advise", lambda asked: asked.abort())
+    route.get_by_text("Send", exact=True).click()
+    expect(route.locator("pre")).to_have_text(re.compile("^There is no reply"))
+    expect(page.locator("#TrekPosition")).to_contain_text("to_act")
 
 
 def test_the_javascript_captain_flies_in_a_browser(browser):
@@ -201,6 +169,9 @@ def test_the_javascript_captain_flies_in_a_browser(browser):
     with running(files) as address, browser.new_page() as page:
         page.goto(f"{address}/js/examples/play-trek.html")
         expect(page.locator("#log")).to_contain_text(re.compile("wins|draw"), timeout=120_000)
+        page.route("**/*.onnx", lambda asked: asked.abort())
+        page.reload()
+        expect(page.locator("body")).to_contain_text(re.compile("cannot|could not"))
 
 
 def test_a_pasted_stat_block_joins_the_fleet(page):

@@ -199,7 +199,7 @@ def test_the_operator_can_allow_a_site_and_offer_a_captain(tmp_path):
         assert refusal(other) == (403, "Origin")
 
 
-def test_open_battles_are_limited_and_only_finished_ones_give_way(monkeypatch):
+def test_open_battles_are_limited_and_none_is_thrown_away(monkeypatch):
     monkeypatch.setattr(limits, "MAX_OPEN_BATTLES", 2)
     with (
         running() as address,
@@ -209,7 +209,7 @@ def test_open_battles_are_limited_and_only_finished_ones_give_way(monkeypatch):
         assert refusal(own.post("battles", json={"ruleset": "trek"})) == (429, "battles")
         own.post(f"{second}/stop")
         new_battle(own)
-        assert [own.get(path).status_code for path in (first, second)] == [200, 404]
+        assert [own.get(path).status_code for path in (first, second)] == [200, 200]
 
 
 def test_fifty_clients_at_once_get_what_each_would_alone(client):
@@ -254,3 +254,23 @@ def test_the_guides_examples_work(client, address, capsys, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     fight(address)
     assert re.search("wins|draw", capsys.readouterr().out.splitlines()[-1])
+
+
+def test_each_rulesets_position_has_a_schema_with_its_true_keys(client, address, name):
+    schemas = httpx.get(f"{address}/openapi.json", trust_env=False).json()["components"]["schemas"]
+    schema = schemas[f"{name.title()}Position"]
+    (example,) = schema["examples"]
+    assert client.post("advise", json={"position": example}).status_code == 200
+    assert set(example_position(name)) <= set(schema["properties"])
+    assert set(Battle(name, seed=0).to_dict()) <= set(schema["properties"])
+    told = client.post("advise", json={"position": example | {"zzz": 1}}).json()["error"]
+    assert [key for key in example_position(name) if key not in told] == []
+
+
+def test_an_order_is_taken_back_only_at_the_step_that_was_seen(client):
+    view = new_battle(client, ruleset="d6", captain="scripted", scenario="fleet")
+    while not (after := first_order(client, view))["can_undo"]:
+        view = after
+    path = f"battles/{view['id']}/undo"
+    assert refusal(client.post(path, json={"step": view["step"]})) == (409, "step")
+    assert client.post(path, json={"step": after["step"]}).json()["prompt"] == view["prompt"]

@@ -156,7 +156,7 @@ def test_a_page_of_findings_follows_from_the_battles(tmp_path, hulk):
     folder = tmp_path / "trek"
     make("trek", folder, tmp_path / "scratch", ships=["galaxy", hulk], battles=20, workers=1)
     page = (folder / "README.md").read_text("utf-8")
-    assert "take galaxy: it beats every other" in page
+    assert "take Galaxy: it beats every other" in page
     assert set(re.findall(r"\]\((\w+\.\w+)\)", page)) | {"README.md"} == {
         file.name for file in folder.iterdir()
     }

@@ -8,7 +8,6 @@ from starfray_agents.tournament.statistics import (
     around,
     bradley_terry,
     circles,
-    clearly_beats,
     equilibrium,
     stands_out,
 )
@@ -100,8 +99,8 @@ def test_a_circle_has_level_ratings_and_an_even_mix():
     table = exact(0.5 + 0.3 * ROCK_PAPER_SCISSORS)
     assert bradley_terry(*table, 100).value == pytest.approx([0, 0, 0], abs=1e-6)
     assert equilibrium(*table).value == pytest.approx([1 / 3] * 3, abs=1e-6)
-    assert circles(clearly_beats(*table)) == [(0, 2, 1)]
-    assert circles(clearly_beats(table[0], np.full((3, 3), 0.2))) == []
+    assert circles(around(*table).low > 0.5) == [(0, 2, 1)]
+    assert circles(around(table[0], np.full((3, 3), 0.2)).low > 0.5) == []
 
 
 def test_in_a_lopsided_circle_each_share_goes_by_the_margin_between_the_other_two():

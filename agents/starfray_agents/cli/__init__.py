@@ -34,6 +34,7 @@ app.command()(frontend.vectors)
 app.command("eval")(captains.evaluate)
 app.command()(captains.gauntlet)
 app.command()(training.exploit)
+app.command()(battles.balance)
 app.command()(tournaments.tournament)
 app.command()(bench.bench)
 

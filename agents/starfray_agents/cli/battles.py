@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import starfray
-from starfray.errors import StarfrayError
+from starfray.errors import StarfrayError, printable
 from starfray_agents.cli import common
 from starfray_agents.cli.common import CAPTAINS, AsJson, Forbid, Rules, RulesetName, Seed
 
@@ -59,6 +59,9 @@ def duel(
     battles: Annotated[int, typer.Option("-n", help="How many battles. One is narrated.")] = 1,
     seed: Seed = None,
     record: Annotated[Path | None, typer.Option(help="Save the one battle as a replay.")] = None,
+    typical: Annotated[
+        bool, typer.Option("--typical", help="Pick the one battle for its usual result and length.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Play battles between two captains. The score is red's.
@@ -77,9 +80,10 @@ def duel(
     }
     if battles == 1:
         with claim_replay(record, setup, red_captain, blue_captain):
-            tally = _one_battle(ruleset, setup, captains, seed, record, narrate=not as_json)
-    elif record:
-        raise StarfrayError("--record saves one battle, so it needs -n 1.")
+            tally = _one_battle(ruleset, setup, captains, seed, typical, record, not as_json)
+    elif record or typical:
+        option = "--record saves" if record else "--typical picks"
+        raise StarfrayError(f"{option} one battle, so it needs -n 1.")
     else:
         with common.counting("Battles", battles) as progress:
             tally = contests.duel(
@@ -108,25 +112,69 @@ def _one_battle(
     setup: dict[str, Any],
     flying: dict[str, Captain],
     seed: int | None,
+    typical: bool,
     record: Path | None,
     narrate: bool,
 ) -> Tally:
     from starfray.core.names import Side
+    from starfray_agents.matches import single
     from starfray_agents.matches.tally import Tally
 
-    battle = starfray.Battle(ruleset, seed=seed, **setup)
-    replay = starfray.Replay.of(battle) if record else None
-    while battle.side is not None:
-        action = flying[battle.side].act(battle)
-        if replay:
-            replay.apply(battle, action)
-        else:
-            battle.apply(action)
-    if replay and record:
-        replay.save(record)
+    played = (single.typical if typical else single.play)(ruleset, setup, flying, seed)
+    battle = played.battle
+    if record:
+        played.replay().save(record)
     if narrate:
         print(battle.narrate())
     return Tally.of(battle.engine, Side.RED)
+
+
+def balance(
+    ruleset: RulesetName,
+    red: Annotated[str, typer.Option(metavar="SHIP[,SHIP]", help="The players' ships.")],
+    score: Annotated[float, typer.Option(help="That they should get, from 0 to 1.")] = 0.5,
+    red_captain: Flying = "scripted",
+    blue_captain: Flying = "scripted",
+    ships: Annotated[
+        list[str] | None, typer.Option(metavar="FILE[,FILE]", help="Enemies beside the roster.")
+    ] = None,
+    scenario: Scenario = "duel",
+    rule: Rules = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find enemy forces against which the players' ships get a given score.
+
+    Example: starfray balance d6 --red x_wing,y_wing --red-captain officer --score 0.7
+    """
+    from starfray_agents.matches import balance as search
+
+    with common.in_tenths("heats") as progress:
+        found = search.balance(
+            ruleset,
+            common.ship_list(red),
+            score,
+            captain=red_captain,
+            enemy_captain=blue_captain,
+            ships=common.ship_lists(ships),
+            scenario=scenario,
+            rules=common.house_rules(rule),
+            seed=seed,
+            progress=progress,
+        )
+    if as_json:
+        common.print_json(found.summary())
+        return
+    print(printable(found.verdict))
+    rows = [
+        [
+            *(search.counted(force.names), common.score_cell(force.tally)),
+            *(f"{force.summary()['mean_rounds']:.1f}", ",".join(force.ships)),
+        ]
+        for force in found.forces
+    ]
+    if rows:
+        common.print_table("", ["Enemy force", "Red's score (95%)", "Mean rounds", "--blue"], rows)
 
 
 def replay(
@@ -157,6 +205,8 @@ def replay(
             print(f"> {saved.ships.get(move.ship, move.ship)}, {move.station}: {move.order}")
             if move.events:
                 print(transcript(move.events))
+    if not (gif or as_json or any(event.kind == "end" for event in saved.events())):
+        print("\nThe battle is broken off, with no result.")
 
 
 def _animate(

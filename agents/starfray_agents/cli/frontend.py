@@ -81,6 +81,16 @@ def play(
     rule: Rules = None,
     forbid: Forbid = None,
     seed: Seed = None,
+    stations: Annotated[
+        str | None, typer.Option(metavar="NAME[,NAME]", help="Yours.", show_default="all")
+    ] = None,
+    ships: Annotated[
+        str | None,
+        typer.Option(metavar="ID[,ID]", help="Yours, such as red_0.", show_default="all"),
+    ] = None,
+    mate: Annotated[
+        str | None, typer.Option(metavar="CAPTAIN", help="Flies the rest.", show_default="ace")
+    ] = None,
     record: Annotated[Path | None, typer.Option(help="Save the battle as a replay.")] = None,
 ) -> None:
     """Fight a captain in the terminal.
@@ -89,18 +99,23 @@ def play(
     """
     from starfray.runtime.seeds import seed_for
     from starfray_agents.captains.loading import best_captain, load_captain
-    from starfray_agents.play.fight import Fight
+    from starfray_agents.play.fight import Fight, Posts, is_drawn_duel, opened
     from starfray_agents.play.terminal import Terminal
 
-    best = best_captain(starfray.ruleset(ruleset))
+    best, side = best_captain(starfray.ruleset(ruleset)), side.strip().lower()
     banned = common.forbidden(forbid)
     enemy = load_captain(ruleset, captain or best, seed_for(seed, "enemy"), forbid=banned)
     adviser = load_captain(ruleset, best, seed_for(seed, "adviser"))
+    helper = load_captain(ruleset, mate or best, seed_for(seed, "mate"))
+    posts = Posts(helper, *(held and held.split(",") for held in (ships, stations)))
     setup = setup_of(scenario, red, blue, rule)
+
+    def deal(dice: int | None) -> Fight:
+        return Fight(starfray.Battle(ruleset, seed=dice, **setup), side, enemy, adviser, posts)
+
     with claim_replay(record, setup, captain):
-        battle = starfray.Battle(ruleset, seed=seed, **setup)
-        fight = Fight(battle, side.strip().lower(), enemy, adviser)
-        Terminal(fight).play()
+        fight, frames = opened(deal, seed, is_drawn_duel(scenario, red, blue))
+        Terminal(fight).play(frames)
         if record:
             fight.replay().save(record)
 
@@ -116,6 +131,12 @@ def serve(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Offer this captain too, by its name. Repeatable."),
     ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Where battles are kept.", show_default="your data folder"
+        ),
+    ] = None,
 ) -> None:
     """Serve the page on which to fight a captain, and the HTTP API.
 
@@ -123,7 +144,7 @@ def serve(
     """
     from starfray_agents.server import app
 
-    server = app.make_server(app.make_app(host, allow_origin or (), captain or ()))
+    server = app.make_server(app.make_app(host, allow_origin or (), captain or (), data))
     with app.listen(host, port) as listener, suppress(KeyboardInterrupt):
         address = app.address_of(listener)
         print(f"Play at {address}, and read the API at {address}/docs", flush=True)

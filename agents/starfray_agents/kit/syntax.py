@@ -178,7 +178,8 @@ class Translation(ast.NodeVisitor):
         return f"throw {self.visit(node.exc) if node.exc else 'error'};"
 
     def visit_Try(self, node: ast.Try) -> str:
-        handler, *others = *node.handlers, *node.orelse, *node.finalbody
+        parts: list[ast.AST] = [*node.handlers, *node.orelse, *node.finalbody]
+        handler, *others = parts
         if others or not (isinstance(handler, ast.ExceptHandler) and handler.type):
             return self.generic_visit(node)
         caught = f"if (!py.isinstance(error, {self.visit(handler.type)})) throw error;"

@@ -109,7 +109,7 @@ class Words:
         limits = {key: getattr(field, key) for key in ("low", "high", "default")}
         described |= {key: limit for key, limit in limits.items() if limit}
         if not field.saved:
-            described["unsaved"] = True
+            described["saved"] = False
         if field.kind == "part":
             described["record"] = self.record(field.ctype)
         elif field.kind == "many" and field.item:

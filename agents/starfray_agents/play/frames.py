@@ -8,15 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from starfray.core.events import Die
 from starfray.core.names import NOBODY, SIDES, Side
-from starfray.core.sides import all_slots, ship_id, slot_called
-from starfray.core.state import WORD_BITS
+from starfray.core.sides import all_slots, ship_id
 from starfray.guide import Gauge
 from starfray.render.canvas import Point, Shape, css, drawn
 from starfray.runtime.narration import rewording
 from starfray.runtime.positions import playable
 
 if TYPE_CHECKING:
-    from starfray.battle import Battle
     from starfray.definition import Ruleset
     from starfray.replay import Replay
 
@@ -64,29 +62,6 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Choice:
-    """A legal order. `course` is where it would take the ship, in the picture's pixels."""
-
-    name: str
-    words: str
-    station: str
-    target: str | None
-    gives_up: bool
-    course: list[list[float]] | None
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """A waiting decision."""
-
-    ship: str
-    station: str
-    decision: str
-    briefing: str
-    orders: list[Choice]
-
-
-@dataclass(frozen=True)
 class Lens:
     """How a battle is looked at: by which side's number, and with what size of picture, if any."""
 
@@ -130,40 +105,9 @@ class Lens:
             shapes = drawn(self.ruleset, battle, self.viewer, self.size).shapes if self.size else []
             return Frame(battle.round, self.events(battle, events), shown, shapes)
 
-    def prompt(self, battle: Battle) -> Prompt:
-        """Only for the deciding side's eyes."""
-        ruleset, state, guide = self.ruleset, battle.state, self.ruleset.guide
-        station = ruleset.stations.at(state.task.station).text
-        courses = drawn(ruleset, state, self.viewer, self.size).courses if self.size else {}
-
-        def choice(action: int) -> Choice:
-            row, (word, bit) = ruleset.actions[action], divmod(action, WORD_BITS)
-            return Choice(
-                row.name,
-                battle.describe(action),
-                _heading(guide.station(state, action) or station),
-                row.target and ship_id(state, slot_called(state, state.task.ship, row.target)),
-                bool(state.giving_up.words[word] >> bit & 1),
-                courses.get(action),
-            )
-
-        orders = [choice(action) for action in battle.legal_actions()]
-        # The deciding station's own orders, such as ending the turn, follow the others'.
-        # Giving up comes after that, so that it never has the first key.
-        orders.sort(key=lambda order: (order.gives_up, order.station == _heading(station)))
-        headings = [order.station for order in orders]
-        orders.sort(key=lambda order: headings.index(order.station))
-        decision = ruleset.decisions.at(state.task.decision).text
-        return Prompt(str(battle.ship), _heading(station), decision, guide.briefing(state), orders)
-
     def scenes(self, replay: Replay) -> Iterator[tuple[Any, list[Any]]]:
         """The start of a replay, each move in which the viewer saw something, and the end."""
         for number, (battle, events) in enumerate(replay.stills()):
             seen = list(filter(self.may_know, events))
             if seen or number in (0, len(replay.moves)):
                 yield battle, seen
-
-
-def _heading(station: str) -> str:
-    words = station.removeprefix("the ")
-    return words[:1].upper() + words[1:]

@@ -12,13 +12,17 @@ from rich.text import Text
 
 from starfray.core.names import tidy_key
 from starfray_agents.play.fight import Fight
-from starfray_agents.play.frames import Choice, Frame, Prompt, ShownShip
+from starfray_agents.play.frames import Frame, ShownShip
+from starfray_agents.play.prompts import Prompt
 
 COLUMNS, ROWS = 76, 13  # of the map
 CELL = 10, 22  # the pixels that a character stands for
 ARROWS = ">\\v/<\\^/"  # by eighths of a turn, clockwise from the right
 STYLES = {"red": "bright_red", "blue": "bright_blue", "neutral": "white"}
-HELP = "Type an order's number or name, ? for advice, s for the ships, or q to stop."
+HELP = (
+    "Type an order's number or name, ? for advice, h for what the orders do, s for the ships,"
+    " u to undo, or q to stop."
+)
 ADVISED = 5  # orders
 
 
@@ -30,22 +34,17 @@ class Terminal:
         self.size = COLUMNS * CELL[0], ROWS * CELL[1]
         self.shown: Frame | None = None
 
-    def play(self) -> None:
+    def play(self, frames: list[Frame]) -> None:
+        """From the frames that opened the fight."""
         fight = self.fight
-        self._say(f"You fly {fight.side}, against {fight.captain.name}. {HELP}", "bold")
-        frames = fight.open()
+        enemy = fight.captain.name.replace("scripted:", "the scripted ").replace("_", " ")
+        self._say(f"You fly {fight.side}, against {enemy}. {HELP}", "bold")
         while True:
             self._narrate(frames)
             if fight.over:
-                return
+                return None if fight.battle.done else self._say("The battle is broken off.")
             prompt = fight.prompt()
-            if prompt is None:
-                frames = fight.carry_on()
-            elif order := self._ask(prompt):
-                frames = fight.order(order.name)
-            else:
-                fight.stopped = True
-                return self._say("The battle is broken off.")
+            frames = self._ask(prompt) if prompt else fight.carry_on()
 
     def _say(self, words: str, style: str = "") -> None:
         self.console.print(Text(words, style))
@@ -54,10 +53,12 @@ class Terminal:
         styles = {"round": "bold", "end": "bold yellow", "roll": "dim"}
         indents = {"round": "\n", "end": "\n", "roll": "    "}
         for event in (event for frame in frames for event in frame.events):
+            if event.kind == "end":
+                self._say(f"\n{self.fight.result()}.", "bold")
             self._say(indents.get(event.kind, "  ") + event.text, styles.get(event.kind, ""))
 
-    def _ask(self, prompt: Prompt) -> Choice | None:
-        """None if the player stops."""
+    def _ask(self, prompt: Prompt) -> list[Frame]:
+        """Do what the player says, and give the frames that it leads to."""
         frame = self.fight.frame(self.size)
         if not self.shown or frame.ships != self.shown.ships or _map(frame) != _map(self.shown):
             self._show(frame, in_full=self.shown is None)
@@ -69,10 +70,17 @@ class Terminal:
                 answer = tidy_key(input("> "))
             except (EOFError, KeyboardInterrupt):
                 answer = "q"
-            if answer in answers or answer in ("q", "quit"):
-                return answers.get(answer)
-            if answer == "?":
+            if answer in answers:
+                return self.fight.order(answers[answer].name)
+            if answer in ("q", "quit") or (answer == "u" and self.fight.can_undo):
+                (self.fight.undo if answer == "u" else self.fight.stop)()
+                return []
+            if answer == "u":
+                self._say("Only an order that rolled no die and revealed nothing can be undone.")
+            elif answer == "?":
                 self._advise(prompt)
+            elif answer == "h":
+                self._list(prompt, explained=True)
             elif answer == "s":
                 self._show(frame, in_full=True)
             else:
@@ -85,14 +93,16 @@ class Terminal:
             if ship.in_play or not ship.carried:
                 self.console.print(_sheet(ship, in_full))
 
-    def _list(self, prompt: Prompt) -> None:
+    def _list(self, prompt: Prompt, explained: bool = False) -> None:
         name = self.fight.battle.ships[prompt.ship]
-        self._say(f"\n{name}: {prompt.decision}. {prompt.briefing}", "bold yellow")
+        self._say(f"\n{name}: {prompt.question} {prompt.briefing}", "bold yellow")
         table = Table.grid(padding=(0, 2))
         numbered = enumerate(prompt.orders, 1)
         for station, orders in groupby(numbered, lambda pair: pair[1].station):
             for row, (number, order) in enumerate(orders):
                 words = Text(order.words, "red" if order.gives_up else "")
+                notes = filter(None, (order.forecast, explained and order.help))
+                words.append("".join(f"\n  {note}" for note in notes), "dim")
                 table.add_row(Text("" if row else station, "dim"), Text(f"{number:>2}"), words)
         self.console.print(table)
 

@@ -8,10 +8,13 @@ import socket
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
 from fastapi import FastAPI
+from platformdirs import user_data_path
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
@@ -22,6 +25,7 @@ from starfray_agents.server import battles, stateless
 from starfray_agents.server.directory import CaptainDirectory
 from starfray_agents.server.guard import Guard
 from starfray_agents.server.refusals import Problem, answer_refusals
+from starfray_agents.server.schemas import with_positions
 from starfray_agents.server.store import BattleStore
 
 LOOPBACK = "127.0.0.1"
@@ -31,9 +35,15 @@ mimetypes.add_type("text/javascript", ".js")  # some Windows registries call it 
 
 
 def make_app(
-    host: str = LOOPBACK, origins: Iterable[str] = (), captains: Iterable[Path] = ()
+    host: str = LOOPBACK,
+    origins: Iterable[str] = (),
+    captains: Iterable[Path] = (),
+    data: Path | None = None,
 ) -> FastAPI:
-    """`origins` are the other sites whose pages may use it, and `captains` are files to offer."""
+    """`origins` are the other sites whose pages may use it, and `captains` are files to offer.
+
+    Battles are kept in the folder `data`, or else in the user's data folder.
+    """
     app = FastAPI(
         title="Starfray",
         version=starfray.__version__,
@@ -41,7 +51,10 @@ def make_app(
         docs_url=None,  # the stock pages load their scripts from another site
         redoc_url=None,
     )
-    app.state.directory, app.state.store = CaptainDirectory(captains), BattleStore()
+    app.state.directory = directory = CaptainDirectory(captains)
+    folder = data or user_data_path("starfray", appauthor=False)
+    app.state.store = BattleStore(folder, partial(battles.revived, directory))
+    app.openapi = cache(lambda: with_positions(FastAPI.openapi(app)))  # type: ignore[method-assign]
     answer_refusals(app)
     for routes in (stateless.routes, battles.routes):
         refused = {"model": Problem, "description": "A refusal"}
@@ -90,9 +103,12 @@ def make_server(app: FastAPI) -> uvicorn.Server:
 
 @contextmanager
 def running(app: FastAPI | None = None) -> Iterator[str]:
-    """The address of a server that runs in a thread, on a free loopback port, for a while."""
-    server = make_server(app or make_app())
-    with listen(LOOPBACK, 0) as listener:
+    """The address of a server that runs in a thread, on a free loopback port, for a while.
+
+    Unless it is given an `app`, its battles end with it.
+    """
+    with TemporaryDirectory() as data, listen(LOOPBACK, 0) as listener:
+        server = make_server(app or make_app(data=Path(data)))
         thread = threading.Thread(target=server.run, args=([listener],))
         address = address_of(listener)
         thread.start()

@@ -8,9 +8,19 @@ from fastapi import APIRouter, Query, Response
 
 import starfray
 from starfray.battle import Battle
+from starfray.core.names import NOBODY, SIDES
+from starfray.core.sides import side_slots
 from starfray.render.canvas import Point
+from starfray.replay import Replay
 from starfray.runtime.seeds import seed_for
-from starfray_agents.play.fight import Fight
+from starfray_agents.play.fight import (
+    TOO_SOON_FOR_A_REPLAY,
+    Fight,
+    Posts,
+    Progress,
+    is_drawn_duel,
+    opened,
+)
 from starfray_agents.play.frames import Frame
 from starfray_agents.server import models
 from starfray_agents.server.common import (
@@ -19,10 +29,11 @@ from starfray_agents.server.common import (
     Picture,
     battle_at,
     captain_asked,
-    check_round_limit,
+    check_setup,
 )
 from starfray_agents.server.directory import CaptainDirectory
 from starfray_agents.server.refusals import Refusal, blaming
+from starfray_agents.server.store import Kept
 
 routes = APIRouter(prefix="/battles")
 
@@ -32,55 +43,92 @@ def create_battle(
     asked: models.NewBattle, directory: Captains, store: Battles, size: Picture
 ) -> models.BattleView:
     """Start a battle. The captain plays up to the player's first decision."""
-    key = store.add(_fight(asked, directory))
-    with store.using(key) as fight:
-        return _view(key, fight, fight.open(size), size)
+    even = is_drawn_duel(asked.scenario, asked.red, asked.blue) and asked.position is None
+    even = even if asked.even is None else asked.even
+
+    def deal(seed: int | None) -> Fight:
+        position = asked.position
+        battle = _new_battle(asked, seed) if position is None else _taken_up(asked, position, seed)
+        return _fight(asked, directory, battle, asked.seed)
+
+    fight, frames = opened(deal, asked.seed, even, size)
+    setup = asked.model_dump(exclude_unset=True) | _drawn_ships(asked, fight) | {"even": even}
+    return _view(store.add(fight, setup), frames, size)
 
 
-def _fight(asked: models.NewBattle, directory: CaptainDirectory) -> Fight:
-    battle = _new_battle(asked) if asked.position is None else _taken_up(asked, asked.position)
-    enemy = captain_asked(directory, battle.ruleset, asked, seed_for(asked.seed, "enemy"))
-    adviser = directory.captain(battle.ruleset, None, seed_for(asked.seed, "adviser"))
-    return Fight(battle, asked.side, enemy, adviser)
+def _fight(
+    asked: models.NewBattle, directory: CaptainDirectory, battle: Battle, seed: int | None
+) -> Fight:
+    enemy = captain_asked(directory, battle.ruleset, asked, seed_for(seed, "enemy"))
+    adviser = directory.captain(battle.ruleset, None, seed_for(seed, "adviser"))
+    with blaming("mate"):
+        mate = directory.captain(battle.ruleset, asked.mate, seed_for(seed, "mate"))
+    with blaming("stations"):
+        Posts(stations=asked.stations).checked(battle, asked.side)
+    with blaming("ships"):
+        return Fight(battle, asked.side, enemy, adviser, Posts(mate, asked.ships, asked.stations))
 
 
-def _taken_up(asked: models.NewBattle, position: dict[str, Any]) -> Battle:
+def revived(
+    directory: CaptainDirectory, setup: dict[str, Any], record: Replay, progress: Progress
+) -> Fight:
+    """A fight as it was stored. Its captains' whims start afresh."""
+    asked, moves = models.NewBattle.model_construct(**setup), len(record.moves)
+    battle = Battle.from_dict(record.position(moves))
+    return _fight(asked, directory, battle, seed_for(asked.seed, moves)).resume(record, progress)
+
+
+def _drawn_ships(asked: models.NewBattle, fight: Fight) -> dict[str, list[str]]:
+    """Those that were left to chance and that the player knows, to repeat the set-up with."""
+    ruleset = fight.battle.ruleset
+    ids = {ship.name: key for key, ship in ruleset.roster.items()}
+    state, drawn = fight.battle.state, {}
+    for number, side in enumerate(
+        SIDES if isinstance(asked.scenario, str) and not asked.position else ()
+    ):
+        slots = [slot for slot in side_slots(state, number) if state.ships[slot].carrier == NOBODY]
+        names = [state.ships[slot].design.name.decode() for slot in slots]
+        known = all(ruleset.guide.knows_name(state, slot, fight.viewer) for slot in slots)
+        if known and getattr(asked, side) is None and ids.keys() >= set(names):
+            drawn[side] = [ids[name] for name in names]
+    return drawn
+
+
+def _taken_up(asked: models.NewBattle, position: dict[str, Any], seed: int | None) -> Battle:
     for key in sorted(asked.model_fields_set & {"scenario", "red", "blue", "rules"}):
         raise Refusal(422, key, f"A position has its own {key}, so give it there or not at all.")
-    battle = battle_at(position, None, asked.seed)
+    battle = battle_at(position, None, seed)
     with blaming("ruleset"):
         if asked.ruleset and starfray.ruleset(asked.ruleset) is not battle.ruleset:
             raise Refusal(422, "ruleset", f"The position is for {battle.ruleset.name}.")
     return battle
 
 
-def _new_battle(asked: models.NewBattle) -> Battle:
-    """Each field is tried alone, so that a refusal can name it."""
+def _new_battle(asked: models.NewBattle, seed: int | None) -> Battle:
     if asked.ruleset is None:
         raise Refusal(422, "ruleset", "Give a ruleset, or a position.")
     with blaming("ruleset"):
         ruleset = starfray.ruleset(asked.ruleset)
-    with blaming("scenario"):
-        ruleset.scenario(asked.scenario)
-    for side, ships in (("red", asked.red), ("blue", asked.blue)):
-        for number, ship in enumerate(ships or ()):
-            with blaming(f"{side}.{number}"):
-                if ship != "any":
-                    ruleset.ship(ship).craft(ruleset.units_a_side)
-    with blaming("rules"):
-        ruleset.house_rules.parse(asked.rules, "rules")
+    check_setup(ruleset, asked)
     with blaming("body"):
-        terms = {key: getattr(asked, key) for key in ("scenario", "red", "blue", "rules", "seed")}
-        battle = Battle(ruleset.name, **terms)
-    check_round_limit(battle, "rules.round_limit")
+        terms = {key: getattr(asked, key) for key in ("scenario", "red", "blue", "rules")}
+        battle = Battle(ruleset.name, seed=seed, **terms)
     return battle
+
+
+@routes.get("")
+def list_battles(
+    store: Battles, skip: Annotated[int, Query(ge=0, le=10**9)] = 0
+) -> list[models.BattleListing]:
+    """The hundred that were last played, after the first `skip`."""
+    return [models.BattleListing(**listing) for listing in store.listings(skip)]
 
 
 @routes.get("/{battle}")
 def read_battle(battle: str, store: Battles, size: Picture) -> models.BattleView:
     """The battle as it stands."""
-    with store.using(battle) as fight:
-        return _view(battle, fight, [], size)
+    with store.using(battle) as kept:
+        return _view(kept, [], size)
 
 
 @routes.post("/{battle}/orders")
@@ -91,13 +139,28 @@ def give_order(
 
     After 200 decisions in a row it pauses, with `waiting_for` as `captain`, for a null order.
     """
-    with store.using(battle) as fight:
-        if given.step not in (None, fight.orders_given):
-            raise Refusal(409, "step", f"The battle is at step {fight.orders_given}.")
+    with store.using(battle, saving=True) as kept:
+        fight = _at_step(kept.fight, given.step)
         if given.order is None:
-            return _view(battle, fight, fight.carry_on(size), size)
+            return _view(kept, fight.carry_on(size), size)
         with blaming("order", 422 if fight.waiting_for == "player" else 409):
-            return _view(battle, fight, fight.order(given.order, size), size)
+            return _view(kept, fight.order(given.order, size, given.then), size)
+
+
+@routes.post("/{battle}/undo")
+def undo_order(
+    battle: str, store: Battles, size: Picture, given: models.Undo | None = None
+) -> models.BattleView:
+    """Take back the player's last order, if it rolled no die and revealed nothing."""
+    with store.using(battle, saving=True) as kept, blaming("battle", 409):
+        _at_step(kept.fight, given.step if given else None).undo()
+        return _view(kept, [], size)
+
+
+def _at_step(fight: Fight, step: int | None) -> Fight:
+    if step not in (None, fight.progress.step):
+        raise Refusal(409, "step", f"The battle is at step {fight.progress.step}.")
+    return fight
 
 
 @routes.get("/{battle}/events")
@@ -105,32 +168,33 @@ def read_events(
     battle: str, store: Battles, since: Annotated[int, Query(ge=0)] = 0
 ) -> models.Events:
     """What the player's side has seen happen, less the first `since` events."""
-    with store.using(battle) as fight:
-        events = fight.events()
+    with store.using(battle) as kept:
+        events = kept.fight.events()
     return models.Events(events=events[since:], next=len(events))
 
 
 @routes.get("/{battle}/advice")
 def read_advice(battle: str, store: Battles) -> models.BattleAdvice:
     """The ace's advice to the player, and the player's chances over time."""
-    with store.using(battle) as fight:
-        advice = fight.advice() if fight.waiting_for == "player" else None
-        return models.BattleAdvice(advice=advice, chances=fight.chances())
+    with store.using(battle) as kept:
+        advice = kept.fight.advice() if kept.fight.waiting_for == "player" else None
+        return models.BattleAdvice(advice=advice, chances=kept.fight.chances())
 
 
 @routes.post("/{battle}/stop")
 def stop_battle(battle: str, store: Battles, size: Picture) -> models.BattleView:
     """End the battle with no result, so that its replay can be had."""
-    with store.using(battle) as fight:
-        fight.stopped = True
-        return _view(battle, fight, [], size)
+    with store.using(battle, saving=True) as kept:
+        kept.fight.stop()
+        return _view(kept, [], size)
 
 
 @routes.get("/{battle}/replay")
 def read_replay(battle: str, store: Battles) -> Response:
     """The replay file. It holds both sides' secrets, so the battle must be over."""
-    with store.using(battle) as fight, blaming("battle", 409):
-        return Response(fight.replay().dumps(), media_type="application/json")
+    if (replay := store.replay(battle)) is None:
+        raise Refusal(409, "battle", TOO_SOON_FOR_A_REPLAY)
+    return Response(replay.dumps(), media_type="application/json")
 
 
 @routes.delete("/{battle}", status_code=204)
@@ -139,24 +203,22 @@ def delete_battle(battle: str, store: Battles) -> None:
     store.remove(battle)
 
 
-def _view(key: str, fight: Fight, frames: list[Frame], size: Point | None) -> models.BattleView:
-    battle, result = fight.battle, None
-    if battle.done:
-        text = battle.ruleset.endings.at(battle.state.ending).text
-        result = models.Result(winner=battle.winner, ending=battle.ending, text=text)
-    elif fight.stopped:
-        result = models.Result(winner=None, ending=None, text="the battle is broken off")
+def _view(kept: Kept, frames: list[Frame], size: Point | None) -> models.BattleView:
+    fight, battle = kept.fight, kept.fight.battle
+    result = models.Result(winner=battle.winner, ending=battle.ending, text=fight.result())
     return models.BattleView(
-        id=key,
+        id=kept.key,
         environment=battle.ruleset.id,
         title=battle.ruleset.title,
         scenario=battle.state.scenario.decode(),
         round_limit=battle.state.round_limit,
         side=fight.side,
         captain=fight.captain.name,
-        step=fight.orders_given,
+        step=fight.progress.step,
         waiting_for=fight.waiting_for,
+        can_undo=fight.can_undo,
         prompt=fight.prompt(size),
-        result=result,
+        result=result if fight.over else None,
         frames=frames or [fight.frame(size)],
+        setup=kept.setup,
     )

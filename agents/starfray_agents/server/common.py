@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
@@ -12,6 +13,7 @@ from starfray.files.reading import check_format
 from starfray.render.canvas import Point
 from starfray.runtime.codec import as_table
 from starfray.runtime.positions import FORMAT, ruleset_of
+from starfray.runtime.setups import Setup
 from starfray_agents.captains.loading import load_captain
 from starfray_agents.captains.protocol import Captain
 from starfray_agents.server.directory import CaptainDirectory
@@ -59,7 +61,7 @@ def battle_at(position: dict[str, Any], dice: list[int] | None, seed: int | None
         battle = Battle.from_dict(position, dice, seed)
     if battle.done:
         raise Refusal(422, "position", "The battle is over, so there is no order to give.")
-    check_round_limit(battle, "position.round_limit")
+    _check_round_limit(battle.state.round_limit, "position.round_limit")
     return battle
 
 
@@ -71,6 +73,22 @@ def captain_asked(directory: CaptainDirectory, ruleset: Ruleset, asked: Any, see
         return load_captain(ruleset.name, captain, forbid=asked.forbid)
 
 
-def check_round_limit(battle: Battle, field: str) -> None:
-    if battle.state.round_limit > MAX_ROUND_LIMIT:
+def check_setup(ruleset: Ruleset, asked: Any, more_ships: Mapping[str, Any] = {}) -> None:
+    """A request's `scenario`, ships and `rules` are tried alone, so that a refusal can name one."""
+    with blaming("scenario"):
+        ruleset.scenario(asked.scenario)
+    for key, ships in {"red": asked.red, "blue": asked.blue, **more_ships}.items():
+        for number, ship in enumerate(ships or ()):
+            with blaming(f"{key}.{number}"):
+                if ship != "any" or key in more_ships:
+                    ruleset.ship(ship).craft(ruleset.units_a_side)
+    with blaming("rules"):
+        ruleset.house_rules.parse(asked.rules, "rules")
+    with blaming("body"):
+        rules = Setup(ruleset, asked.scenario, asked.red, asked.blue, asked.rules).rules
+    _check_round_limit(rules.round_limit, "rules.round_limit")
+
+
+def _check_round_limit(limit: int, field: str) -> None:
+    if limit > MAX_ROUND_LIMIT:
         raise Refusal(422, field, f"On this server, the round limit is at most {MAX_ROUND_LIMIT}.")

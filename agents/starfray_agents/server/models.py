@@ -14,9 +14,11 @@ from starfray.files.specs import Scenario
 from starfray.runtime.dictation import MAX_FACE
 from starfray.runtime.seeds import MAX_SEED
 from starfray_agents.captains.advice import PositionAdvice
+from starfray_agents.matches.balance import MOST_OWN_SHIPS
 from starfray_agents.play.fight import Chances
-from starfray_agents.play.frames import Frame, Prompt, ShownEvent
-from starfray_agents.server.limits import MAX_PLAYOUTS
+from starfray_agents.play.frames import Frame, ShownEvent
+from starfray_agents.play.prompts import Prompt
+from starfray_agents.server.limits import MAX_PLAYOUTS, MOST_COMPLETING
 from starfray_agents.server.refusals import DiceWanted
 
 
@@ -63,6 +65,8 @@ Forbid = Annotated[
     list[Word],
     Field(max_length=MAX_ACTIONS, description="Kinds of order, such as `ram`, `board` or `flee`."),
 ]
+Step = Annotated[int | None, Field(description="If given, it must be the battle's present step.")]
+Held = Annotated[list[Word] | None, Field(min_length=1, max_length=32)]
 Position = Annotated[dict[str, Any], Field(description="As in a position file.")]
 Dice = Annotated[
     list[Annotated[int, Field(ge=1, le=MAX_FACE)]] | None,
@@ -141,6 +145,47 @@ class NewBattle(BaseModel):
     captain: CaptainName = None
     seed: Seed | None = None
     forbid: Forbid = []
+    ships: Held = Field(None, description="The ids of those that the player flies. Left out, all.")
+    stations: Held = Field(None, description="Those that the player holds. Left out, all.")
+    mate: CaptainName = Field(None, description="The captain who flies the rest of the side.")
+    even: bool | None = Field(
+        None,
+        description="Deal until the player's first decision is near even. "
+        "Left out, that is done for a duel with a ship to draw.",
+    )
+
+
+class BalanceAsked(BaseModel):
+    model_config = _example(ruleset="trek", red=["galaxy"], score=0.7)
+
+    ruleset: Word
+    red: Fleet = Field(None, description="The players' ships. Give these, or else `blue`.")
+    blue: Fleet = None
+    score: float = Field(0.5, ge=0, le=1, description="That the players should get.")
+    red_captain: CaptainName = "scripted"
+    blue_captain: CaptainName = "scripted"
+    ships: list[Ship] = Field([], max_length=MOST_OWN_SHIPS, description="Beside the roster.")
+    scenario: Annotated[Any, AfterValidator(_no_paths)] = "duel"
+    rules: dict[str, Any] = Field({}, description="House rules.")
+    seed: Seed | None = None
+
+
+class Force(BaseModel):
+    """Its ships are under the enemy's side. The figures are the players', from fresh battles."""
+
+    red: list[Any] | None = None
+    blue: list[Any] | None = None
+    names: list[str]
+    score: float
+    interval: tuple[float, float]
+    mean_rounds: float
+    battles: int
+
+
+class Balanced(BaseModel):
+    forces: list[Force] = Field(description="It is empty if none comes near.")
+    nearest: Force
+    verdict: str
 
 
 class ShipAsked(BaseModel):
@@ -161,7 +206,18 @@ class Order(BaseModel):
     model_config = _example(order="pass", step=0)
 
     order: Word | None = Field(description="An action's name, or null to let the captain go on.")
-    step: int | None = Field(None, description="If given, it must be the battle's present step.")
+    step: Step = None
+    then: list[Word] = Field(
+        [],
+        max_length=MOST_COMPLETING,
+        description="Orders that complete it, as `aims` and `squares` give.",
+    )
+
+
+class Undo(BaseModel):
+    model_config = _example(step=1)
+
+    step: Step = None
 
 
 class Result(BaseModel):
@@ -180,11 +236,25 @@ class BattleView(BaseModel):
     round_limit: int
     side: Side
     captain: str
-    step: int = Field(description="How many orders the player has given.")
+    step: int = Field(description="How many orders the player has given or taken back.")
     waiting_for: Literal["player", "captain"] | None
+    can_undo: bool
     prompt: Prompt | None
     result: Result | None
     frames: list[Frame] = Field(description="What this request led to. The last is the present.")
+    setup: dict[str, Any] = Field(description="The body that would set it up again.")
+
+
+class BattleListing(BaseModel):
+    id: str
+    saved: float = Field(description="When it was last played, in seconds since 1970.")
+    title: str
+    scenario: str
+    ships: dict[Side, list[str]]
+    side: Side
+    captain: str
+    round: int
+    result: str | None = Field(description="None while it can be resumed.")
 
 
 class Events(BaseModel):
@@ -203,6 +273,7 @@ class ReplayView(BaseModel):
     scenario: str
     round_limit: int
     frames: list[Frame]
+    result: str
 
 
 class ScenarioListing(BaseModel):
@@ -226,6 +297,7 @@ class RulesetListing(BaseModel):
     title: str
     summary: str
     most_ships: int
+    stations: dict[str, str] = Field(description="Each one's name, by its key.")
     scenarios: list[ScenarioListing]
     ships: list[ShipListing]
     captains: list[str]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
+import threading
 from functools import cache
 from typing import Annotated, Any
 
@@ -19,14 +20,26 @@ from starfray.replay import Replay
 from starfray.runtime.narration import Event
 from starfray.runtime.positions import playable
 from starfray_agents.captains.advice import PositionAdvice, advice_on, settled
+from starfray_agents.captains.kinds import SearchCaptain
 from starfray_agents.captains.turns import Turn, play_turn
+from starfray_agents.matches.balance import balance
 from starfray_agents.play.fight import MAX_REPLIES
 from starfray_agents.play.frames import Lens
+from starfray_agents.play.prompts import prompt_for
+from starfray_agents.play.results import result_of
 from starfray_agents.server import limits, models
-from starfray_agents.server.common import Captains, Picture, battle_at, captain_asked, ruleset_at
+from starfray_agents.server.common import (
+    Captains,
+    Picture,
+    battle_at,
+    captain_asked,
+    check_setup,
+    ruleset_at,
+)
 from starfray_agents.server.refusals import DiceWanted, Refusal, blaming
 
 routes = APIRouter()
+BALANCING = threading.Semaphore(limits.MOST_BALANCING)
 
 
 @routes.post("/advise", response_model=PositionAdvice)
@@ -58,7 +71,7 @@ def step(move: models.Move) -> models.Moved:
 def _sequel(battle: Battle, events: list[Event]) -> dict[str, Any]:
     lens = Lens(battle.ruleset)
     with blaming("position"), playable():
-        prompt = None if battle.done else lens.prompt(battle)
+        prompt = None if battle.done else prompt_for(battle)
         return {"events": lens.events(battle.state, events), "side": battle.side, "prompt": prompt}
 
 
@@ -95,14 +108,43 @@ def watch_replay(
         if len(replay.moves) > limits.MAX_REPLAY_MOVES:
             raise Refusal(422, "moves", f"The limit is {limits.MAX_REPLAY_MOVES:,} moves.")
         lens = Lens(replay.ruleset, viewer_number(side), size)
-        start = next(replay.stills())[0]
+        frames = []
+        for battle, events in lens.scenes(replay):
+            frames.append(lens.frame(battle, events))
         return models.ReplayView(
             environment=lens.ruleset.id,
             title=lens.ruleset.title,
-            scenario=start.scenario.decode(),
-            round_limit=start.round_limit,
-            frames=[lens.frame(*scene) for scene in lens.scenes(replay)],
+            scenario=battle.scenario.decode(),
+            round_limit=battle.round_limit,
+            frames=frames,
+            result=result_of(lens.ruleset, battle, lens.viewer),
         )
+
+
+@routes.post("/balance", response_model_exclude_none=True)
+def find_balance(asked: models.BalanceAsked, directory: Captains) -> models.Balanced:
+    """Enemy forces against which the players' ships get a given score. It may take a minute."""
+    if (asked.red is None) == (asked.blue is None):
+        raise Refusal(422, "red", "Give the players' ships as `red`, or else as `blue`.")
+    with blaming("ruleset"):
+        ruleset = starfray.ruleset(asked.ruleset)
+    sides, captains = ("red", "blue") if asked.red else ("blue", "red"), []
+    for key in (f"{side}_captain" for side in sides):
+        with blaming(key):
+            captains.append(directory.captain(ruleset, getattr(asked, key), asked.seed))
+        if isinstance(captains[-1], SearchCaptain):
+            raise Refusal(422, key, "Search is too slow to balance a fight by.")
+    check_setup(ruleset, asked, {"ships": asked.ships})
+    if not BALANCING.acquire(blocking=False):
+        raise Refusal(429, "body", "Other fights are being balanced. Ask again in a minute.")
+    try:
+        with blaming("body"):
+            terms = {key: getattr(asked, key) for key in ("ships", "scenario", "rules", "seed")}
+            terms |= {"captain": captains[0], "enemy_captain": captains[1], "side": sides[0]}
+            found = balance(ruleset.name, asked.red or asked.blue, asked.score, **terms)
+    finally:
+        BALANCING.release()
+    return models.Balanced(**found.summary(sides[1]))
 
 
 @routes.post("/ships")
@@ -146,6 +188,7 @@ def _listing(ruleset: Ruleset) -> dict[str, Any]:
         "title": ruleset.title,
         "summary": headline[:1].upper() + headline[1:],
         "most_ships": min(MAX_SHIPS, ruleset.units_a_side),
+        "stations": {each.key: each.text for each in ruleset.stations},
         "scenarios": scenarios,
         "ships": ships,
     }

@@ -11,7 +11,7 @@ from typing import Any
 from starfray.core.names import tidy_key
 from starfray.definition import Ruleset
 from starfray.errors import StarfrayError, refuse_repeats, unknown
-from starfray.files.specs import ShipSpec, is_one_line
+from starfray.files.specs import is_one_line
 from starfray.runtime.pilots import pilot_names
 from starfray_agents.captains.kinds import NetworkCaptain, ScriptedCaptain
 from starfray_agents.captains.loading import is_captain_file, load_captain
@@ -26,14 +26,19 @@ class Entrant:
     """A ship, or a fleet that enters as one."""
 
     name: str
-    ships: tuple[ShipSpec, ...]
+    ships: tuple[Any, ...]  # for each berth its ship, or a list to draw from
+    given: tuple[Any, ...] = ()  # as the recipe named them
 
     @classmethod
     def ship(cls, ruleset: Ruleset, given: Any) -> Entrant:
         """A roster ship goes by its id, and any other by its own name."""
         ship = ruleset.ship(given)
         in_roster = isinstance(given, str) and tidy_key(given) in ruleset.roster
-        return cls(tidy_key(given) if in_roster else ship.name, (ship,))
+        return cls(
+            tidy_key(given) if in_roster else ship.name,
+            (ship,),
+            (tidy_key(given) if in_roster else given,),
+        )
 
     def altered(self, figure: str, value: object) -> Entrant:
         """The ship with another value at a dotted key of its file."""
@@ -43,7 +48,8 @@ class Entrant:
         for step in path:
             holder = holder[_key_in(holder, step)]
         holder[_key_in(holder, last)] = value
-        return Entrant(self.name, (ship.parse(table, f"{self.name} with {figure} = {value}"),))
+        changed = ship.parse(table, f"{self.name} with {figure} = {value}")
+        return Entrant(self.name, (changed,), (table,))
 
 
 def _key_in(holder: object, typed: str) -> Any:
@@ -55,7 +61,10 @@ def _key_in(holder: object, typed: str) -> Any:
 
 
 def fleets_of(ruleset: Ruleset, recipe: Tournament) -> list[Entrant]:
-    return [Entrant(name, tuple(map(ruleset.ship, ships))) for name, ships in recipe.fleets.items()]
+    return [
+        Entrant(name, tuple(map(ruleset.ship, ships)), tuple(ships))
+        for name, ships in recipe.fleets.items()
+    ]
 
 
 def entrants_of(ruleset: Ruleset, recipe: Tournament) -> list[Entrant]:
@@ -71,8 +80,18 @@ def entrants_of(ruleset: Ruleset, recipe: Tournament) -> list[Entrant]:
     return entrants
 
 
-def captains_of(ruleset: Ruleset, recipe: Tournament) -> tuple[Captain, list[Captain]]:
-    """The captain who flies most studies, and those who meet in `tactics`."""
+def classes_of(entrants: Sequence[Entrant]) -> dict[str, list[Entrant]]:
+    """The single ships among them, by class."""
+    classes: dict[str, list[Entrant]] = {}
+    for entrant in (entrant for entrant in entrants if len(entrant.ships) == 1):
+        classes.setdefault(entrant.ships[0].ship_class, []).append(entrant)
+    return classes
+
+
+def captains_of(
+    ruleset: Ruleset, recipe: Tournament
+) -> tuple[Captain, list[Captain], dict[str, str]]:
+    """The captain who flies most studies, those who meet in `tactics`, and how each was typed."""
     listed = recipe.tactics or [f"scripted:{tactic.key}" for tactic in ruleset.tactics]
     captains = [load_captain(ruleset.name, name, 0) for name in (recipe.captain, *listed)]
     names = {pilot: name for name, pilot in pilot_names(ruleset).items()}  # the fullest is last
@@ -81,10 +100,11 @@ def captains_of(ruleset: Ruleset, recipe: Tournament) -> tuple[Captain, list[Cap
             captain.name = names[captain.pilot]
     _shorten([captain for captain in captains if is_captain_file(captain.name)])
     chief, *rivals = captains
+    typed = {c.name: name for c, name in zip(captains, (recipe.captain, *listed), strict=True)}
     if not recipe.tactics and chief.name not in {rival.name for rival in rivals}:
         rivals.insert(0, chief)
     refuse_repeats("captains", (rival.name for rival in rivals))
-    return chief, rivals
+    return chief, rivals, typed
 
 
 def _shorten(captains: Sequence[Captain]) -> None:

@@ -7,7 +7,7 @@ import sqlite3
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from starfray.errors import StarfrayError
@@ -27,7 +27,7 @@ class Journal:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
         try:
-            database.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+            database.executescript("BEGIN IMMEDIATE; ROLLBACK")
             sound = database.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
         except UnicodeDecodeError:  # SQLite's own message quoted the damage
             sound = False
@@ -41,6 +41,9 @@ class Journal:
             check_format({"format": version or FORMAT}, "journal", FORMAT)
         else:
             raise sqlite3.DataError("it is some other database")
+        with suppress(sqlite3.OperationalError):  # a reader prevents the change, until next time
+            database.execute("PRAGMA journal_mode = WAL")  # in which readers hold up no writer
+        database.execute("BEGIN IMMEDIATE")  # which keeps other writers out
 
     def counts(self, key: str) -> Tally | None:
         found = self.database.execute("SELECT counts FROM jobs WHERE key = ?", [key]).fetchone()
@@ -61,6 +64,13 @@ class Journal:
         tables = dict(zip(COUNTERS, vars(counts).values(), strict=True))
         row = job.key, job.contest.ruleset.id, json.dumps(tables | {"crc32": _checksum(tables)})
         self.database.execute("INSERT INTO jobs VALUES (?, ?, ?)", row)
+        try:
+            self.database.execute("COMMIT")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise StarfrayError(f"Another program is reading {JOURNAL}. Close it first.") from None
+        self.database.execute("BEGIN IMMEDIATE")
 
 
 def _checksum(tables: object) -> int:
@@ -70,10 +80,10 @@ def _checksum(tables: object) -> int:
 
 @contextmanager
 def open_journal(folder: Path | None) -> Iterator[Journal]:
-    """It is locked until it is closed. With no folder, it is thrown away then."""
-    path = "" if folder is None else folder / JOURNAL
+    """Only others' writing is locked out. With no folder, it is thrown away when it is closed."""
+    path = "" if folder is None else folder.absolute() / JOURNAL  # or `file:` would start a URI
     try:
-        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as database:
             yield Journal(database)
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:

@@ -17,7 +17,7 @@ from starfray.files.specs import Name, Spec, Whole
 from starfray.runtime.seeds import MAX_SEED
 from starfray_agents.captains.loading import found_in, named_if_code
 
-STUDIES = ("ships", "tactics", "worth", "sweeps", "house_rules")
+STUDIES = ("ships", "tactics", "classes", "worth", "sweeps", "house_rules")
 MAX_BATTLES = 10**8
 MAX_ENTRANTS = 40
 MAX_TACTICS = 24
@@ -65,7 +65,8 @@ class Tournament(Spec):
     )
     seed: Whole = Field(0, ge=0, le=MAX_SEED, description="It fixes every result.")
     studies: Annotated[list[Study], OneOrMore] = Field(
-        list(STUDIES), description="Which studies to make. Left out, all."
+        list(STUDIES),
+        description="Which to make. Left out, all, but `classes` only for a whole roster.",
     )
     scenario: Text = Field("duel", description="An id or a file. Left out, `duel`.")
     rules: dict[str, Any] = Field({}, description="House rules for every battle.")

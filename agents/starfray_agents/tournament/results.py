@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ FORMAT = 1
 MATCHUPS, RESULTS, REPORT = "matchups.csv", "results.json", "report.html"
 MAX_RESULTS_BYTES = 256 << 20
 DIGITS = 6
+BY_CLASS = "classes", "members"
 _CALENDAR = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
     "|oct(ober)?|nov(ember)?|dec(ember)?|[ap]m?"
@@ -52,7 +53,10 @@ class Results:
     fair_points: pd.DataFrame
     house_rules: pd.DataFrame
 
-    revision: int = 1  # of the rules. A file leaves out the first
+    # A file leaves these out if they are as here.
+    revision: int = 1  # of the rules
+    classes: pd.DataFrame = field(default_factory=pd.DataFrame)
+    members: dict[str, list[str]] = field(default_factory=dict)  # each class's ships
 
     def __repr__(self) -> str:
         return f"<Results of {len(self.matchups)} matchups in {self.environment}>"
@@ -69,7 +73,7 @@ class Results:
             if isinstance(value, pd.DataFrame)
             else value
             for key, value in vars(self).items()
-            if key != "revision" or value > 1
+            if (key != "revision" or value > 1) and (key not in BY_CLASS or self.members)
         }
 
     def to_csv(self) -> bytes:
@@ -85,7 +89,7 @@ class Results:
         path = Path(folder) / RESULTS
         saved = read_table(path, MAX_RESULTS_BYTES)
         ruleset_of(saved, "tournament", FORMAT)
-        saved["revision"] = revision_of(saved)
+        saved = {"classes": [], "members": {}} | saved | {"revision": revision_of(saved)}
         try:
             parts = {
                 part.name: _frame(saved[part.name])

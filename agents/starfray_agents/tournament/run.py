@@ -13,6 +13,7 @@ from starfray_agents import outputs
 from starfray_agents.captains.loading import load_captain
 from starfray_agents.matches.tally import Tally
 from starfray_agents.matches.workers import Workers
+from starfray_agents.tournament.commands import command_for
 from starfray_agents.tournament.jobs import Contest, Job, play
 from starfray_agents.tournament.journal import JOURNAL, Journal, open_journal
 from starfray_agents.tournament.recipe import Tournament
@@ -52,7 +53,7 @@ def run_tournament(
         if folder:
             write_whole(folder / MATCHUPS, results.to_csv())
             write_whole(folder / RESULTS, json.dumps(results.to_dict()).encode())
-            write_whole(folder / REPORT, report(results).encode())
+            write_whole(folder / REPORT, report(_with_commands(results, schedule)).encode())
     return results
 
 
@@ -87,6 +88,27 @@ def _play(
     return totals
 
 
+def _with_commands(results: Results, schedule: Schedule) -> Results:
+    """For the report alone, since they name files."""
+    plain = [matchup for matchup in schedule.matchups if matchup.study != "classes"]
+    matchups = results.matchups.assign(
+        command=[command_for(schedule, matchup) for matchup in plain],
+        flipped_command=[command_for(schedule, matchup, flipped=True) for matchup in plain],
+    )
+    commands, scores = (
+        [],
+        results.ranking("ships").set_index("entrant").score if schedule.classes else {},
+    )
+    for matchup in (matchup for matchup in schedule.matchups if matchup.study == "classes"):
+        ranked = [
+            sorted(schedule.classes[name], key=lambda ship: scores[ship.name])
+            for name in matchup.ships
+        ]
+        one, other = (ships[len(ships) // 2] for ships in ranked)
+        commands.append(command_for(schedule, replace(matchup, entrants=(one, other))))
+    return replace(results, matchups=matchups, classes=results.classes.assign(command=commands))
+
+
 def _warm_up(contest: Contest) -> None:
     scripted = load_captain(contest.ruleset.name, "scripted")
     play(next(replace(contest, captains=(scripted, scripted)).jobs(2, 0)))
@@ -115,5 +137,6 @@ def _results(schedule: Schedule, totals: dict[str, Tally]) -> Results:
         forbidden=schedule.groups if "worth" in studies else {},
         variants=variants,
         unlearned=unlearned,
+        members={name: [each.name for each in ships] for name, ships in schedule.classes.items()},
         **tabulate([(matchup, totals[matchup.contest.identity]) for matchup in matchups]),
     )

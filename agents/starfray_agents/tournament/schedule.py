@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 from math import comb
 from typing import Any
 
@@ -15,7 +15,13 @@ from starfray.runtime.setups import Setup
 from starfray_agents.captains.kinds import SearchCaptain
 from starfray_agents.captains.protocol import Captain
 from starfray_agents.captains.restricted import actions_called, usual_groups
-from starfray_agents.tournament.entrants import Entrant, captains_of, entrants_of, fleets_of
+from starfray_agents.tournament.entrants import (
+    Entrant,
+    captains_of,
+    classes_of,
+    entrants_of,
+    fleets_of,
+)
 from starfray_agents.tournament.familiarity import unlearned
 from starfray_agents.tournament.jobs import Contest
 from starfray_agents.tournament.recipe import STUDIES, Tournament, overruled
@@ -28,9 +34,13 @@ class Matchup:
     study: str
     variant: str  # the forbidden group, the swept figure or the set of house rules
     value: Any  # of the swept figure
-    ships: tuple[str, str]
+    entrants: tuple[Entrant, Entrant]
     contest: Contest
     unlearned: dict[str, list[str]]  # by trained captain, what is new to it here
+
+    @property
+    def ships(self) -> tuple[str, str]:
+        return self.entrants[0].name, self.entrants[1].name
 
 
 class Schedule:
@@ -38,11 +48,20 @@ class Schedule:
         self.recipe = recipe
         self.ruleset = ruleset = starfray.ruleset(recipe.ruleset)
         self.entrants = entrants_of(ruleset, recipe)
-        self.captain, self.tactics = captains_of(ruleset, recipe)
+        self.captain, self.tactics, self.typed = captains_of(ruleset, recipe)
+        self.classes = self._classes_compared()
         self.setup = Setup(ruleset, recipe.scenario, rules=recipe.rules)
+        self.usual_rules = Setup(ruleset, recipe.scenario).rules.model_dump(mode="json")
         self.groups = self._groups()
         studies = self._studies()
         self.matchups = [matchup for study in studies for matchup in getattr(self, f"_{study}")()]
+
+    def _classes_compared(self) -> dict[str, list[Entrant]]:
+        """Unless the study is asked for, it is made only of a whole roster."""
+        classes, asked = classes_of(self.entrants), len(set(self.recipe.studies)) < len(STUDIES)
+        whole = self.ruleset.armed_roster.keys() <= {entrant.name for entrant in self.entrants}
+        wanted = "classes" in self.recipe.studies and (asked or whole)
+        return classes if wanted and len(classes) > 1 else {}
 
     def _groups(self) -> dict[str, list[str]]:
         asked, searching = self.recipe.forbid, isinstance(self.captain, SearchCaptain)
@@ -57,6 +76,7 @@ class Schedule:
         sizes = {
             "ships": comb(entrants, 2),
             "tactics": entrants * comb(len(self.tactics), 2),
+            "classes": len(self.classes) ** 2 * len(self.tactics),
             "worth": entrants * len(self.groups),
             "sweeps": sum(len(sweep.values) for sweep in recipe.sweeps),
             "house_rules": comb(entrants, 2) * len(recipe.house_rules),
@@ -64,8 +84,8 @@ class Schedule:
         wanted = {study for study in recipe.studies if sizes[study]}
         if recipe.house_rules and "house_rules" in recipe.studies and entrants < 2:
             raise StarfrayError("House rules are compared over two or more ships.")
-        if "house_rules" in wanted:
-            wanted.add("ships")  # which they are compared with
+        if wanted & {"house_rules", "classes"}:
+            wanted.add("ships")  # which they are read against
         total = sum(sizes[study] for study in wanted)
         if total == 0:
             raise StarfrayError("There is nothing to play: enter more ships, tactics or studies.")
@@ -83,6 +103,15 @@ class Schedule:
         for entrant in self.entrants:
             for captains in combinations(self.tactics, 2):
                 yield self._matchup("tactics", entrant, entrant, captains=captains)
+
+    def _classes(self) -> Iterator[Matchup]:
+        """Each battle draws a ship from each class."""
+        pools = [
+            Entrant(name, ([member.ships[0] for member in members],))
+            for name, members in self.classes.items()
+        ]
+        for one, other, tactic in product(pools, pools, self.tactics):
+            yield self._matchup("classes", one, other, captains=(tactic, self.captain))
 
     def _worth(self) -> Iterator[Matchup]:
         for group, names in self.groups.items():
@@ -132,4 +161,4 @@ class Schedule:
             for captain in contest.captains
             if (found := unlearned(captain, setups[0], scenario, bool(forbidden)))
         }
-        return Matchup(study, variant, value, (one.name, other.name), contest, news)
+        return Matchup(study, variant, value, (one, other), contest, news)

@@ -77,10 +77,6 @@ def _unbeaten_mixes(tables: np.ndarray) -> np.ndarray:
     return solution.x.reshape(count, -1)[:, :size].round(6) + 0.0
 
 
-def clearly_beats(scores: np.ndarray, errors: np.ndarray) -> np.ndarray:
-    return scores - Z_95 * errors > 0.5
-
-
 def stands_out(estimate: Estimate, among: int) -> bool:
     """Whether the most extreme of so many figures is clearly not 0, by Bonferroni's correction."""
     value, low, high = estimate

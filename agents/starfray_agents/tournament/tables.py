@@ -19,9 +19,12 @@ from starfray_agents.tournament.statistics import around
 Played = Sequence[tuple[Matchup, Tally]]
 Row = dict[str, Any]
 GROUPED_BY = {"tactics": "ship", "house_rules": "variant"}  # studies with several round robins
+FAIR_WITHIN = 0.1  # of 0.5, for the whole of an interval
 
 
 def tabulate(played: Played) -> dict[str, pd.DataFrame]:
+    by_class = [pair for pair in played if pair[0].study == "classes"]
+    played = [pair for pair in played if pair[0].study != "classes"]
     matchups = pd.DataFrame(itertools.starmap(_matchup, played))
     matchups["value"] = pd.Series([matchup.value for matchup, _ in played], dtype=object)
     robins = list(round_robins(matchups))
@@ -32,8 +35,9 @@ def tabulate(played: Played) -> dict[str, pd.DataFrame]:
         "endings": pd.DataFrame(_endings(played)),
         "orders": pd.DataFrame(_orders(played)),
         "worth": pd.DataFrame(_worth(played)),
-        "fair_points": pd.DataFrame(itertools.starmap(_fair_point, sweeps(matchups))),
+        "fair_points": pd.DataFrame(itertools.starmap(fair_point, sweeps(matchups))),
         "house_rules": pd.DataFrame(_house_rules(robins)),
+        "classes": pd.DataFrame(itertools.starmap(_class_matchup, by_class)),
     }
 
 
@@ -76,6 +80,15 @@ def _matchup(matchup: Matchup, tally: Tally) -> Row:
     }
 
 
+def _class_matchup(matchup: Matchup, tally: Tally) -> Row:
+    return {
+        **dict(zip(("ship_class", "enemy_class"), matchup.ships, strict=True)),
+        "captain": matchup.contest.captains[0].name,
+        **_columns("score", tally.estimate()[0]),
+        "mean_rounds": tally.rounds / tally.battles,
+    }
+
+
 class RoundRobin(NamedTuple):
     """Entrants that have all met. `group` is their ship or house rules, or empty for the whole."""
 
@@ -84,12 +97,13 @@ class RoundRobin(NamedTuple):
     names: list[str]
     scores: np.ndarray
     errors: np.ndarray
+    lows: np.ndarray  # of each score's interval, by which one clearly beats another
     battles: int  # between any two
 
     @classmethod
     def of(cls, study: str, group: str, matchups: pd.DataFrame) -> RoundRobin:
         """Two captains that met in several ships get the mean of their scores."""
-        sides = matchups[_sides(study)].to_numpy()
+        sides = matchups[sides_of(study)].to_numpy()
         places, names = pd.factorize(sides.ravel())
         size, cells = len(names), tuple(places.reshape(-1, 2).T)
         times = len(matchups) // (size * (size - 1) // 2)
@@ -97,19 +111,14 @@ class RoundRobin(NamedTuple):
         np.add.at(leads, cells, (matchups["score"].to_numpy() - 0.5) / times)
         np.add.at(variances, cells, (matchups["error"].to_numpy() / times) ** 2)
         battles = int(matchups["battles"].iloc[0]) * times
-        errors = np.sqrt(variances + variances.T)
-        return cls(study, group, list(names), 0.5 + leads - leads.T, errors, battles)
-
-    def meetings(self, matchups: pd.DataFrame) -> Iterator[tuple[str, str, Any]]:
-        """Its rows of `matchups`, each after the names of the two who met."""
-        rows = matchups[matchups["study"] == self.study]
-        if self.group:
-            rows = rows[rows[GROUPED_BY[self.study]] == self.group]
-        one, other = _sides(self.study)
-        return zip(rows[one], rows[other], rows.itertuples(), strict=True)
+        scores, errors = 0.5 + leads - leads.T, np.sqrt(variances + variances.T)
+        lows = around(scores, errors, 0, 1).low
+        if times == 1:
+            lows[cells], lows[cells[::-1]] = matchups["low"], 1 - matchups["high"]
+        return cls(study, group, list(names), scores, errors, lows, battles)
 
 
-def _sides(study: str) -> list[str]:
+def sides_of(study: str) -> list[str]:
     """The columns of `matchups` that name a study's entrants."""
     return ["captain", "enemy_captain"] if study == "tactics" else ["ship", "enemy_ship"]
 
@@ -132,14 +141,14 @@ def _standings(robin: RoundRobin) -> list[Row]:
         **_columns("score", around(*statistics.against_the_field(*table), 0, 1)),
         **_columns("rating", statistics.bradley_terry(*table, robin.battles), "rating_"),
         **_columns("share", statistics.equilibrium(*table), "share_"),
-        "dominant": statistics.clearly_beats(*table).sum(axis=1) == len(robin.names) - 1,
+        "dominant": (robin.lows > 0.5).sum(axis=1) == len(robin.names) - 1,
     }
     ranked = pd.DataFrame(columns).sort_values("rating", ascending=False, kind="stable")
     return ranked.to_dict("records")
 
 
 def _circles(robin: RoundRobin) -> Iterator[Row]:
-    for circle in statistics.circles(statistics.clearly_beats(robin.scores, robin.errors)):
+    for circle in statistics.circles(robin.lows > 0.5):
         first, second, third = (robin.names[place] for place in circle)
         where = {"study": robin.study, "group": robin.group}
         yield where | {"first": first, "second": second, "third": third}
@@ -196,12 +205,16 @@ def sweeps(matchups: pd.DataFrame) -> list[tuple[tuple[str, str, str], pd.DataFr
     return list(swept.groupby(["ship", "variant", "enemy_ship"], sort=False))
 
 
-def _fair_point(key: tuple[str, str, str], points: pd.DataFrame) -> Row:
-    nearest = points.loc[(points["score"] - 0.5).abs().idxmin()]
+def fair_point(key: tuple[str, str, str], points: pd.DataFrame) -> Row:
+    """The value that is nearest to even, among any whose intervals reach it."""
+    possible = points[(points["low"] <= 0.5) & (points["high"] >= 0.5)]
+    nearest = points.loc[((possible if len(possible) else points)["score"] - 0.5).abs().idxmin()]
     return {
         **dict(zip(("ship", "figure", "enemy_ship"), key, strict=True)),
         **nearest[["value", "score", "low", "high"]],
-        "fair": bool(nearest["low"] <= 0.5 <= nearest["high"]),
+        "fair": bool(
+            0.5 - FAIR_WITHIN <= nearest["low"] <= 0.5 <= nearest["high"] <= 0.5 + FAIR_WITHIN
+        ),
         "crossing": crossing(list(points["value"]), list(points["score"])),
     }
 

@@ -15,6 +15,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 KEY_BYTES = 8
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 MOST_AWAITING = 8192  # sets of names that are kept though no engine uses them
 
 
@@ -55,3 +56,14 @@ def called(design: Any, kind: str, number: int, usually: str) -> str:
     found = labels_at(design.names)
     names = found.lists.get(kind, []) if found else []
     return (0 <= number < len(names) and names[number]) or usually
+
+
+def ordinal(index: int) -> str:
+    """`first` for 0."""
+    return ORDINALS[index] if index < len(ORDINALS) else f"{index + 1}th"
+
+
+def told_apart(names: list[str], index: int) -> str:
+    """One of these names, with `first` or `second` before it if it has a twin."""
+    name = names[index]
+    return f"{ordinal(names[:index].count(name))} {name}" if names.count(name) > 1 else name

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import math
+from itertools import product
 
 from starfray.core.names import NOBODY, Side
 from starfray.core.orders import is_legal
-from starfray.core.sides import all_slots
+from starfray.core.sides import all_slots, opposing
 from starfray.d20.actions import Order
-from starfray.d20.guide import is_shown
+from starfray.d20.guide import hazard_name, is_shown
 from starfray.d20.rules.attacks import intercepts
 from starfray.d20.rules.cloaks import is_unseen, known_middle
-from starfray.d20.rules.crew import in_fight, nearest_enemy
-from starfray.d20.rules.grid import DX, DY, Body, forward, middle, squares
-from starfray.d20.state import MAX_WING, Battle
+from starfray.d20.rules.crew import in_fight, nearest_enemy, speed
+from starfray.d20.rules.grid import DX, DY, Body, forward, middle, on_board, sign, squares
+from starfray.d20.rules.movement import has_room
+from starfray.d20.state import MAX_WING, MINES_A_SIDE, Battle
 from starfray.d20.vocabulary import (
     Decision,
     Direction,
     Goal,
+    Manner,
 )
 from starfray.d20.vocabulary.equipment import Obstacle, System, Type
 from starfray.render.canvas import (
@@ -36,6 +39,7 @@ from starfray.render.canvas import (
 )
 
 MARGIN = 4
+BORDER = 5  # squares round the ships, to move into
 LEAST_SQUARES = 20  # across the picture
 ROCKS = {
     Obstacle.ASTEROID: (128, 112, 96),
@@ -56,7 +60,8 @@ class Board:
         if battle.goal == Goal.CONVOY:
             across.append(battle.width)
         room = canvas.width - 2 * MARGIN, canvas.height - 2 * MARGIN
-        wanted = max(max(across) - min(across) + 6, LEAST_SQUARES), max(down) - min(down) + 6
+        spans = (max(ends) - min(ends) + 2 * BORDER for ends in (across, down))
+        wanted = max(next(spans), LEAST_SQUARES), next(spans)
         self.scale = min(
             room[0] / min(wanted[0], battle.width), room[1] / min(wanted[1], battle.height)
         )
@@ -106,8 +111,60 @@ def draw(battle: Battle, canvas: Canvas) -> None:
     if task.ship in flying and task.other in flying:
         ends = battle.ships[task.ship], battle.ships[task.other]
         canvas.line([board.centre(ship) for ship in ends], GOLD, 1.5)
-    if canvas.commanding and task.decision == Decision.COURSE:
+    if not canvas.commanding:
+        return
+    _mark_objects(battle, board, canvas)
+    if task.decision == Decision.COURSE:
         _mark_legs(battle, board, canvas)
+    if task.decision == Decision.COURSE or is_legal(battle, Order.MOVE):
+        _mark_squares(battle, board, canvas)
+
+
+def _mark_objects(battle: Battle, board: Board, canvas: Canvas) -> None:
+    """Each hazard and mine that can be chosen, if it is in sight."""
+    ship = battle.ships[battle.task.ship]
+    mines = battle.mines[opposing(ship.side) * MINES_A_SIDE :][:MINES_A_SIDE]
+    seen = ((n, mine) for n, mine in enumerate(mines, Order.TARGET_MINE) if mine.layer != NOBODY)
+    bodies = [(action, mine) for action, mine in seen if not is_unseen(battle, mine)]
+    for action, body in (*bodies, *enumerate(battle.hazards, Order.TARGET_HAZARD)):
+        if is_legal(battle, action) and board.shows(body):
+            canvas.course(action, [board.centre(ship), board.centre(body)])
+
+
+def _mark_squares(battle: Battle, board: Board, canvas: Canvas) -> None:
+    """Each that the move can end in, by diagonal steps and then straight ones."""
+    slot, flight, ship = battle.task.ship, battle.flight, battle.ships[battle.task.ship]
+    flying = battle.task.decision == Decision.COURSE
+    left, diagonals = (
+        (flight.squares_left, flight.diagonals) if flying else (speed(battle, slot), 0)
+    )
+    in_line = flying and flight.manner in (Manner.SURGE, Manner.SHIFT)
+    legs = {(DX[d] * forward(ship), DY[d] * forward(ship)): Order.STEP + d for d in Direction}
+    inner = ship.space // 2  # the square of the ship that the player points for
+    for x, y in product(board.columns, board.rows):
+        across, down = x - inner - ship.x, y - inner - ship.y
+        to = ship.x + across, ship.y + down
+        cost = squares(across, down, diagonals)
+        if not (0 < cost <= left and on_board(battle, *to, ship.space)):
+            continue
+        steps = [
+            (sign(across) * (n < abs(across)), sign(down) * (n < abs(down)))
+            for n in range(max(abs(across), abs(down)))
+        ]
+        actions = [legs[step] for step in steps]
+        barred = flying and not is_legal(battle, actions[0])
+        if barred or (in_line and len(set(steps)) > 1) or not has_room(battle, slot, *to, True):
+            continue
+        bend = min(abs(across), abs(down))
+        path = (0, 0), (sign(across) * bend, sign(down) * bend), (across, down)
+        canvas.square(
+            (*board.point(x, y), *board.point(x + 1, y + 1)),
+            [*[Order.MOVE] * (not flying), *actions, Order.PASS],
+            [
+                board.point(ship.x + ship.space / 2 + u, ship.y + ship.space / 2 + v)
+                for u, v in path
+            ],
+        )
 
 
 def _mark_legs(battle: Battle, board: Board, canvas: Canvas) -> None:
@@ -149,6 +206,7 @@ def _draw_objects(battle: Battle, board: Board, canvas: Canvas) -> None:
         reaches = [(k * math.tau / 11, 0.85 + 0.15 * math.sin(k * k + index)) for k in range(11)]
         outline = [(x + radius * r * math.cos(a), y + radius * r * math.sin(a)) for a, r in reaches]
         canvas.polygon(outline, faded(colour, 60 if hazard.kind == Obstacle.DEBRIS_CLOUD else 255))
+        canvas.text((x, y + radius + 7), hazard_name(battle, index), DIM, 10, "mm")
         if hazard.drift_x or hazard.drift_y:
             end = x + hazard.drift_x * board.scale, y + hazard.drift_y * board.scale
             canvas.line([(x, y), end], faded(colour, 170), 1.5)

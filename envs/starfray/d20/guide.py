@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
+from string import ascii_uppercase
+
+from starfray.core.labels import ordinal, told_apart
 from starfray.core.names import NOBODY, Side
+from starfray.core.sides import opposing
 from starfray.d20.actions import ORDER_OF, Order
-from starfray.d20.rules.cloaks import is_hidden, is_holding
+from starfray.d20.forecast import forecast
+from starfray.d20.rules.cloaks import is_hidden, is_holding, is_unseen
 from starfray.d20.rules.crew import full_hit_points, nearest_enemy, speed
 from starfray.d20.rules.defense import defense
+from starfray.d20.rules.endings import strength
 from starfray.d20.rules.grid import distance
-from starfray.d20.state import BREAKING_OFF, Battle, Ship
+from starfray.d20.state import BREAKING_OFF, MINES_A_SIDE, Battle, Ship
 from starfray.d20.vocabulary import (
     Condition,
     Decision,
+    Goal,
     Hold,
     Station,
+    craft_name,
     weapon_name,
 )
 from starfray.d20.vocabulary.equipment import Obstacle, System
@@ -51,17 +59,36 @@ def describe(battle: Battle, action: int) -> str | None:
     if order == Order.PASS:
         return PASSING[Decision.at(task.decision)]
     if order == Order.TARGET_HAZARD:
-        hazard = battle.hazards[choice]
-        return f"Choose the {Obstacle.at(hazard.kind).text} at ({hazard.x}, {hazard.y})"
+        return f"Choose {hazard_name(battle, choice)}"
+    if order == Order.TARGET_MINE:
+        mine = battle.mines[opposing(battle.ships[task.ship].side) * MINES_A_SIDE + choice]
+        unseen = f"Fire blind for the {ordinal(choice)} mine"
+        return unseen if is_unseen(battle, mine) else f"Fire at the mine at ({mine.x}, {mine.y})"
+    if order in (Order.MEMBER, Order.WINGMAN, Order.ABSORB):
+        wing = battle.ships[task.other if task.decision == Decision.MEMBER else task.ship]
+        craft = f"the {craft_name(choice)}, with {wing.hit_points[choice]} hit points"
+        if order == Order.ABSORB:
+            return f"Put all that it can bear on {craft}, and divide the rest"
+        return f"{'Put it all on' if task.decision == Decision.DIVIDE else 'Choose'} {craft}"
     if order == Order.SYSTEM:
         return f"{'Strike its' if striking else 'Jury-rig the'} {System.at(choice).text}"
     if order == Order.WEAPON or action < Order.AID:
         owner = battle.ships[task.other if striking else task.ship]
-        name = weapon_name(owner.design, choice)
+        name = _weapon_title(owner, choice)
         if order == Order.WEAPON:
             return f"{'Strike its' if striking else 'Jury-rig the'} {name}"
         return order.text.replace("weapon {}", f"the {name}")
     return None
+
+
+def hazard_name(battle: Battle, index: int) -> str:
+    """With a letter, as on the map."""
+    return f"{Obstacle.at(battle.hazards[index].kind).text} {ascii_uppercase[index]}"
+
+
+def _weapon_title(ship: Ship, number: int) -> str:
+    mounts = range(ship.design.mount_count)
+    return told_apart([weapon_name(ship.design, mount) for mount in mounts], number)
 
 
 def is_shown(battle: Battle, slot: int, viewer: int) -> bool:
@@ -80,7 +107,9 @@ def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
     ship, design = battle.ships[slot], battle.ships[slot].design
     full, wing = full_hit_points(battle, ship), ship.members > 1
     gauges = [
-        Gauge(f"Craft {member}" if wing else "Hit points", ship.hit_points[member], full)
+        Gauge(
+            craft_name(member).capitalize() if wing else "Hit points", ship.hit_points[member], full
+        )
         for member in range(max(ship.members, 1))
     ]
     if not ship.in_play:
@@ -145,8 +174,24 @@ def _weapon(ship: Ship, number: int) -> str:
         (fitted.count > 1 or not mount.working, f"{mount.working} of {fitted.count} working"),
         (fitted.missiles, f"{mount.missiles} left"),
     )
-    name = weapon_name(ship.design, number)
+    name = _weapon_title(ship, number)
     return name[0].upper() + name[1:] + (f": {', '.join(details)}" if details else "")
 
 
-GUIDE = Guide(sheet=sheet, station=station, briefing=briefing)
+def verdict(battle: Battle) -> str:
+    if battle.goal == Goal.CONVOY:
+        return "The convoy had not got through."
+    if strength(battle, Side.RED) != strength(battle, Side.BLUE):
+        return ""
+    red, blue = battle.damage_taken
+    return f"Level points go by the share of damage taken: red took {red:,} and blue {blue:,}."
+
+
+GUIDE = Guide(
+    sheet=sheet,
+    station=station,
+    briefing=briefing,
+    forecast=forecast,
+    completing=(Decision.TARGET, Decision.COURSE, Decision.MEMBER, Decision.AREA),
+    verdict=verdict,
+)

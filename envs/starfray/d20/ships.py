@@ -317,6 +317,10 @@ class Ship(ShipSpec):
         }
         return [f"{n} {what}, with room for {slots}" for what, n in fitted.items() if n > slots]
 
+    @property
+    def ship_class(self) -> str:
+        return f"{self.type.text} ships"
+
     def figures(self) -> dict[str, object]:
         return {
             "Type": self.type.text,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -177,11 +176,10 @@ class Chart:
                 continue
             self.canvas.course(action, [self.spot(ship), *(self.at(*leg) for leg in legs)])
 
-    def ship(self, slot: int, in_view: Sequence[int]) -> None:
+    def ship(self, slot: int) -> None:
         ship, canvas = self.battle.ships[slot], self.canvas
         (x, y), colour = self.spot(ship), SIDE_COLOURS[ship.side]
         size, label_side = 25 if ship.design.scale else 14, 2 * ship.side - 1
-        others = [self.spot(self.battle.ships[other]) for other in in_view]
         canvas.ship(
             (x, y),
             ship.heading,
@@ -191,7 +189,6 @@ class Chart:
             build=CAPITAL if ship.design.scale else FIGHTER,
             label=canvas.short_name(slot) if ship.in_play else "",
             label_side=label_side,
-            beside=any(abs(x - ox) < 60 and 0 < label_side * (oy - y) < 65 for ox, oy in others),
         )
         for arc in Arc:
             if ship.in_play and cover_on(ship, arc):
@@ -217,6 +214,6 @@ def draw(battle: Battle, canvas: Canvas) -> None:
         chart.trail(ships[slot])
     chart.intentions()
     for slot in known:
-        chart.ship(slot, known)
+        chart.ship(slot)
     if canvas.commanding:
         chart.steering()

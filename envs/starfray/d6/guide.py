@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from starfray.core.events import Die, add_up
-from starfray.core.labels import called
-from starfray.core.names import NOBODY
+from starfray.core.labels import called, told_apart
+from starfray.core.names import NOBODY, Side
 from starfray.core.sides import enemy_slots
 from starfray.core.state import MAX_SHIPS
 from starfray.d6.actions import ENEMIES, LAST_FIRE, ORDER_OF, Order
+from starfray.d6.forecast import forecast
 from starfray.d6.notation.codes import from_pips, spelt
 from starfray.d6.rules.combined_fire import largest_group
 from starfray.d6.rules.contacts import is_hidden, shows_weapons
 from starfray.d6.rules.dice import PLAIN, WILD
-from starfray.d6.rules.endings import FULL_WORTH, WORTH
+from starfray.d6.rules.endings import FULL_WORTH, WORTH, strength
 from starfray.d6.rules.geometry import range_to, room_ahead
 from starfray.d6.rules.piloting import planned_end
 from starfray.d6.rules.systems import (
@@ -31,6 +32,7 @@ from starfray.d6.vocabulary import (
     Condition,
     Contact,
     Decision,
+    Goal,
     Kind,
     Mount,
     Speed,
@@ -75,7 +77,9 @@ def describe(battle: Battle, action: int) -> str | None:
     if Order.FIRE_0 <= order <= LAST_FIRE:
         number = (order - Order.FIRE_0) // MAX_SHIPS
         weapon = _weapon_title(battle.ships[battle.task.ship], number)
-        return f"Fire weapon {number}, the {weapon}, at {ENEMIES[action - order]}"
+        return f"Fire the {weapon} at {ENEMIES[action - order]}"
+    if order == Order.DECLARE:
+        return f"Declare {action - order + 1} action{'s' * (action > order)} besides any move"
     if order == Order.COMBINE:
         group = largest_group(battle.ships[battle.task.ship], battle.attack.guns)
         to_hit, to_damage = from_pips(action - order), from_pips(group - (action - order))
@@ -201,9 +205,34 @@ def _weapon(ship: Ship, number: int) -> str:
 
 
 def _weapon_title(ship: Ship, number: int) -> str:
-    gun = ship.design.weapons[number]
-    name = called(ship.design, "weapons", number, Kind.at(gun.kind).text)
-    return f"{spelt(gun.damage.dice, gun.damage.pips)} {name}"
+    design = ship.design
+    titles = [
+        f"{spelt(gun.damage.dice, gun.damage.pips)} "
+        + called(design, "weapons", each, Kind.at(gun.kind).text)
+        for each, gun in enumerate(design.weapons[: design.weapon_count])
+    ]
+    return told_apart(titles, number)
 
 
-GUIDE = Guide(sheet=sheet, knows_name=knows_name, station=station, briefing=briefing, die=die)
+def verdict(battle: Battle) -> str:
+    if battle.goal != Goal.FIGHT:
+        return (
+            "Red had not got away."
+            if battle.goal == Goal.ESCAPE
+            else "The leader in the race wins."
+        )
+    if any(is_hidden(ship) and ship.in_play for ship in battle.ships):
+        return "A ship that was never detected counts for nothing."
+    level = strength(battle, Side.RED) == strength(battle, Side.BLUE)
+    return "Level points go to the side nearest the middle of the field." * level
+
+
+GUIDE = Guide(
+    sheet=sheet,
+    knows_name=knows_name,
+    station=station,
+    briefing=briefing,
+    die=die,
+    forecast=forecast,
+    verdict=verdict,
+)

@@ -249,6 +249,12 @@ class Ship(ShipSpec):
     def armed(self) -> bool:
         return bool(self.weapons)
 
+    @property
+    def ship_class(self) -> str:
+        if self.scale == Scale.CAPITAL:
+            return "capital ships"
+        return "fighters" if self.crew <= 2 and self.space > 5 else "freighters and patrol ships"
+
     def figures(self) -> dict[str, object]:
         return {
             "Scale": self.scale.text,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from starfray.core.events import Aboard, Events
-from starfray.core.labels import called
+from starfray.core.labels import called, told_apart
 from starfray.core.names import Names
 
 
@@ -238,6 +238,12 @@ def weapon_name(design: Any, weapon: int) -> str:
     return called(design, "weapons", weapon, f"weapon {weapon}")
 
 
+def _own_weapon(design: Any, weapon: int) -> str:
+    guns = design.weapons[: max(design.weapon_count, weapon + 1)]
+    usually = told_apart([Kind.at(gun.kind).text for gun in guns], weapon)
+    return called(design, "weapons", weapon, f"its {usually}")
+
+
 def _weapon_fired(design: Any, number: int) -> str:
     weapon, kind = divmod(number, KINDS)
     return called(design, "weapons", weapon, Kind.at(kind).text)
@@ -300,11 +306,11 @@ class Event(Events):
     FROZEN = "{ship} has its controls frozen."
     GUNS_OUT = (
         "{ship} has {weapon} put out of action; {mount} guns lost: {guns}.",
-        {"weapon": Aboard(weapon_name), "mount": Mount.at},
+        {"weapon": Aboard(_own_weapon), "mount": Mount.at},
     )
     GUNS_DESTROYED = (
         "{ship} has {weapon} destroyed; {mount} guns lost: {guns}.",
-        {"weapon": Aboard(weapon_name), "mount": Mount.at},
+        {"weapon": Aboard(_own_weapon), "mount": Mount.at},
     )
     ALL_GUNS_OUT = "{ship} has every weapon put out of action."
     ALL_GUNS_DESTROYED = "{ship} has every weapon destroyed."

@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from starfray.core import events
-from starfray.core.names import NOBODY
-from starfray.core.sides import enemy_slots, opposing
+from starfray.core.labels import told_apart
+from starfray.core.names import NOBODY, SIDES, Combatant
+from starfray.core.sides import all_slots, enemy_slots, opposing
 from starfray.drifters.actions import FREE, MANEUVER, ORDER_OF, PRICE, Order
+from starfray.drifters.forecast import forecast
 from starfray.drifters.rules.chases import chase_target
 from starfray.drifters.rules.combat.interception import nth_heaviest, weight_of_hit
 from starfray.drifters.rules.combat.weapons import added_system_damage, listed_damage
-from starfray.drifters.rules.crew import census, holder, in_zone
+from starfray.drifters.rules.crew import census, holder, in_zone, is_boarded, is_up
 from starfray.drifters.rules.dice import NUMBERED
+from starfray.drifters.rules.endings import toward_forfeit
 from starfray.drifters.rules.space import band_from, shown_facing
+from starfray.drifters.rules.spends.spending import cost_of
 from starfray.drifters.rules.stations.engineering import critical_named
 from starfray.drifters.rules.systems import armor, is_flying, is_unseen, out_of_control, speed
 from starfray.drifters.state import ORBIT, Battle, Ship
@@ -26,6 +30,7 @@ from starfray.drifters.vocabulary import (
     Die,
     Face,
     Facing,
+    Goal,
     Hazard,
     Post,
     Station,
@@ -33,8 +38,8 @@ from starfray.drifters.vocabulary import (
     Zone,
 )
 from starfray.drifters.vocabulary.agenda import Decision
-from starfray.drifters.vocabulary.events import person_name, post_name, system_name, weapon_name
-from starfray.drifters.vocabulary.spends import Spend
+from starfray.drifters.vocabulary.events import mount_name, person_name, post_name, system_name
+from starfray.drifters.vocabulary.spends import RARE, Spend
 from starfray.guide import Gauge, Guide, Sheet, holding
 from starfray.render.canvas import (
     Colour,
@@ -86,30 +91,35 @@ def describe(battle: Battle, action: int) -> str | None:
     if order in (Order.ADVANCE, Order.BREAK):
         return _move(order, choice + 1)
     if order == Order.SPEND:
-        return next(s.text for s in Spend if (s.check, s.effect) == (battle.check.roll, choice))
+        return _spend(battle, action).text
     if order == Order.FIRE:
-        return f"Fire the {weapon_name(ship.design, battle.turn.post - Post.MOUNT_0)}"
+        return f"Fire {post_name(ship.design, battle.turn.post)}"
     if order == Order.ASSIST:
         return f"Have {person_name(ship.design, battle.turn.person)} assist a check"
     if task.decision == Decision.RESTORE:
         return f"Repair {Critical.at(critical_named(order)).text}"
     if order == Order.STOP_HIT:
         hit = battle.volley.hits[nth_heaviest(battle.volley, choice)]
-        return f"Choose the hit for {weight_of_hit(hit)}{', with a Critical Hit' * hit.critical}"
+        return (
+            f"Choose the hit for {weight_of_hit(hit)} damage{' and a Critical Hit' * hit.critical}"
+        )
     named = task.other if task.decision == Decision.PINPOINT else battle.order.target
     aimed = task.decision == Decision.PINPOINT or (
         task.decision == Decision.DETAIL and battle.order.order != Order.FIRE_FIXED
     )
     owner = battle.ships[named] if aimed and named != NOBODY else ship
-    if order == Order.SYSTEM and System.MOUNT_0 <= choice < System.BAY_0:
-        mount = choice - System.MOUNT_0
-        return f"Choose mount {mount}, the {weapon_name(owner.design, mount)}"
+    if order == Order.SYSTEM and System.MOUNT_0 <= choice < GRID:
+        return f"Choose {system_name(owner.design, choice)}"
+    if order == Order.KNOCK_OUT:
+        scales = [f"ship of Scale {each.scale}" for each in battle.lines[task.amount].ships]
+        return f"Knock out the {told_apart(scales, choice)}"
     if order == Order.SYSTEM and choice == GRID and task.decision == Decision.DETAIL:
         suite = battle.order.order == Order.BOOST_POINT_DEFENSE
         return "Choose the point defense suite" if suite else None
     if order == Order.CREW:
         post = owner.crew[choice].post
-        seat = "" if post == NOBODY else f", at {post_name(owner.design, post)}"
+        moved = post not in (NOBODY, owner.design.crew[choice].post) or post >= Post.MOUNT_0
+        seat = f", at {post_name(owner.design, post)}" if moved else ""
         return f"Choose {person_name(owner.design, choice)}{seat}"
     return None
 
@@ -170,7 +180,31 @@ def sheet(battle: Battle, slot: int, viewer: int) -> Sheet:
     if own and (empty := _empty_seats(ship)):
         figures["Empty"] = ", ".join(empty)
     weapons = [_weapon_line(ship, mount, known) for mount in range(design.mount_count)]
-    return Sheet(gauges, notes, figures, weapons, {"place": ship.pose.place})
+    return Sheet(gauges, notes, figures, weapons + _decks(battle, slot), {"place": ship.pose.place})
+
+
+def people_in(battle: Battle, slot: int, zone: int) -> list[tuple[int, str]]:
+    """The side and the name of all who are up in one of a ship's zones."""
+    return [
+        (ship.side, person_name(ship.design, person).removeprefix("the "))
+        for ship in battle.ships[: len(all_slots(battle))]
+        for person, member in enumerate(ship.crew[: ship.design.crew_count])
+        if (member.aboard, member.zone) == (slot, zone) and is_up(ship, person)
+    ]
+
+
+def is_contested(battle: Battle, slot: int) -> bool:
+    """Whether there is a fight aboard, or a collar to start one through."""
+    ship = battle.ships[slot]
+    return ship.in_play and (is_boarded(battle, slot) or ship.docked_with != NOBODY)
+
+
+def _decks(battle: Battle, slot: int) -> list[str]:
+    def named(zone: int) -> str:
+        return ", ".join(f"{SIDES[side]} {name}" for side, name in people_in(battle, slot, zone))
+
+    zones = Zone if is_contested(battle, slot) else ()
+    return [f"In {zone.text}: {named(zone)}" for zone in zones if named(zone)]
 
 
 def station(battle: Battle, action: int) -> str | None:
@@ -179,6 +213,27 @@ def station(battle: Battle, action: int) -> str | None:
         return None
     price = {MANEUVER: "Maneuvers", FREE: "free"}.get(PRICE[order], "Actions")
     return f"{Station.at(task.station).text}: {price}"
+
+
+def cost(battle: Battle, action: int) -> str:
+    order, boons = ORDER_OF[action], battle.task.decision == Decision.BOONS
+    if order == Order.SPEND:
+        price = cost_of(battle, _spend(battle, action))
+        rare, symbol = ("a Breakthrough", "Boon") if boons else ("a Calamity", "Bane")
+        return (
+            f"Costs {rare}."
+            if price >= RARE
+            else f"Costs {price} {symbol}{'s' * int(price > 1)}, or {rare}."
+        )
+    if battle.task.decision != Decision.ORDER or order == Order.PASS:
+        return ""
+    return {MANEUVER: "A Maneuver.", FREE: "Free."}.get(PRICE[order], "The Action.")
+
+
+def _spend(battle: Battle, action: int) -> Spend:
+    return next(
+        s for s in Spend if (s.check, s.effect) == (battle.check.roll, action - Order.SPEND)
+    )
 
 
 def briefing(battle: Battle) -> str:
@@ -252,8 +307,24 @@ def _weapon_line(ship: Ship, mount: int, known: bool) -> str:
         (known and state.jammed, "jammed"),
         (known and state.reloading, "reloading"),
     )
-    name = weapon_name(ship.design, mount)
+    name = mount_name(ship.design, mount).removeprefix("the ")
     return f"{name[0].upper()}{name[1:]}: {', '.join(details)}"
 
 
-GUIDE = Guide(sheet=sheet, station=station, briefing=briefing, die=die)
+def verdict(battle: Battle) -> str:
+    if battle.terms.goal != Goal.FIGHT:
+        return "Red had not done its task."
+    shy = [side for side in Combatant if toward_forfeit(battle, side) >= 1]
+    return "".join(f"The {side.text} side hung back too long to win on points." for side in shy)
+
+
+GUIDE = Guide(
+    sheet=sheet,
+    station=station,
+    briefing=briefing,
+    die=die,
+    cost=cost,
+    forecast=forecast,
+    completing=(Decision.TARGET, Decision.DETAIL),
+    verdict=verdict,
+)

@@ -248,6 +248,16 @@ class Ship(Hull):
     def as_block(self) -> str:
         return writing.write(self, _small_craft().values())
 
+    @property
+    def ship_class(self) -> str:
+        return (
+            "small craft"
+            if self.scale < 3
+            else "mid-size ships"
+            if self.scale < 6
+            else "capital ships"
+        )
+
     def figures(self) -> dict[str, object]:
         guns = (m.called + (f" x{m.guns}" if m.guns > 1 else "") for m in self.mounts)
         return {

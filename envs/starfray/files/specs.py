@@ -202,6 +202,11 @@ class ShipSpec(Spec):
         """Whether it can fight a duel. `any`, in a scenario, draws from the armed roster."""
         raise NotImplementedError
 
+    @property
+    def ship_class(self) -> str:
+        """What the game calls ships of its sort, in the plural."""
+        return "ships"
+
     def figures(self) -> dict[str, object]:
         """The ship's main figures, by column heading, for roster tables."""
         raise NotImplementedError
@@ -293,3 +298,18 @@ class Scenario(Spec):
             objective = battle.objectives[side]
             objective.kind, objective.berth = given.kind, given.berth(side)
             objective.rounds, objective.from_round = given.rounds or 0, given.from_round
+
+
+class Menu(Spec):
+    """Orders that a long list shows as one, which then asks `question`."""
+
+    question: str
+    orders: list[str]
+
+
+class Help(Spec):
+    """A ruleset's `help.toml`. Decisions and orders go by their keys."""
+
+    questions: dict[str, str | dict[str, str]] = {}  # a table goes by the first order on offer
+    orders: dict[str, str] = {}  # what each does and costs
+    menus: dict[str, Menu] = {}  # by their titles

@@ -11,6 +11,7 @@ from typing import Any
 from starfray.core.names import NOBODY
 from starfray.core.sides import all_slots, flagship, ship_id
 from starfray.definition import Ruleset
+from starfray.render.lettering import spread_labels
 
 Colour = tuple[int, ...]  # red, green, blue and, if it is to be see-through, alpha
 Point = tuple[float, float]
@@ -70,6 +71,7 @@ class Canvas:
         self.ids = [ship_id(battle, slot) for slot in all_slots(battle)]
         self.shapes: list[Shape] = []
         self.courses: dict[int, list[list[float]]] = {}
+        self.squares: list[tuple[list[float], list[int], list[list[float]]]] = []
         deciding = battle.task.ship
         # Whether the waiting decision is the viewer's to see, and the ship to measure ranges from.
         self.commanding = deciding != NOBODY and viewer in (NOBODY, battle.ships[deciding].side)
@@ -125,17 +127,11 @@ class Canvas:
         ring: Colour | None = None,
         label: str = "",
         label_side: int = 1,
-        beside: bool = False,
     ) -> None:
         """Give its `slot`, and the page can glide it, point it out and show it being hit.
 
-        The label goes below it or, with a `label_side` of -1, above. `beside` makes those right
-        and left.
+        If there is room, the label goes below it or, with a `label_side` of -1, above.
         """
-        room = min(3.6 * len(label), self.width / 2)  # for half of the label
-        across = label_side * (size * 1.7 + room) if beside else 0
-        down = 0 if beside else label_side * (size * 1.2 + 10)
-        label_at = min(max(at[0] + across, room), self.width - room) - at[0], down
         self._add(
             "ship",
             colour,
@@ -146,7 +142,7 @@ class Canvas:
             size=round(size, 1),
             outline=OUTLINES[build],
             label=label,
-            label_at=_rounded(label_at),
+            label_at=_rounded((0, label_side * (size * 1.2 + 10))),
         )
 
     def short_name(self, slot: int) -> str:
@@ -158,8 +154,13 @@ class Canvas:
         """Where a legal action would take the deciding ship, to show while it is pointed at."""
         self.courses[action] = [*map(_rounded, points)]
 
+    def square(self, box: Box, actions: list[int], points: Iterable[Point]) -> None:
+        """A place that these actions, one after another, would take the deciding ship to."""
+        self.squares.append((_rounded(box), actions, [*map(_rounded, points)]))
+
 
 def drawn(ruleset: Ruleset, battle: Any, viewer: int, size: Point) -> Canvas:
     canvas = Canvas(ruleset, battle, viewer, *size)
     ruleset.draw(battle, canvas)
+    canvas.shapes = spread_labels(canvas.shapes, size)
     return canvas

@@ -31,6 +31,7 @@ def build(
     ruleset: Ruleset, given: dict[str, Any], revision: int, seed: int | None
 ) -> tuple[Any, Asked | None]:
     """The scenario's opening with these ships, and then whatever else the position sets."""
+    _check_keys(given, position_keys(ruleset), "position", ["task", *SHORTHAND])
     ships = as_table(given.get("ships"), "position.ships")
     ids, shorthand = _ship_ids(ruleset, ships), ruleset.shorthand
     codec = Codec(ruleset, ids)
@@ -75,6 +76,26 @@ def build(
     if ruleset.upgrade and revision < ruleset.revision:
         ruleset.upgrade(battle, revision)
     return battle, asked
+
+
+def position_keys(ruleset: Ruleset) -> list[str]:
+    """All that a position may have at its top."""
+    shorthand = ruleset.shorthand
+    taken = shorthand.give_turn, shorthand.range_keys, shorthand.moments, True
+    short = [key for key, is_taken in zip(SHORTHAND, taken, strict=True) if is_taken]
+    others = (key for key in _saved_keys(ruleset.battle) if key not in (*OWN_KEYS, *short, "task"))
+    return [*OWN_KEYS, *short, *others]
+
+
+def _saved_keys(record: Any) -> list[str]:
+    return [key for key, field in record.schema.items() if field.saved]
+
+
+def _check_keys(given: dict[str, Any], known: list[str], path: str, others: list[str]) -> None:
+    """`others` are not offered, and are left to whatever reads them."""
+    for key in given:
+        if key not in known and key not in others:
+            raise StarfrayError(f"{path}: {unknown('key', key, known, len(known))}")
 
 
 def _has_no_steps(agenda: Any) -> bool:
@@ -175,6 +196,7 @@ def _enlist(
         battle.first_slot[later_side] = slot + 1
     if "base" in state and "ship" not in state:  # then all that is not a ship's state is a figure
         state["ship"] = {k: state.pop(k) for k in list(state) if k not in ruleset.unit.schema}
+    _check_keys(state, ["ship", "base", *_saved_keys(ruleset.unit)], path, [])
     if "ship" in state:
         figures = state.pop("ship")
         if is_path(figures):  # a position may come from a stranger

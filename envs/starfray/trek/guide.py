@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from starfray.core.labels import called
 from starfray.core.names import NOBODY, Side
-from starfray.guide import Gauge, Guide, Sheet, holding, ship_names
+from starfray.guide import Gauge, Guide, Sheet, holding, listing, ship_names
 from starfray.trek.actions import ORDER_OF, SHARE_STEP, Order
+from starfray.trek.forecast import forecast
 from starfray.trek.rules.ranges import nearest_enemy, range_between
 from starfray.trek.state import SHY_TURNS, TURNS_TO_ESCAPE, Battle
 from starfray.trek.vocabulary import Ability, Act, Decision, Feature, Range, Station
@@ -97,4 +98,9 @@ def briefing(battle: Battle) -> str:
     return odds + " Aiming is a Hindrance of 2." * hindered
 
 
-GUIDE = Guide(sheet=sheet, station=station, briefing=briefing)
+def verdict(battle: Battle) -> str:
+    shy = [name for slot, name in enumerate(ship_names(battle)) if battle.ships[slot].kept_away]
+    return f"{listing(shy)} kept out of the fight, and could not win on points." if shy else ""
+
+
+GUIDE = Guide(sheet=sheet, station=station, briefing=briefing, forecast=forecast, verdict=verdict)

@@ -158,6 +158,10 @@ class Ship(ShipSpec):
     def armed(self) -> bool:
         return self.firepower > 0
 
+    @property
+    def ship_class(self) -> str:
+        return ("subcraft", "frigates", "cruisers", "capital ships")[min(self.size_class, 3)]
+
     def figures(self) -> dict[str, object]:
         ratings = {ability.text: getattr(self, ability.key) for ability in Ability}
         features = ", ".join(feature.text for feature in self.features)

@@ -3,7 +3,15 @@
 import { byId } from "./dom.js";
 
 const TROUBLE_MILLISECONDS = 9000;
+const LONGEST_WAIT = 120_000; // milliseconds, for a battle that is under way
 let fading;
+
+/** The request may or may not have been carried out. */
+export class Unanswered extends Error {}
+
+function unanswered() {
+  throw new Unanswered("The server does not answer. Is `starfray serve` still running?");
+}
 
 /** The reply's text. `body` is an object, or JSON text already. */
 export async function askForText(method, path, { query = {}, body } = {}) {
@@ -11,10 +19,9 @@ export async function askForText(method, path, { query = {}, body } = {}) {
     method,
     headers: { "Content-Type": "application/json" },
     body: typeof body === "object" ? JSON.stringify(body) : body,
-  }).catch(() => {
-    throw new Error("The server does not answer. Is `starfray serve` still running?");
-  });
-  if (response.ok) return response.text();
+    signal: path.startsWith("battles/") ? AbortSignal.timeout(LONGEST_WAIT) : undefined,
+  }).catch(unanswered);
+  if (response.ok) return response.text().catch(unanswered);
   const problem = await response.json().catch(() => ({ error: response.statusText }));
   throw new Error(problem.error);
 }

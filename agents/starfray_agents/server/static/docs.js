@@ -11,7 +11,12 @@ function type(schema) {
   if (schema.$ref) return [html("a", { href: `#${nameOf(schema)}` }, nameOf(schema))];
   if (schema.anyOf) return schema.anyOf.flatMap((each, n) => [n ? " or " : "", ...type(each)]);
   if (schema.type === "array") return ["list of ", ...type(schema.items ?? {})];
-  return [schema.enum?.join(" or ") ?? schema.type ?? "any"];
+  if (schema.properties) return [`table of ${Object.keys(schema.properties).join(", ")}`];
+  if (schema.additionalProperties?.constructor === Object)
+    return ["table of ", ...type(schema.additionalProperties)];
+  const range =
+    "maximum" in schema && "minimum" in schema ? `, ${schema.minimum} to ${schema.maximum}` : "";
+  return [schema.enum?.map(String).join(" or ") ?? (schema.type ?? "any") + range];
 }
 
 function table(rows) {
@@ -32,9 +37,14 @@ function trial(method, path, example) {
   const reply = html("pre");
   const send = async () => {
     const headers = { "Content-Type": "application/json" };
-    const response = await fetch(address.value, { method, headers, body: body?.value });
-    const answer = await response.json().catch(() => "");
-    reply.textContent = `${response.status}\n${JSON.stringify(answer, null, 2)}`;
+    reply.textContent = "Sending…";
+    try {
+      const response = await fetch(address.value, { method, headers, body: body?.value });
+      const answer = await response.json().catch(() => "");
+      reply.textContent = `${response.status}\n${JSON.stringify(answer, null, 2)}`;
+    } catch (error) {
+      reply.textContent = `There is no reply: ${error.message}`;
+    }
   };
   const form = html("section", {}, address, body, html("button", { onclick: send }, "Send"), reply);
   return html("details", {}, html("summary", {}, "Try it"), form);
@@ -55,14 +65,21 @@ function route(path, method, { description, parameters = [], requestBody, respon
   );
 }
 
-function model(id, { description, properties = {}, required = [] }) {
+function model(id, { description, properties = {}, required = [], examples = [] }) {
   const rows = Object.entries(properties).map(([name, schema]) => ({
     name,
     schema,
     required: required.includes(name),
   }));
   const about = description && html("p", {}, description);
-  return html("section", { class: "panel", id }, html("strong", {}, id), about, table(rows));
+  return html(
+    "section",
+    { class: "panel", id },
+    html("strong", {}, id),
+    about,
+    table(rows),
+    examples.map((each) => html("pre", {}, JSON.stringify(each, null, 2))),
+  );
 }
 
 byId("docs").append(

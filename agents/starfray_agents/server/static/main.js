@@ -4,12 +4,14 @@ import { ask, complain, guarded } from "./api.js";
 import { byId } from "./dom.js";
 import { Fight } from "./fight.js";
 import { Replay } from "./replay.js";
+import { listSaved } from "./saved.js";
 import { Setup } from "./setup.js";
 import { Stage } from "./stage.js";
 
 const STARS = 520;
-const [PATIENCE, SETTLING] = [1500, 250]; // milliseconds
-const SLOW_START = "The first battle of a game compiles its rules, which can take a few minutes.";
+const [PATIENCE, SETTLING] = [600, 250]; // milliseconds
+const SLOW_START =
+  "Getting the battle ready. A game's very first compiles its rules, which can take a minute.";
 const SHORTCUTS = { p: "pace", n: "leave", "?": "help" };
 
 const stage = new Stage();
@@ -33,12 +35,16 @@ function drawStars() {
 async function start(next, ...given) {
   if (loading) return;
   loading = byId("engage").disabled = true;
-  const notice = setTimeout(() => (byId("waiting").textContent = SLOW_START), PATIENCE);
+  const notice = setTimeout(() => {
+    byId("waiting").textContent = next instanceof Fight ? SLOW_START : "Drawing the replay…";
+    byId("loading").hidden = false;
+  }, PATIENCE);
   try {
     await next.load(...given);
   } finally {
     clearTimeout(notice);
     byId("waiting").textContent = "";
+    byId("loading").hidden = true;
     loading = byId("engage").disabled = false;
   }
   showing?.close();
@@ -49,46 +55,55 @@ async function start(next, ...given) {
   await next.begin();
 }
 
-const watch = (text) => start(new Replay(stage, text));
-const fight = (given = setup.request()) => start(new Fight(stage, watch), given);
+const watch = (source, resuming) => start(new Replay(stage), source, resuming);
+const fight = (given) => start(new Fight(stage, { watch, fight }), given);
 
-function showSetup() {
-  if (showing && !showing.mayClose()) return;
+/** A battle that is left stays in the list. */
+async function showSetup() {
   showing?.close();
   showing = undefined;
+  history.replaceState(null, "", location.pathname);
   byId("battle").hidden = true;
   byId("setup").hidden = false;
   byId("games").querySelector(":checked").focus();
+  await listSaved({ watch, resume: fight });
+}
+
+/** The address names a battle by its id, or a replay as `replay/ID`. */
+function reopen() {
+  const [, replay, id] = location.hash.match(/^#(replay\/)?(.+)/) ?? [];
+  return id && (replay ? watch(id, true) : fight(id));
 }
 
 function press(event) {
-  const typing = event.target.matches("select") || byId("keys").open;
-  if (!showing || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!showing || byId("keys").open || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.startsWith("Arrow") ? event.key : event.key.toLowerCase();
-  if (key in SHORTCUTS) byId(SHORTCUTS[key]).click();
-  else if (!showing.press(key)) return;
+  if (Object.hasOwn(SHORTCUTS, key)) byId(SHORTCUTS[key]).click();
+  else if (!showing.press(key, event.repeat)) return;
   event.preventDefault();
 }
 
 function listen() {
   byId("setup").onsubmit = guarded((event) => {
     event.preventDefault();
-    return fight();
+    return fight(setup.request());
   });
-  byId("again").onclick = guarded(() => fight());
-  byId("leave").onclick = showSetup;
+  byId("leave").onclick = guarded(showSetup);
   byId("help").onclick = () => byId("keys").showModal();
   byId("open").onclick = () => byId("file").click();
   byId("file").onchange = guarded(async ({ target }) => {
-    const text = await target.files[0].text();
+    const [file] = target.files;
     target.value = "";
-    await watch(text);
+    if (file) await watch(file);
   });
   addEventListener("keydown", press);
   let settling;
   addEventListener("resize", () => {
     clearTimeout(settling);
-    settling = setTimeout(guarded(() => showing?.resize()), SETTLING);
+    settling = setTimeout(
+      guarded(() => showing?.resize()),
+      SETTLING,
+    );
   });
 }
 
@@ -96,8 +111,8 @@ drawStars();
 listen();
 try {
   setup = new Setup(await ask("GET", "rulesets"));
-  if (location.hash) await fight(location.hash.slice(1)).catch(complain);
-  if (!showing) showSetup();
+  await guarded(reopen)();
+  if (!showing) await showSetup();
 } catch (error) {
   complain(error);
 }

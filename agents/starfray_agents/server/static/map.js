@@ -1,6 +1,7 @@
 // The tactical picture: the server's shapes as SVG, with ships that glide, fire and burn.
 
 import { byId, sideOf, svg } from "./dom.js";
+import { Pointer } from "./pointing.js";
 
 const ANCHORS = { l: "start", m: "middle", r: "end" };
 const SHOTS = new Set(["fires", "aims", "sprays", "tracks", "point_defense"]);
@@ -57,7 +58,7 @@ export function hullOf({ outline, fill }) {
   ];
 }
 
-const health = (ship) => ship.gauges.reduce((sum, g) => sum + (g.rises ? 0 : g.now ?? NaN), 0);
+const health = (ship) => ship.gauges.reduce((sum, g) => sum + (g.rises ? 0 : (g.now ?? NaN)), 0);
 
 export class TacticalMap {
   #root = byId("map");
@@ -66,18 +67,26 @@ export class TacticalMap {
   #course = svg("g");
   #effects = svg("g");
   #ships = new Map(); // by id, and for a wing by the craft's number too
+  #pointer = new Pointer(this.#root, (id) =>
+    [...this.#ships.values()].map(({ shape }) => shape).filter(({ ship }) => ship === id),
+  );
 
   constructor() {
     const arrow = { viewBox: "0 0 6 6", refX: 5, refY: 3, markerWidth: 6, markerHeight: 6 };
     const definitions = svg(
       "defs",
       {},
-      gradient("linearGradient", "plating", { x2: 0, y2: 1 }, {
-        0: "#ffffff70",
-        49: "#ffffff20",
-        51: "#00000040",
-        100: "#00000080",
-      }),
+      gradient(
+        "linearGradient",
+        "plating",
+        { x2: 0, y2: 1 },
+        {
+          0: "#ffffff70",
+          49: "#ffffff20",
+          51: "#00000040",
+          100: "#00000080",
+        },
+      ),
       gradient("radialGradient", "fire", {}, { 0: "#fff", 35: "#ffd060", 100: "#ff501000" }),
       gradient("radialGradient", "exhaust", { cx: 0.8 }, { 0: "#eaffff", 100: "#60c8ff00" }),
       svg(
@@ -86,7 +95,8 @@ export class TacticalMap {
         svg("path", { d: "M0 0 6 3 0 6Z", fill: "#ffcd60" }),
       ),
     );
-    this.#root.append(definitions, this.#scenery, this.#course, this.#fleet, this.#effects);
+    const layers = [this.#scenery, this.#fleet, this.#pointer.layer, this.#course, this.#effects];
+    this.#root.append(definitions, ...layers);
   }
 
   /** The size of picture to ask the server for. */
@@ -118,6 +128,11 @@ export class TacticalMap {
     }
     for (const [key, { group }] of old) if (!this.#ships.has(key)) group.remove();
     if (before) this.#actOut(frame, before, (id) => (this.#ships.get(id) ?? old.get(id))?.shape);
+  }
+
+  /** Mark the places that give an order. */
+  offer(places, isMeant) {
+    this.#pointer.offer(places, isMeant);
   }
 
   /** Show where an order would lead, or with none, stop showing it. */
@@ -161,7 +176,9 @@ export class TacticalMap {
     frame.ships.forEach((ship, slot) => {
       const [was, shape] = [before.ships[slot], find(ship.id)];
       const lost = health(was) - health(ship);
-      const wrecked = frame.events.some((event) => LOSSES.has(event.kind) && event.ship === ship.id);
+      const wrecked = frame.events.some(
+        (event) => LOSSES.has(event.kind) && event.ship === ship.id,
+      );
       if (!shape || !was.in_play || !(lost > 0 || wrecked)) return;
       const [[cx, cy], r] = [shape.at, 14 + shape.size * (ship.in_play ? 1.3 : 4)];
       this.#flash(svg("circle", { class: "blast", cx, cy, r }));

@@ -60,7 +60,11 @@ export class Sheets {
         html("div", { class: "gauges" }, gauges),
       ),
       figureList(ship.figures),
-      html("ul", {}, ship.weapons.map((weapon) => html("li", {}, weapon))),
+      html(
+        "ul",
+        {},
+        ship.weapons.map((weapon) => html("li", {}, weapon)),
+      ),
     );
     return sheet;
   }

@@ -1,7 +1,7 @@
 // The first screen: the game, the mission, the ships and the enemy captain.
 
 import { ask } from "./api.js";
-import { byId, capital, figureList, html, svg } from "./dom.js";
+import { byId, capital, figureList, html, percent, svg } from "./dom.js";
 
 const SIDES = ["red", "blue"];
 const LEVELS = {
@@ -9,13 +9,34 @@ const LEVELS = {
   officer: "Sound, with lapses that you can punish.",
   ace: "The trained captain at full strength.",
 };
+// The score that the player should get, flying about as well as an officer.
+const DIFFICULTIES = { Easy: 0.8, Fair: 0.5, Hard: 0.25 };
+const PLACES = ["First", "Second", "Third", "Fourth"];
 const DART = "M16 0 2 3.5-6 13-11 13-8 4-12 2.5-10 0-12-2.5-8-4-6-13-11-13 2-3.5Z";
 const grid = (step) =>
-  Array.from({ length: 360 / step }, (_, n) => `M${n * step - 60} 0v100M-60 ${n * step}h360`).join("");
+  Array.from({ length: 360 / step }, (_, n) => `M${n * step - 60} 0v100M-60 ${n * step}h360`).join(
+    "",
+  );
 // A game's backdrop, and then red's and blue's place and heading.
 const EMBLEMS = {
-  trek: ["M0 0v100M40 0v100M80 0v100M120 0v100M160 0v100M200 0v100M240 0v100", 60, 50, 0, 180, 50, 180],
-  drifters: ["M85 0a62 62 0 0 1 0 100M135 0a95 95 0 0 1 0 100M185 0a130 130 0 0 1 0 100", 55, 58, -90, 180, 40, 172],
+  trek: [
+    "M0 0v100M40 0v100M80 0v100M120 0v100M160 0v100M200 0v100M240 0v100",
+    60,
+    50,
+    0,
+    180,
+    50,
+    180,
+  ],
+  drifters: [
+    "M85 0a62 62 0 0 1 0 100M135 0a95 95 0 0 1 0 100M185 0a130 130 0 0 1 0 100",
+    55,
+    58,
+    -90,
+    180,
+    40,
+    172,
+  ],
   d6: ["M-20 95Q40 100 70 62M-20 30Q110 -10 172 36", 78, 56, -12, 180, 42, 38],
   d20: [grid(25), 65, 62, -14, 165, 37, 166],
 };
@@ -44,7 +65,33 @@ function radios(id, choices, chosen, pick) {
   byId(id).replaceChildren(...labels);
 }
 
-const option = (value, words, chosen) => html("option", { value, selected: value === chosen }, words);
+/** Fill a fieldset with a ticked box for each value and its words. */
+function ticks(id, choices) {
+  const box = (value) => html("input", { type: "checkbox", value, checked: true });
+  byId(id).replaceChildren(
+    ...choices.map(([value, words]) => html("label", {}, box(value), words)),
+  );
+}
+
+/** The ticked values, or with all of them ticked, none. */
+function ticked(id, noun) {
+  const boxes = [...byId(id).elements];
+  const values = boxes.filter(({ checked }) => checked).map(({ value }) => value);
+  if (boxes.length && !values.length) throw new Error(`Keep at least one ${noun} for yourself.`);
+  return values.length < boxes.length ? values : undefined;
+}
+
+const captainsName = (name) =>
+  capital(
+    name
+      .replace(/^scripted:(.*)/, "$1 script")
+      .replace(/^scripted$/, "the best script")
+      .replace(/^search:.*/, "search")
+      .replaceAll("_", " "),
+  );
+
+const option = (value, words, chosen) =>
+  html("option", { value, selected: value === chosen }, words);
 
 const notes = (heading, sentences = []) =>
   sentences.length > 0 &&
@@ -61,6 +108,7 @@ export class Setup {
   #side = "red";
   #captain = "officer";
   #fleets; // each side's berths, as a ship's listing and the player's name for it
+  #found; // the enemy fleet that was last found, and what to say of it
 
   constructor(games) {
     const cards = games.map(({ name, title, summary }) => [
@@ -71,10 +119,15 @@ export class Setup {
     ]);
     const pick = (name) => this.#pickGame(games.find((game) => game.name === name));
     radios("games", cards, games[0].name, pick);
-    radios("sides", SIDES.map((side) => [side, capital(side)]), this.#side, (side) => {
-      this.#side = side;
-      for (const each of SIDES) this.#drawFleet(each);
-    });
+    radios(
+      "sides",
+      SIDES.map((side) => [side, capital(side)]),
+      this.#side,
+      (side) => {
+        this.#side = side;
+        for (const each of SIDES) this.#drawFleet(each);
+      },
+    );
     byId("tactics").onchange = ({ target }) => this.#pickCaptain(target.value || "officer");
     pick(games[0].name);
   }
@@ -87,7 +140,8 @@ export class Setup {
       if (berths.length) body[side] = berths.map((berth) => this.#ship(berth));
     }
     if (byId("seed").value) body.seed = Number(byId("seed").value);
-    return { ...body, captain: this.#captain };
+    const ships = ticked("own-ships", "ship")?.map((berth) => `${this.#side}_${berth}`);
+    return { ...body, captain: this.#captain, ships, stations: ticked("stations", "station") };
   }
 
   #ship({ listed, name }) {
@@ -96,15 +150,30 @@ export class Setup {
 
   #pickGame(game) {
     this.#game = game;
+    this.#fleets = { red: [], blue: [] };
+    ticks(
+      "stations",
+      Object.entries(game.stations).map(([key, name]) => [key, capital(name.replace(/^the /, ""))]),
+    );
     const pick = (id) => this.#pickScenario(game.scenarios.find((each) => each.id === id));
-    radios("scenarios", game.scenarios.map(({ id, name }) => [id, name]), game.scenarios[0].id, pick);
+    radios(
+      "scenarios",
+      game.scenarios.map(({ id, name }) => [id, name]),
+      game.scenarios[0].id,
+      pick,
+    );
     pick(game.scenarios[0].id);
     const levels = game.captains.filter((name) => name in LEVELS);
     const others = game.captains.filter((name) => !(name in LEVELS));
-    radios("levels", levels.map((name) => [name, capital(name)]), "", (name) => this.#pickCaptain(name));
+    radios(
+      "levels",
+      levels.map((name) => [name, capital(name)]),
+      "",
+      (name) => this.#pickCaptain(name),
+    );
     byId("tactics").replaceChildren(
       option("", "Or another captain..."),
-      ...others.map((name) => option(name, name)),
+      ...others.map((name) => option(name, captainsName(name))),
     );
     this.#pickCaptain(this.#captain);
   }
@@ -119,7 +188,6 @@ export class Setup {
 
   #pickScenario(scenario) {
     this.#scenario = scenario;
-    this.#fleets = { red: [], blue: [] };
     byId("mission").textContent = scenario.summary;
     for (const side of SIDES) this.#drawFleet(side);
   }
@@ -143,8 +211,69 @@ export class Setup {
       html("p", { class: "aside", hidden: full }, berths.length ? "Add another:" : note),
       html("div", { class: "roster", hidden: full }, roster),
       this.#pasteBox(side, full, add),
+      ...(side === this.#side ? [] : [this.#balancer(side)]),
     );
+    if (side === this.#side) {
+      const names = Array.from(
+        { length: berths.length || drawn },
+        (_, n) => berths[n]?.listed.name ?? `${PLACES[n]} ship`,
+      );
+      ticks("own-ships", names.length > 1 ? [...names.entries()] : []);
+    }
     byId(focus)?.focus();
+  }
+
+  /** Buttons that have the server find an enemy force for the player's ships. */
+  #balancer(side) {
+    const unchanged = this.#found?.asked === JSON.stringify([this.#fleets, this.#scenario.id]);
+    const news = html("p", { class: "aside", role: "status" }, unchanged && this.#found.words);
+    const find = async (score) => {
+      const [game, own] = [this.#game, this.#fleets[this.#side].map((berth) => this.#ship(berth))];
+      if (!own.length) return (news.textContent = "Choose your own ships first.");
+      const captains = {
+        [`${this.#side}_captain`]: game.captains.includes("officer") ? "officer" : "scripted",
+        [`${side}_captain`]: this.#captain,
+      };
+      const body = {
+        ruleset: game.name,
+        scenario: this.#scenario.id,
+        [this.#side]: own,
+        score,
+        ...captains,
+      };
+      [box.disabled, news.textContent] = [true, "Trying forces against yours…"];
+      try {
+        const { forces, nearest } = await ask("POST", "balance", { body });
+        if (!box.isConnected) return;
+        const force = forces[Math.floor(Math.random() * forces.length)] ?? nearest;
+        const fleet = force[side].map((id) => ({
+          listed: game.ships.find((ship) => ship.id === id),
+          name: "",
+        }));
+        const odds = `An officer in your ships scores ${percent(force.score)} against these, in about ${Math.round(force.mean_rounds)} rounds.`;
+        this.#fleets[side] = fleet;
+        const words = forces.length ? odds : `No force comes near. ${odds}`;
+        this.#found = { asked: JSON.stringify([this.#fleets, this.#scenario.id]), words };
+        this.#drawFleet(side);
+      } catch (error) {
+        [box.disabled, news.textContent] = [false, error.message];
+      }
+    };
+    const buttons = Object.entries(DIFFICULTIES).map(([words, score]) =>
+      html(
+        "button",
+        { type: "button", id: `find-${words.toLowerCase()}`, onclick: () => find(score) },
+        words,
+      ),
+    );
+    const box = html(
+      "fieldset",
+      { class: "chips balance", "aria-label": "Find an enemy force" },
+      html("span", { class: "aside" }, "Or find a fight:"),
+      buttons,
+      news,
+    );
+    return box;
   }
 
   /** A refusal stays beside the text, which stays too, so that the line can be put right. */
@@ -156,7 +285,8 @@ export class Setup {
       try {
         const body = { ruleset: this.#game.name, ship: text.value };
         const { ship, ...reading } = await ask("POST", "ships", { body });
-        if (text.isConnected) add({ name: ship.name, summary: ship.summary, file: ship, ...reading });
+        if (text.isConnected)
+          add({ name: ship.name, summary: ship.summary, file: ship, ...reading });
       } catch (error) {
         refusal.textContent = error.message.replace(/^ship: /, "");
       }

@@ -15,6 +15,7 @@ export class Stage {
   #frame;
   #roundLimit;
   #pace;
+  #window; // its size, when the console's was last held
 
   constructor() {
     const saved = localStorage.getItem(PACE_KEY);
@@ -34,16 +35,31 @@ export class Stage {
   /** The size of picture that this mode has room for. */
   measure(mode) {
     const screen = byId("battle");
-    const { hidden, dataset: { mode: was = mode } } = screen;
+    const {
+      hidden,
+      dataset: { mode: was = mode },
+    } = screen;
+    if (mode !== was || this.#window !== `${innerWidth} ${innerHeight}`) this.#releaseConsole();
     [screen.hidden, screen.dataset.mode] = [false, mode];
     const size = this.map.measure();
     [screen.hidden, screen.dataset.mode] = [hidden, was];
     return size;
   }
 
+  /** The console grows to show every order. It then stays so, or the picture would keep jumping. */
+  holdConsole() {
+    if (this.#window !== `${innerWidth} ${innerHeight}`) this.#releaseConsole();
+    byId("console").style.minHeight = `${byId("console").offsetHeight}px`;
+  }
+
+  #releaseConsole() {
+    this.#window = `${innerWidth} ${innerHeight}`;
+    byId("console").style.minHeight = "";
+  }
+
   /** Set the screen for a battle or a replay, as the server describes it. */
   open(mode, { title, scenario, round_limit, side = "" }) {
-    byId("setup").hidden = byId("odds").hidden = true;
+    byId("setup").hidden = byId("odds").hidden = byId("loading").hidden = true;
     byId("battle").hidden = false;
     byId("battle").dataset.mode = mode;
     byId("console").className = `panel ${side}`;
@@ -59,6 +75,13 @@ export class Stage {
     this.#frame = undefined;
     for (const id of ["log", "dice", "caption"]) byId(id).replaceChildren();
     this.tell(events);
+  }
+
+  hasTold(events) {
+    const lines = byId("log").children;
+    return (
+      lines.length === events.length && events.every(({ text }, n) => lines[n].textContent === text)
+    );
   }
 
   tell(events) {

@@ -7,15 +7,15 @@ from functools import partial
 
 import jinja2
 
-from starfray.runtime.positions import ruleset_of
 from starfray_agents.tournament import tables
 from starfray_agents.tournament.jobs import WATCHED
 from starfray_agents.tournament.report import findings, grids, plots
+from starfray_agents.tournament.report.names import named, order_names, ruleset_in
 from starfray_agents.tournament.results import Results
 
 
 def report(results: Results) -> str:
-    ruleset = ruleset_of({"environment": results.environment}, "tournament", 1)
+    results, ruleset = named(results), ruleset_in(results)
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
@@ -32,6 +32,7 @@ def report(results: Results) -> str:
             robins=robins,
             sweeps=tables.sweeps(results.matchups),
             watched=min(WATCHED, results.battles),
+            order_names=order_names(ruleset),
             findings=findings,
             grids=grids,
             plots=plots,
@@ -40,4 +41,6 @@ def report(results: Results) -> str:
 
 
 def terms(rules: dict[str, object]) -> str:
-    return ", ".join(f"{key} = {json.dumps(value)}" for key, value in rules.items())
+    return ", ".join(f"{key} = {json.dumps(value)}" for key, value in rules.items()).replace(
+        "_", " "
+    )

@@ -80,7 +80,7 @@ def weapon_of(ship: Ship, action: int) -> int:
 
 
 @rule
-def _discharge(battle: Battle, slot: int, action: int, apart: int) -> tuple[int, int, int]:
+def discharge(battle: Battle, slot: int, action: int, apart: int) -> tuple[int, int, int]:
     """Spend a shot. Returns its attack bonus, its damage dice and its lowest threat."""
     ship, index = battle.ships[slot], action - ORDER_OF[action]
     turn, guns = ship.turn, guns_for(ship, action)
@@ -143,7 +143,7 @@ def fire_at_ship(battle: Battle, slot: int, action: int, other: int, member: int
     mount, apart = mount_of(ship, action), distance(ship, target)
     defense = guarded_defense(battle, other, slot, member, cover(battle, ship, target))
     emit(battle, Event.FIRES, slot, other, weapon_of(ship, action), apart, defense)
-    bonus, dice, threat = _discharge(battle, slot, action, apart)
+    bonus, dice, threat = discharge(battle, slot, action, apart)
     bonus += edge(battle, slot, other) + field_penalty(mount, target.working)
     missile, percent = mount.shot == Shot.MISSILE, concealment(battle, slot, other)
     if missile:
@@ -177,7 +177,7 @@ def _shoot_object(
     """The damage of a shot at something that ignores critical hits, or MISSED."""
     ship = battle.ships[slot]
     mount = mount_of(ship, action)
-    bonus, dice, _ = _discharge(battle, slot, action, distance(ship, body))
+    bonus, dice, _ = discharge(battle, slot, action, distance(ship, body))
     percent = max(percent, haze(battle, ship, body))
     if mount.shot == Shot.MISSILE and chaff_between(battle, ship, body):
         percent = max(percent, CHAFF)
@@ -217,7 +217,7 @@ def _goes_astray(battle: Battle, slot: int, action: int, body: Body, found: bool
     """A blind shot is wasted if the guess was wrong, or if the weapon cannot reach the square."""
     if found and shots_at(battle, battle.ships[slot], body) >> action & 1:
         return False
-    _discharge(battle, slot, action, 0)
+    discharge(battle, slot, action, 0)
     emit(battle, Event.MISS, slot)
     return True
 
@@ -268,7 +268,7 @@ def autofire(battle: Battle, slot: int, action: int, other: int, direction: int)
     x, y = nearest_square(battle.ships[other], middle(ship))
     x, y = x + min(DX[direction] * forward(ship), 0), y + min(DY[direction] * forward(ship), 0)
     emit(battle, Event.SPRAYS, slot, other, weapon_of(ship, action))
-    bonus, dice, _ = _discharge(battle, slot, action, distance(ship, battle.ships[other]))
+    bonus, dice, _ = discharge(battle, slot, action, distance(ship, battle.ships[other]))
     percent = haze(battle, ship, battle.ships[other])
     if not lands(battle, slot, bonus, AREA_DEFENSE, percent):
         return

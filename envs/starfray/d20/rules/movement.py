@@ -39,7 +39,7 @@ SWERVES = ((1, 1), (1, -1), (0, 1), (0, -1))  # onward and to the right, in orde
 
 
 @rule
-def _has_room(battle: Battle, slot: int, x: int, y: int, as_known: bool) -> bool:
+def has_room(battle: Battle, slot: int, x: int, y: int, as_known: bool) -> bool:
     """Whether a ship may end a move here. Only ultralights share a square, up to four of them."""
     ship = battle.ships[slot]
     sharing = ship.members
@@ -108,7 +108,7 @@ def can_open(battle: Battle, slot: int) -> bool:
 def can_shift(battle: Battle, slot: int, direction: int) -> bool:
     ship = battle.ships[slot]
     x, y = ship.x + DX[direction] * forward(ship), ship.y + DY[direction] * forward(ship)
-    return on_board(battle, x, y, ship.space) and _has_room(battle, slot, x, y, True)
+    return on_board(battle, x, y, ship.space) and has_room(battle, slot, x, y, True)
 
 
 @rule
@@ -242,7 +242,7 @@ def _step(battle: Battle, slot: int, dx: int, dy: int) -> None:
     if flight.leg == Leg.STEP:
         flight.leg = NOBODY
     _relocate(battle, slot, ship.x + dx, ship.y + dy)
-    if _has_room(battle, slot, ship.x, ship.y, False):
+    if has_room(battle, slot, ship.x, ship.y, False):
         flight.clear_x, flight.clear_y = ship.x, ship.y
     meet_hazards(battle, slot, ship.x - dx, ship.y - dy)
     trip_mines(battle)

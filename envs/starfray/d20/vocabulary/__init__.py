@@ -3,7 +3,7 @@
 from typing import Any
 
 from starfray.core.events import Aboard, Events
-from starfray.core.labels import called
+from starfray.core.labels import called, ordinal
 from starfray.core.names import NOBODY, Names, Side
 from starfray.d20.vocabulary.equipment import MAX_MOUNTS, Obstacle, System, Weapon
 
@@ -144,8 +144,12 @@ class Roll(Names):
 
 def weapon_name(design: Any, index: int) -> str:
     kind = design.mounts[index].weapon
-    usually = f"weapon {index}" if kind == NOBODY else Weapon.at(kind).text
+    usually = "weapon" if kind == NOBODY else Weapon.at(kind).text
     return called(design, "weapons", index, usually)
+
+
+def craft_name(member: int) -> str:
+    return f"{ordinal(member - 1)} wingman" if member else "leader"
 
 
 def _kind_of_weapon(number: int) -> Weapon | None:
@@ -220,7 +224,10 @@ class Event(Events):
     FIRES_BLIND = "{ship} fires its {weapon} blind, at where {other} may be.", WEAPON
     FIRES_AT_UNSEEN_MINE = "{ship} fires its {weapon} blind, at where a mine may be.", WEAPON
     LOCATED = "{ship} is located at ({x}, {y}), in spite of its cloak."
-    TAKES_COMMAND = "Craft {craft} takes command of {ship}."
+    TAKES_COMMAND = (
+        "The {craft} takes command of {ship}.",
+        {"craft": Aboard(lambda design, member: craft_name(member))},
+    )
     BLAMED = "Neither side has a ship left, and that is {side}'s doing.", {"side": Side.at}
     DRIFTS = "The {hazard} drifts to ({x}, {y}).", OBSTACLE
     DRIFTS_AWAY = "The {hazard} drifts out of the battle.", OBSTACLE

@@ -165,7 +165,7 @@ def oppose(battle: Battle, other: int, post: int, skill: int) -> None:
 
 
 @rule
-def _finish_pool(battle: Battle, purpose: int, ship: Ship) -> None:
+def finish_pool(battle: Battle, purpose: int, ship: Ship) -> None:
     pool, modifiers = battle.pool, battle.modifiers
     ceiling = max(HARDEST, pool.trial + 1) if modifiers.opposed else HARDEST
     pool.trial = max(min(pool.trial + modifiers.steps, ceiling), 0)
@@ -214,7 +214,7 @@ def _roll_pool(battle: Battle, purpose: int, slot: int) -> None:
 @rule
 def throw(battle: Battle, purpose: int, slot: int) -> bool:
     """Finish the pool and roll it. True if the check passes."""
-    _finish_pool(battle, purpose, battle.ships[slot])
+    finish_pool(battle, purpose, battle.ships[slot])
     _roll_pool(battle, purpose, slot)
     turn = battle.turn
     watched = turn.override and turn.ship == slot and turn.overridden == battle.modifiers.person

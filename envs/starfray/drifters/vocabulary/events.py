@@ -2,8 +2,8 @@
 
 from starfray.core.compiler import rule
 from starfray.core.events import Aboard, Events
-from starfray.core.labels import called
-from starfray.core.names import Names, Side
+from starfray.core.labels import called, ordinal, told_apart
+from starfray.core.names import NOBODY, Names, Side
 from starfray.drifters import vocabulary as words
 from starfray.drifters.designs import ShipDesign
 from starfray.drifters.vocabulary import GRID, Band, Facing, Hazard, Model, Post, System, Zone
@@ -29,6 +29,10 @@ class Grid(Names):
     GRID = "the grid"
 
 
+# By Post.
+ROLES = "captain", "pilot", "engineer", "sensor operator", "astrogator", "medic", "gunner"
+
+
 def _symbols(*nouns: str) -> Aboard:
     """A net count in words, given the singular and the plural for over 0, and for under."""
     return Aboard(lambda _, net: f"{abs(net) or 'no'} {nouns[2 * (net < 0) + (abs(net) != 1)]}")
@@ -48,21 +52,34 @@ def weapon_name(design: ShipDesign, mount: int) -> str:
     return called(design, "weapons", mount, Model.at(design.mounts[mount].model).text)
 
 
+def mount_name(design: ShipDesign, mount: int) -> str:
+    """Its weapon's, told apart from any twin."""
+    mounts = range(max(design.mount_count, mount + 1))
+    return f"the {told_apart([weapon_name(design, each) for each in mounts], mount)}"
+
+
 def person_name(design: ShipDesign, person: int) -> str:
-    return called(design, "crew", person, f"crew member {person}")
+    """One who has none goes by the post held as the fight began."""
+    posts = (member.post for member in design.crew[: max(design.crew_count, person + 1)])
+    roles = ["hand" if post == NOBODY else ROLES[min(post, Post.MOUNT_0)] for post in posts]
+    return called(design, "crew", person, f"the {told_apart(roles, person)}")
 
 
-def _mount_or(design: ShipDesign, mount: int, usually: str) -> str:
-    name = called(design, "weapons", mount, "")
-    return f"the {name}" if name else usually
+def _subject(design: ShipDesign, person: int) -> str:
+    name = person_name(design, person)
+    return called(design, "crew", person, name[0].upper() + name[1:])
 
 
 def system_name(design: ShipDesign, system: int) -> str:
-    return _mount_or(design, system - System.MOUNT_0, _system(system).text)
+    if System.BAY_0 <= system < GRID:
+        return f"the {ordinal(system - System.BAY_0)} bay" if design.bay_count > 1 else "the bay"
+    if System.MOUNT_0 <= system < System.BAY_0:
+        return mount_name(design, system - System.MOUNT_0)
+    return _system(system).text
 
 
 def post_name(design: ShipDesign, post: int) -> str:
-    return _mount_or(design, post - Post.MOUNT_0, Post.at(post).text)
+    return Post.at(post).text if post < Post.MOUNT_0 else mount_name(design, post - Post.MOUNT_0)
 
 
 def _system(number: int) -> Names:
@@ -73,7 +90,7 @@ BAND, FACING = {"band": Band.at}, {"facing": Facing.at}
 SYSTEM = {"system": Aboard(system_name, _system)}
 WEAPON = {"weapon": Aboard(lambda design, n: weapon_name(design, n // MODELS), _model)}
 PERSON = {"person": Aboard(person_name)}
-SUBJECT = {"person": Aboard(lambda design, n: called(design, "crew", n, f"Crew member {n}"))}
+SUBJECT = {"person": Aboard(_subject)}
 VICTIM = {"victim": Aboard(person_name, whose="other")}
 HAZARD, ZONE = {"hazard": Hazard.at}, {"zone": Zone.at}
 FUNCTION, CRITICAL = {"function": words.Function.at}, {"critical": words.Critical.at}

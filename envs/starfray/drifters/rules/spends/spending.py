@@ -89,7 +89,7 @@ def spends_of(roll: int) -> range:
 
 
 @rule
-def _cost(battle: Battle, spend: int) -> int:
+def cost_of(battle: Battle, spend: int) -> int:
     if COST[spend] != CRIT:
         return COST[spend]
     return weapon_fired(battle).crit
@@ -100,7 +100,7 @@ def _is_on_offer(battle: Battle, spend: int, banes: bool) -> bool:
     check = battle.check
     if (EFFECT_OF[spend] >= Effect.HEAT) != banes or (ON_PASS[spend] and not passed(battle)):
         return False
-    if _wild(battle, banes) == 0 and _cost(battle, spend) > _symbols(battle, banes):
+    if _wild(battle, banes) == 0 and cost_of(battle, spend) > _symbols(battle, banes):
         return False
     return (not has(check.bought, spend) or spend == Spend.EXTRA_HIT) and is_of_use(battle, spend)
 
@@ -116,7 +116,7 @@ def offer_spends(battle: Battle, banes: bool) -> None:
 @rule
 def _buy(battle: Battle, spend: int, banes: bool) -> None:
     check, result = battle.check, battle.check.result
-    cost = _cost(battle, spend)
+    cost = cost_of(battle, spend)
     wild_first = EFFECT_OF[spend] == Effect.CRITICAL_HIT and _wild(battle, banes) > 0
     by_wild = wild_first or cost > _symbols(battle, banes)
     if banes:

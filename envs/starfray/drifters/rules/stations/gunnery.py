@@ -204,15 +204,21 @@ def _add_aid(battle: Battle) -> None:
 
 
 @rule
+def gather_attack(battle: Battle) -> None:
+    volley = battle.volley
+    gap = band(battle, volley.ship, volley.target)
+    _man_the_gun(battle, DIFFICULTY_AT[gap] if volley.aimed_at == NOBODY else HARD)
+    _add_banes(battle, gap)
+    _add_aid(battle)
+
+
+@rule
 def roll_shot(battle: Battle) -> None:
     volley = battle.volley
     if volley.in_flight:
         recall_pool(battle)
     else:
-        gap = band(battle, volley.ship, volley.target)
-        _man_the_gun(battle, DIFFICULTY_AT[gap] if volley.aimed_at == NOBODY else HARD)
-        _add_banes(battle, gap)
-        _add_aid(battle)
+        gather_attack(battle)
     throw(battle, Roll.ATTACK, volley.ship)
     copy_record(volley.pool, battle.pool)
     volley.rolled += 1
