@@ -284,7 +284,10 @@ def _notes(battle: Battle, slot: int) -> list[str]:
 
 def _troubles(ship: Ship) -> list[str]:
     return holding(
-        *((ship.marks[s], f"{system_name(ship.design, s)}: marks {ship.marks[s]}") for s in System),
+        *(
+            (ship.marks[s], f"{system_name(ship.design, s)}: {ship.marks[s]} marked")
+            for s in System
+        ),
         *((ship.criticals[critical], critical.text) for critical in Critical),
         *((ship.hazards[hazard], hazard.text) for hazard in Hazard),
     )

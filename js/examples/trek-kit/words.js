@@ -9,7 +9,7 @@ export default function (py, native) {
   ship_id_6.parameters = ["battle", "ship"];
   slot_called_7.parameters = ["battle", "ship", "name"];
   flagship_8.parameters = ["battle", "side"];
-  unknown_9.parameters = ["kind", "name", "known"];
+  unknown_9.parameters = ["kind", "name", "known", "most"];
   within_10.parameters = ["name", "value", "low", "high"];
   tidy_key_11.parameters = ["typed"];
   side_slots_12.parameters = ["battle", "side"];
@@ -22,769 +22,775 @@ export default function (py, native) {
   all_slots_19.parameters = ["battle"];
   is_over_20.parameters = ["battle"];
   waiting_tasks_21.parameters = ["battle"];
-  _ship_ids_22.parameters = ["ruleset", "ships"];
-  _ship_table_23.parameters = ["given", "key"];
+  _check_keys_22.parameters = ["given", "known", "path", "others"];
+  position_keys_23.parameters = ["ruleset"];
   const tuple_24 = ["to_act", "range", "ask", "after"];
-  const tuple_25 = ["format", "environment", "revision", "ships", "agenda"];
-  _has_no_steps_26.parameters = ["agenda"];
-  const tuple_27 = ["red", "blue"];
-  _with_range_28.parameters = ["codec", "shorthand", "battle", "rest", "distance"];
-  _enlist_29.parameters = ["ruleset", "codec", "battle", "slot", "key", "state"];
-  set_out_30.parameters = ["battle"];
-  const Asked_31 = py.kind();
-  _give_turn_32.parameters = ["codec", "shorthand", "battle", "named"];
-  _opposite_33.parameters = ["agenda"];
-  _stage_34.parameters = ["codec", "shorthand", "battle", "asked", "to_act"];
-  read_agenda_35.parameters = ["codec", "battle", "tasks"];
-  stack_in_order_36.parameters = ["battle", "waiting"];
-  slot_of_37.parameters = ["codec", "key", "path"];
-  const Purpose_38 = py.vocabulary({"DESTROY": [0, "destroy {ship}"], "DISABLE": [1, "disable {ship}"], "PROTECT": [2, "protect {ship}"], "SURVIVE": [3, "survive"], "ESCAPE": [4, "get {ship} away"]});
-  whose_ship_39.parameters = ["kind", "side"];
-  grouped_40.parameters = ["entries"];
-  const Narrator_41 = py.kind();
-  const dict_42 = py.dict([["kind", 0]]);
-  const Die_43 = py.namedTuple(["sides", "face", "kind"], dict_42);
-  rewording_44.parameters = ["guide", "battle", "viewer"];
-  ship_names_45.parameters = ["battle", "is_known"];
-  lambda_46.parameters = ["slot"];
+  _ship_ids_25.parameters = ["ruleset", "ships"];
+  _ship_table_26.parameters = ["given", "key"];
+  const tuple_27 = ["format", "environment", "revision", "ships", "agenda"];
+  _has_no_steps_28.parameters = ["agenda"];
+  const tuple_29 = ["red", "blue"];
+  _with_range_30.parameters = ["codec", "shorthand", "battle", "rest", "distance"];
+  _enlist_31.parameters = ["ruleset", "codec", "battle", "slot", "key", "state"];
+  set_out_32.parameters = ["battle"];
+  const Asked_33 = py.kind();
+  _give_turn_34.parameters = ["codec", "shorthand", "battle", "named"];
+  _opposite_35.parameters = ["agenda"];
+  _stage_36.parameters = ["codec", "shorthand", "battle", "asked", "to_act"];
+  read_agenda_37.parameters = ["codec", "battle", "tasks"];
+  stack_in_order_38.parameters = ["battle", "waiting"];
+  slot_of_39.parameters = ["codec", "key", "path"];
+  const Purpose_40 = py.vocabulary({"DESTROY": [0, "destroy {ship}"], "DISABLE": [1, "disable {ship}"], "PROTECT": [2, "protect {ship}"], "SURVIVE": [3, "survive"], "ESCAPE": [4, "get {ship} away"]});
+  whose_ship_41.parameters = ["kind", "side"];
+  _saved_keys_42.parameters = ["record"];
+  grouped_43.parameters = ["entries"];
+  const Narrator_44 = py.kind();
+  const dict_45 = py.dict([["kind", 0]]);
+  const Die_46 = py.namedTuple(["sides", "face", "kind"], dict_45);
+  rewording_47.parameters = ["guide", "battle", "viewer"];
+  ship_names_48.parameters = ["battle", "is_known"];
+  lambda_49.parameters = ["slot"];
   Ruleset_0.name = "trek";
   Ruleset_0.id = "starfray/trek-v0";
   Ruleset_0.revision = 2;
-  const Action_47 = py.dataclass({ name: () => null, meaning: () => null, legal_when: () => null, target: () => null });
-  const Action_48 = Object.create(Action_47.prototype);
-  const Action_49 = Object.create(Action_47.prototype);
-  const Action_50 = Object.create(Action_47.prototype);
-  const Action_51 = Object.create(Action_47.prototype);
-  const Action_52 = Object.create(Action_47.prototype);
-  const Action_53 = Object.create(Action_47.prototype);
-  const Action_54 = Object.create(Action_47.prototype);
-  const Action_55 = Object.create(Action_47.prototype);
-  const Action_56 = Object.create(Action_47.prototype);
-  const Action_57 = Object.create(Action_47.prototype);
-  const Action_58 = Object.create(Action_47.prototype);
-  const Action_59 = Object.create(Action_47.prototype);
-  const Action_60 = Object.create(Action_47.prototype);
-  const Action_61 = Object.create(Action_47.prototype);
-  const Action_62 = Object.create(Action_47.prototype);
-  const Action_63 = Object.create(Action_47.prototype);
-  const Action_64 = Object.create(Action_47.prototype);
-  const Action_65 = Object.create(Action_47.prototype);
-  const Action_66 = Object.create(Action_47.prototype);
-  const Action_67 = Object.create(Action_47.prototype);
-  const Action_68 = Object.create(Action_47.prototype);
-  const Action_69 = Object.create(Action_47.prototype);
-  const Action_70 = Object.create(Action_47.prototype);
-  const Action_71 = Object.create(Action_47.prototype);
-  const Action_72 = Object.create(Action_47.prototype);
-  const Action_73 = Object.create(Action_47.prototype);
-  const Action_74 = Object.create(Action_47.prototype);
-  const Action_75 = Object.create(Action_47.prototype);
-  const Action_76 = Object.create(Action_47.prototype);
-  const Action_77 = Object.create(Action_47.prototype);
-  const Action_78 = Object.create(Action_47.prototype);
-  const Action_79 = Object.create(Action_47.prototype);
-  const Action_80 = Object.create(Action_47.prototype);
-  const Action_81 = Object.create(Action_47.prototype);
-  const Action_82 = Object.create(Action_47.prototype);
-  const Action_83 = Object.create(Action_47.prototype);
-  const Action_84 = Object.create(Action_47.prototype);
-  const Action_85 = Object.create(Action_47.prototype);
-  const Action_86 = Object.create(Action_47.prototype);
-  const Action_87 = Object.create(Action_47.prototype);
-  const Action_88 = Object.create(Action_47.prototype);
-  const Action_89 = Object.create(Action_47.prototype);
-  const Action_90 = Object.create(Action_47.prototype);
-  const Action_91 = Object.create(Action_47.prototype);
-  const Action_92 = Object.create(Action_47.prototype);
-  const Action_93 = Object.create(Action_47.prototype);
-  const Action_94 = Object.create(Action_47.prototype);
-  const Action_95 = Object.create(Action_47.prototype);
-  const Action_96 = Object.create(Action_47.prototype);
-  const Action_97 = Object.create(Action_47.prototype);
-  const Action_98 = Object.create(Action_47.prototype);
-  const Action_99 = Object.create(Action_47.prototype);
-  const Action_100 = Object.create(Action_47.prototype);
-  const Action_101 = Object.create(Action_47.prototype);
-  const Action_102 = Object.create(Action_47.prototype);
-  const Action_103 = Object.create(Action_47.prototype);
-  const Action_104 = Object.create(Action_47.prototype);
-  const Action_105 = Object.create(Action_47.prototype);
-  const Action_106 = Object.create(Action_47.prototype);
-  const Action_107 = Object.create(Action_47.prototype);
-  const Action_108 = Object.create(Action_47.prototype);
-  const Action_109 = Object.create(Action_47.prototype);
-  const Action_110 = Object.create(Action_47.prototype);
-  const Action_111 = Object.create(Action_47.prototype);
-  const Action_112 = Object.create(Action_47.prototype);
-  const Action_113 = Object.create(Action_47.prototype);
-  const Action_114 = Object.create(Action_47.prototype);
-  const Action_115 = Object.create(Action_47.prototype);
-  const Action_116 = Object.create(Action_47.prototype);
-  const Action_117 = Object.create(Action_47.prototype);
-  const Action_118 = Object.create(Action_47.prototype);
-  const Action_119 = Object.create(Action_47.prototype);
-  const Action_120 = Object.create(Action_47.prototype);
-  const Action_121 = Object.create(Action_47.prototype);
-  const Action_122 = Object.create(Action_47.prototype);
-  const Action_123 = Object.create(Action_47.prototype);
-  const Action_124 = Object.create(Action_47.prototype);
-  const Action_125 = Object.create(Action_47.prototype);
-  const Action_126 = Object.create(Action_47.prototype);
-  const Action_127 = Object.create(Action_47.prototype);
-  const Action_128 = Object.create(Action_47.prototype);
-  const Action_129 = Object.create(Action_47.prototype);
-  const Action_130 = Object.create(Action_47.prototype);
-  const Action_131 = Object.create(Action_47.prototype);
-  const Action_132 = Object.create(Action_47.prototype);
-  const Action_133 = Object.create(Action_47.prototype);
-  const Action_134 = Object.create(Action_47.prototype);
-  const Action_135 = Object.create(Action_47.prototype);
-  const Action_136 = Object.create(Action_47.prototype);
-  const Action_137 = Object.create(Action_47.prototype);
-  const Action_138 = Object.create(Action_47.prototype);
-  const Action_139 = Object.create(Action_47.prototype);
-  const Action_140 = Object.create(Action_47.prototype);
-  const Action_141 = Object.create(Action_47.prototype);
-  const Action_142 = Object.create(Action_47.prototype);
-  const Action_143 = Object.create(Action_47.prototype);
-  const tuple_144 = [Action_48, Action_49, Action_50, Action_51, Action_52, Action_53, Action_54, Action_55, Action_56, Action_57, Action_58, Action_59, Action_60, Action_61, Action_62, Action_63, Action_64, Action_65, Action_66, Action_67, Action_68, Action_69, Action_70, Action_71, Action_72, Action_73, Action_74, Action_75, Action_76, Action_77, Action_78, Action_79, Action_80, Action_81, Action_82, Action_83, Action_84, Action_85, Action_86, Action_87, Action_88, Action_89, Action_90, Action_91, Action_92, Action_93, Action_94, Action_95, Action_96, Action_97, Action_98, Action_99, Action_100, Action_101, Action_102, Action_103, Action_104, Action_105, Action_106, Action_107, Action_108, Action_109, Action_110, Action_111, Action_112, Action_113, Action_114, Action_115, Action_116, Action_117, Action_118, Action_119, Action_120, Action_121, Action_122, Action_123, Action_124, Action_125, Action_126, Action_127, Action_128, Action_129, Action_130, Action_131, Action_132, Action_133, Action_134, Action_135, Action_136, Action_137, Action_138, Action_139, Action_140, Action_141, Action_142, Action_143];
-  Ruleset_0.actions = tuple_144;
+  const Action_50 = py.dataclass({ name: () => null, meaning: () => null, legal_when: () => null, target: () => null });
+  const Action_51 = Object.create(Action_50.prototype);
+  const Action_52 = Object.create(Action_50.prototype);
+  const Action_53 = Object.create(Action_50.prototype);
+  const Action_54 = Object.create(Action_50.prototype);
+  const Action_55 = Object.create(Action_50.prototype);
+  const Action_56 = Object.create(Action_50.prototype);
+  const Action_57 = Object.create(Action_50.prototype);
+  const Action_58 = Object.create(Action_50.prototype);
+  const Action_59 = Object.create(Action_50.prototype);
+  const Action_60 = Object.create(Action_50.prototype);
+  const Action_61 = Object.create(Action_50.prototype);
+  const Action_62 = Object.create(Action_50.prototype);
+  const Action_63 = Object.create(Action_50.prototype);
+  const Action_64 = Object.create(Action_50.prototype);
+  const Action_65 = Object.create(Action_50.prototype);
+  const Action_66 = Object.create(Action_50.prototype);
+  const Action_67 = Object.create(Action_50.prototype);
+  const Action_68 = Object.create(Action_50.prototype);
+  const Action_69 = Object.create(Action_50.prototype);
+  const Action_70 = Object.create(Action_50.prototype);
+  const Action_71 = Object.create(Action_50.prototype);
+  const Action_72 = Object.create(Action_50.prototype);
+  const Action_73 = Object.create(Action_50.prototype);
+  const Action_74 = Object.create(Action_50.prototype);
+  const Action_75 = Object.create(Action_50.prototype);
+  const Action_76 = Object.create(Action_50.prototype);
+  const Action_77 = Object.create(Action_50.prototype);
+  const Action_78 = Object.create(Action_50.prototype);
+  const Action_79 = Object.create(Action_50.prototype);
+  const Action_80 = Object.create(Action_50.prototype);
+  const Action_81 = Object.create(Action_50.prototype);
+  const Action_82 = Object.create(Action_50.prototype);
+  const Action_83 = Object.create(Action_50.prototype);
+  const Action_84 = Object.create(Action_50.prototype);
+  const Action_85 = Object.create(Action_50.prototype);
+  const Action_86 = Object.create(Action_50.prototype);
+  const Action_87 = Object.create(Action_50.prototype);
+  const Action_88 = Object.create(Action_50.prototype);
+  const Action_89 = Object.create(Action_50.prototype);
+  const Action_90 = Object.create(Action_50.prototype);
+  const Action_91 = Object.create(Action_50.prototype);
+  const Action_92 = Object.create(Action_50.prototype);
+  const Action_93 = Object.create(Action_50.prototype);
+  const Action_94 = Object.create(Action_50.prototype);
+  const Action_95 = Object.create(Action_50.prototype);
+  const Action_96 = Object.create(Action_50.prototype);
+  const Action_97 = Object.create(Action_50.prototype);
+  const Action_98 = Object.create(Action_50.prototype);
+  const Action_99 = Object.create(Action_50.prototype);
+  const Action_100 = Object.create(Action_50.prototype);
+  const Action_101 = Object.create(Action_50.prototype);
+  const Action_102 = Object.create(Action_50.prototype);
+  const Action_103 = Object.create(Action_50.prototype);
+  const Action_104 = Object.create(Action_50.prototype);
+  const Action_105 = Object.create(Action_50.prototype);
+  const Action_106 = Object.create(Action_50.prototype);
+  const Action_107 = Object.create(Action_50.prototype);
+  const Action_108 = Object.create(Action_50.prototype);
+  const Action_109 = Object.create(Action_50.prototype);
+  const Action_110 = Object.create(Action_50.prototype);
+  const Action_111 = Object.create(Action_50.prototype);
+  const Action_112 = Object.create(Action_50.prototype);
+  const Action_113 = Object.create(Action_50.prototype);
+  const Action_114 = Object.create(Action_50.prototype);
+  const Action_115 = Object.create(Action_50.prototype);
+  const Action_116 = Object.create(Action_50.prototype);
+  const Action_117 = Object.create(Action_50.prototype);
+  const Action_118 = Object.create(Action_50.prototype);
+  const Action_119 = Object.create(Action_50.prototype);
+  const Action_120 = Object.create(Action_50.prototype);
+  const Action_121 = Object.create(Action_50.prototype);
+  const Action_122 = Object.create(Action_50.prototype);
+  const Action_123 = Object.create(Action_50.prototype);
+  const Action_124 = Object.create(Action_50.prototype);
+  const Action_125 = Object.create(Action_50.prototype);
+  const Action_126 = Object.create(Action_50.prototype);
+  const Action_127 = Object.create(Action_50.prototype);
+  const Action_128 = Object.create(Action_50.prototype);
+  const Action_129 = Object.create(Action_50.prototype);
+  const Action_130 = Object.create(Action_50.prototype);
+  const Action_131 = Object.create(Action_50.prototype);
+  const Action_132 = Object.create(Action_50.prototype);
+  const Action_133 = Object.create(Action_50.prototype);
+  const Action_134 = Object.create(Action_50.prototype);
+  const Action_135 = Object.create(Action_50.prototype);
+  const Action_136 = Object.create(Action_50.prototype);
+  const Action_137 = Object.create(Action_50.prototype);
+  const Action_138 = Object.create(Action_50.prototype);
+  const Action_139 = Object.create(Action_50.prototype);
+  const Action_140 = Object.create(Action_50.prototype);
+  const Action_141 = Object.create(Action_50.prototype);
+  const Action_142 = Object.create(Action_50.prototype);
+  const Action_143 = Object.create(Action_50.prototype);
+  const Action_144 = Object.create(Action_50.prototype);
+  const Action_145 = Object.create(Action_50.prototype);
+  const Action_146 = Object.create(Action_50.prototype);
+  const tuple_147 = [Action_51, Action_52, Action_53, Action_54, Action_55, Action_56, Action_57, Action_58, Action_59, Action_60, Action_61, Action_62, Action_63, Action_64, Action_65, Action_66, Action_67, Action_68, Action_69, Action_70, Action_71, Action_72, Action_73, Action_74, Action_75, Action_76, Action_77, Action_78, Action_79, Action_80, Action_81, Action_82, Action_83, Action_84, Action_85, Action_86, Action_87, Action_88, Action_89, Action_90, Action_91, Action_92, Action_93, Action_94, Action_95, Action_96, Action_97, Action_98, Action_99, Action_100, Action_101, Action_102, Action_103, Action_104, Action_105, Action_106, Action_107, Action_108, Action_109, Action_110, Action_111, Action_112, Action_113, Action_114, Action_115, Action_116, Action_117, Action_118, Action_119, Action_120, Action_121, Action_122, Action_123, Action_124, Action_125, Action_126, Action_127, Action_128, Action_129, Action_130, Action_131, Action_132, Action_133, Action_134, Action_135, Action_136, Action_137, Action_138, Action_139, Action_140, Action_141, Action_142, Action_143, Action_144, Action_145, Action_146];
+  Ruleset_0.actions = tuple_147;
   Ruleset_0.battle = native.records[9];
   Ruleset_0.unit = native.records[8];
   Ruleset_0.neutrals = 1;
   Ruleset_0.units_a_side = 4;
-  const Decision_145 = py.vocabulary({"STARTING_RANGE": [0, "choose the starting range"], "TURN": [1, "choose an action"], "AIM": [2, "choose where to aim"], "SHARE": [3, "choose how much Firepower to use"], "NEXT_TARGET": [4, "choose the next target"], "BOOST": [5, "add auxiliary dice to a roll"], "DEFEND": [6, "add auxiliary dice to Defenses"], "DIVIDE": [7, "divide the damage"], "LEAVE": [8, "stay or leave"]});
-  Ruleset_0.decisions = Decision_145;
-  const Station_146 = py.vocabulary({"CAPTAIN": [0, "Captain"], "HELM": [1, "Helm"], "TACTICAL": [2, "Tactical"], "ENGINEERING": [3, "Engineering"]});
-  Ruleset_0.stations = Station_146;
-  const Roll_147 = py.vocabulary({"INITIATIVE": [0, "for initiative"], "STARTING_RANGE": [1, "for the starting range"], "AUXILIARY": [2, "for an officer's auxiliary die"], "COMBAT": [3, "Combat, to coordinate tactics"], "DIFFICULTY": [4, "the difficulty"], "CREW": [5, "Crew"], "DATA_BANKS": [6, "Data Banks"], "DEFENSES": [7, "Defenses"], "FIREPOWER": [8, "Firepower"], "HULL": [9, "Hull"], "DRIVE": [10, "its drive"], "SENSORS": [11, "Sensors"], "WOUND": [12, "for an officer's wounds"]});
-  Ruleset_0.rolls = Roll_147;
-  const Event_148 = py.vocabulary({"INITIATIVE": [0, "{ship} acts in place {place}."], "RANGE": [1, "The battle opens at {range} range."], "TURN": [2, "{ship} takes its turn."], "POWER": [3, "{ship} has auxiliary power: {dice}d6."], "BOOST": [4, "{ship} adds {dice}d6 of auxiliary power."], "LEND": [5, "{ship} sends {dice}d6 of auxiliary power to {other}."], "COORDINATED": [6, "{ship} coordinates tactics, and may share its auxiliary power."], "UNCOORDINATED": [7, "{ship} fails to coordinate tactics."], "JAMS": [8, "{ship} jams enemy signals, at strength {total}."], "JAM_BROKEN": [9, "{ship} breaks through the jamming."], "STILL_JAMMED": [10, "{ship} cannot break through the jamming."], "MOVES": [11, "{ship} moves, and is at {range} range from {other}."], "STUCK": [12, "{ship} fails to change the range."], "CLOAKS": [13, "{ship} cloaks."], "UNCLOAKS": [14, "{ship} uncloaks."], "DETECTS": [15, "{ship} finds {other} through its cloak."], "FINDS_NOTHING": [16, "{ship} cannot find {other}."], "FIRES": [17, "{ship} fires on {other} at {range} range."], "AIMS": [18, "{ship} fires on {other} at {range} range, aiming for its {ability}."], "HIT": [19, "{other} is hit for {damage} damage."], "MISS": [20, "{other} is unharmed."], "LOSES": [21, "{ship} loses {points} {ability}, and has {left} left."], "WOUNDED": [22, "{officer} of {ship} is wounded for {wounds}; Hit Points left: {left}."], "DOWN": [23, "{officer} of {ship} is down."], "DISABLED": [24, "{ship} is disabled."], "DESTROYED": [25, "{ship} is destroyed."], "TOWS": [26, "{ship} takes {other} in tow."], "TOW_FAILS": [27, "{ship} cannot get a tractor beam to hold {other}."], "RELEASES": [28, "{ship} no longer tows {other}."], "HELD": [29, "{ship} strains against the tractor beam of {other}, which holds."], "BEAMS": [30, "{ship} beams {people} off {other}, leaving {left}."], "SHIELDS_OPEN": [31, "{ship} opens gaps in its shields, which halves its Defenses."], "BOARDS": [32, "{ship} tries to board {other}."], "BOARDERS_REPELLED": [33, "{other} keeps the boarders off."], "CAPTURED": [34, "{ship} seizes {other}."], "RAMS": [35, "{ship} sets a collision course for {other}."], "COLLIDES": [36, "{ship} rams {other}, with a force of {force}."], "EVADES": [37, "{other} gets out of the way."], "SELF_DESTRUCTS": [38, "{ship} breaches its own warp core."], "KEEPS_AWAY": [39, "{ship} has kept out of the fight, and cannot win on points."], "LEAVES": [40, "{ship} escapes from the battle."], "REJOINS": [41, "{ship} rejoins the fight, and may win on points again."], "TO_BLAME": [42, "No ship is left, so the battle goes against {ship}, which brought that about."]});
-  Ruleset_0.events = Event_148;
-  const Ending_149 = py.vocabulary({"ROUND_LIMIT": [0, "the round limit is reached"], "DESTROYED": [1, "a side's last ship is destroyed"], "DISABLED": [2, "a side's last ship is disabled"], "CAPTURED": [3, "a side's last ship is captured"], "RAMMED": [4, "a side's last ship is lost in a collision"], "SELF_DESTRUCT": [5, "a side's last ship is lost to a warp core breach"], "WITHDREW": [6, "a side's last ship leaves the fight"], "ESCAPED": [7, "red gets away"], "RESCUED": [8, "the survivors are saved"], "WRECK_LOST": [9, "the wreck is destroyed"], "OBJECTIVE_MET": [10, "the winner meets its objective"], "OBJECTIVE_FAILED": [11, "the loser fails in its objective"]});
-  Ruleset_0.endings = Ending_149;
+  const Decision_148 = py.vocabulary({"STARTING_RANGE": [0, "choose the starting range"], "TURN": [1, "choose an action"], "AIM": [2, "choose where to aim"], "SHARE": [3, "choose how much Firepower to use"], "NEXT_TARGET": [4, "choose the next target"], "BOOST": [5, "add auxiliary dice to a roll"], "DEFEND": [6, "add auxiliary dice to Defenses"], "DIVIDE": [7, "divide the damage"], "LEAVE": [8, "stay or leave"]});
+  Ruleset_0.decisions = Decision_148;
+  const Station_149 = py.vocabulary({"CAPTAIN": [0, "Captain"], "HELM": [1, "Helm"], "TACTICAL": [2, "Tactical"], "ENGINEERING": [3, "Engineering"]});
+  Ruleset_0.stations = Station_149;
+  const Roll_150 = py.vocabulary({"INITIATIVE": [0, "for initiative"], "STARTING_RANGE": [1, "for the starting range"], "AUXILIARY": [2, "for an officer's auxiliary die"], "COMBAT": [3, "Combat, to coordinate tactics"], "DIFFICULTY": [4, "the difficulty"], "CREW": [5, "Crew"], "DATA_BANKS": [6, "Data Banks"], "DEFENSES": [7, "Defenses"], "FIREPOWER": [8, "Firepower"], "HULL": [9, "Hull"], "DRIVE": [10, "its drive"], "SENSORS": [11, "Sensors"], "WOUND": [12, "for an officer's wounds"]});
+  Ruleset_0.rolls = Roll_150;
+  const Event_151 = py.vocabulary({"INITIATIVE": [0, "{ship} acts in place {place}."], "RANGE": [1, "The battle opens at {range} range."], "TURN": [2, "{ship} takes its turn."], "POWER": [3, "{ship} has auxiliary power: {dice}d6."], "BOOST": [4, "{ship} adds {dice}d6 of auxiliary power."], "LEND": [5, "{ship} sends {dice}d6 of auxiliary power to {other}."], "COORDINATED": [6, "{ship} coordinates tactics, and may share its auxiliary power."], "UNCOORDINATED": [7, "{ship} fails to coordinate tactics."], "JAMS": [8, "{ship} jams enemy signals, at strength {total}."], "JAM_BROKEN": [9, "{ship} breaks through the jamming."], "STILL_JAMMED": [10, "{ship} cannot break through the jamming."], "MOVES": [11, "{ship} moves, and is at {range} range from {other}."], "STUCK": [12, "{ship} fails to change the range."], "CLOAKS": [13, "{ship} cloaks."], "UNCLOAKS": [14, "{ship} uncloaks."], "DETECTS": [15, "{ship} finds {other} through its cloak."], "FINDS_NOTHING": [16, "{ship} cannot find {other}."], "FIRES": [17, "{ship} fires on {other} at {range} range."], "AIMS": [18, "{ship} fires on {other} at {range} range, aiming for its {ability}."], "HIT": [19, "{other} is hit for {damage} damage."], "MISS": [20, "{other} is unharmed."], "LOSES": [21, "{ship} loses {points} {ability}, and has {left} left."], "WOUNDED": [22, "{officer} of {ship} is wounded for {wounds}; Hit Points left: {left}."], "DOWN": [23, "{officer} of {ship} is down."], "DISABLED": [24, "{ship} is disabled."], "DESTROYED": [25, "{ship} is destroyed."], "TOWS": [26, "{ship} takes {other} in tow."], "TOW_FAILS": [27, "{ship} cannot get a tractor beam to hold {other}."], "RELEASES": [28, "{ship} no longer tows {other}."], "HELD": [29, "{ship} strains against the tractor beam of {other}, which holds."], "BEAMS": [30, "{ship} beams {people} off {other}, leaving {left}."], "SHIELDS_OPEN": [31, "{ship} opens gaps in its shields, which halves its Defenses."], "BOARDS": [32, "{ship} tries to board {other}."], "BOARDERS_REPELLED": [33, "{other} keeps the boarders off."], "CAPTURED": [34, "{ship} seizes {other}."], "RAMS": [35, "{ship} sets a collision course for {other}."], "COLLIDES": [36, "{ship} rams {other}, with a force of {force}."], "EVADES": [37, "{other} gets out of the way."], "SELF_DESTRUCTS": [38, "{ship} breaches its own warp core."], "KEEPS_AWAY": [39, "{ship} has kept out of the fight, and cannot win on points."], "LEAVES": [40, "{ship} escapes from the battle."], "REJOINS": [41, "{ship} rejoins the fight, and may win on points again."], "TO_BLAME": [42, "No ship is left, so the battle goes against {ship}, which brought that about."]});
+  Ruleset_0.events = Event_151;
+  const Ending_152 = py.vocabulary({"ROUND_LIMIT": [0, "the round limit is reached"], "DESTROYED": [1, "a side's last ship is destroyed"], "DISABLED": [2, "a side's last ship is disabled"], "CAPTURED": [3, "a side's last ship is captured"], "RAMMED": [4, "a side's last ship is lost in a collision"], "SELF_DESTRUCT": [5, "a side's last ship is lost to a warp core breach"], "WITHDREW": [6, "a side's last ship leaves the fight"], "ESCAPED": [7, "red gets away"], "RESCUED": [8, "the survivors are saved"], "WRECK_LOST": [9, "the wreck is destroyed"], "OBJECTIVE_MET": [10, "the winner meets its objective"], "OBJECTIVE_FAILED": [11, "the loser fails in its objective"]});
+  Ruleset_0.endings = Ending_152;
   Ruleset_0.has_objectives = true;
   Ruleset_0.further_die = -1;
-  verify_150.parameters = ["self", "battle"];
-  Ruleset_0.verify = py.bound(verify_150, Ruleset_0);
-  _verify_objective_151.parameters = ["self", "battle", "side", "objective"];
-  Ruleset_0._verify_objective = py.bound(_verify_objective_151, Ruleset_0);
-  check_152.parameters = ["battle"];
-  Ruleset_0.check = check_152;
-  describe_153.parameters = ["battle", "action"];
-  Ruleset_0.describe = describe_153;
-  add_up_154.parameters = ["purpose", "dice", "modifier"];
-  Ruleset_0.show_dice = add_up_154;
-  lambda_155.parameters = ["battle", "slot", "viewer"];
-  lambda_156.parameters = ["battle", "slot", "viewer"];
-  lambda_157.parameters = ["battle", "action"];
-  lambda_158.parameters = ["battle"];
-  lambda_159.parameters = ["battle", "die"];
-  const Guide_160 = py.dataclass({ sheet: () => lambda_155, knows_name: () => lambda_156, station: () => lambda_157, briefing: () => lambda_158, die: () => lambda_159 });
-  const Guide_161 = Object.create(Guide_160.prototype);
-  Ruleset_0.guide = Guide_161;
-  const tuple_162 = [];
-  lambda_163.parameters = ["battle"];
-  lambda_164.parameters = ["ship", "enemy"];
-  const Shorthand_165 = py.dataclass({ range_keys: () => tuple_162, keep_range: () => lambda_163, give_turn: () => null, under_way: () => py.dict(), ship_under_way: () => py.dict(), ship_out_of_play: () => py.dict(), fleeting: () => tuple_162, bring_opposite: () => lambda_164, moments: () => py.dict() });
-  const Shorthand_166 = Object.create(Shorthand_165.prototype);
-  Ruleset_0.shorthand = Shorthand_166;
-  __init___167.parameters = ["self", "given", "moments", "battle", "ids"];
-  py.method(Asked_31, "__init__", __init___167);
-  insist_168.parameters = ["self", "holds"];
-  py.method(Asked_31, "insist", insist_168);
-  whose_turn_169.parameters = ["self"];
-  py.method(Asked_31, "whose_turn", whose_turn_169);
-  __init___170.parameters = ["self", "ruleset", "battle"];
-  py.method(Narrator_41, "__init__", __init___170);
-  events_171.parameters = ["self", "entries"];
-  py.method(Narrator_41, "events", events_171);
-  purpose_172.parameters = ["self", "entry"];
-  py.method(Narrator_41, "purpose", purpose_172);
-  const Sheet_173 = py.dataclass({ gauges: () => py.list(), notes: () => py.list(), figures: () => py.dict(), weapons: () => py.list(), where: () => py.dict() });
-  const Order_174 = py.vocabulary({"PASS": [0, "Pass"], "START_AT": [1, "Open the battle at {} range"], "COORDINATE": [6, "Coordinate tactics"], "JAM": [7, "Jam enemy signals"], "BREAK_JAM": [8, "Break through the jamming"], "PURSUE": [9, "Pursue the nearest enemy"], "FLEE": [10, "Flee from the nearest enemy"], "CLOAK": [11, "Cloak"], "UNCLOAK": [12, "Uncloak"], "SCAN": [13, "Scan for {}"], "ATTACK": [17, "Fire on {}"], "GENERAL_HIT": [21, "Fire at the whole ship"], "AIM_AT": [22, "Aim for its {}"], "FIREPOWER": [30, "Put {} Firepower into this attack"], "TOW": [50, "Take {} in tow"], "RELEASE": [58, "Release the tow"], "BREAK_FREE": [59, "Break free of the tractor beam"], "BEAM": [60, "Beam survivors off the wreck"], "BOARD": [61, "Board {}"], "RAM": [65, "Ram {}"], "AUXILIARY": [69, "Add {}d6 of auxiliary power"], "LOSE_ONE": [77, "Take 1 damage on {}"], "LOSE_MOST": [85, "Take as much damage as possible on {}"], "LEAVE": [93, "Leave the battle"], "SELF_DESTRUCT": [94, "Self-destruct"], "MORE_FIREPOWER": [95, "Put 20 Firepower into this attack, and then choose how much more"]});
-  const dict_175 = py.dict([[Decision_145.TURN, "End the turn"], [Decision_145.NEXT_TARGET, "Hold the rest of the Firepower"], [Decision_145.BOOST, "Add no auxiliary dice"], [Decision_145.DEFEND, "Add no auxiliary dice"], [Decision_145.LEAVE, "Stay in the battle"]]);
-  const ndarray_176 = [0, 1, 1, 1, 1, 1, 6, 7, 8, 9, 10, 11, 12, 13, 13, 13, 13, 17, 17, 17, 17, 21, 22, 22, 22, 22, 22, 22, 22, 22, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 50, 50, 50, 50, 50, 50, 50, 50, 58, 59, 60, 61, 61, 61, 61, 65, 65, 65, 65, 69, 69, 69, 69, 69, 69, 69, 69, 77, 77, 77, 77, 77, 77, 77, 77, 85, 85, 85, 85, 85, 85, 85, 85, 93, 94, 95];
-  const Ability_177 = py.vocabulary({"CREW": [0, "Crew"], "DATA_BANKS": [1, "Data Banks"], "DEFENSES": [2, "Defenses"], "FIREPOWER": [3, "Firepower"], "HULL": [4, "Hull"], "MANEUVER_DRIVE": [5, "Maneuver Drive"], "SENSORS": [6, "Sensors"], "WARP_DRIVE": [7, "Warp Drive"]});
-  const Goal_178 = py.vocabulary({"FIGHT": [0, "defeat the enemy"], "ESCAPE": [1, "red must get away"], "RESCUE": [2, "red must save the wreck's survivors"]});
-  require_179.parameters = ["holds", "otherwise"];
-  side_size_180.parameters = ["battle", "side"];
-  _check_ship_181.parameters = ["battle", "slot"];
-  const Step_182 = py.vocabulary({"OPEN": [0, "roll for the starting range"], "ROUND": [1, "begin a round"], "BEGIN_TURN": [2, "begin a ship's turn"], "RESUME": [3, "go on with the turn"], "RESOLVE": [4, "roll the attempt"], "STORM": [5, "send the boarders across"], "SUFFER": [6, "take damage"], "BLAST": [7, "catch a ship in the blast"], "EXPLODE": [8, "lose the ship that self-destructed"], "INITIATIVE": [9, "roll for initiative"]});
-  count_in_play_183.parameters = ["battle", "side"];
-  total_184.parameters = ["ratings"];
-  const Feature_185 = py.vocabulary({"TRANSPORTERS": [0, "transporters"], "TRACTOR_BEAMS": [1, "tractor beams"], "SHUTTLECRAFT": [2, "shuttlecraft"], "CLOAKING_DEVICE": [3, "cloaking device"]});
-  const Combatant_186 = py.vocabulary({"RED": [0, "red"], "BLUE": [1, "blue"]});
-  Action_48.name = "pass";
-  Action_48.meaning = "Pass";
-  Action_48.target = null;
-  Action_49.name = "start_at_transporter";
-  Action_49.meaning = "Open the battle at Transporter range";
-  Action_49.target = null;
-  Action_50.name = "start_at_phaser";
-  Action_50.meaning = "Open the battle at Phaser range";
-  Action_50.target = null;
-  Action_51.name = "start_at_torpedo";
-  Action_51.meaning = "Open the battle at Torpedo range";
+  verify_153.parameters = ["self", "battle"];
+  Ruleset_0.verify = py.bound(verify_153, Ruleset_0);
+  _verify_objective_154.parameters = ["self", "battle", "side", "objective"];
+  Ruleset_0._verify_objective = py.bound(_verify_objective_154, Ruleset_0);
+  check_155.parameters = ["battle"];
+  Ruleset_0.check = check_155;
+  describe_156.parameters = ["battle", "action"];
+  Ruleset_0.describe = describe_156;
+  add_up_157.parameters = ["purpose", "dice", "modifier"];
+  Ruleset_0.show_dice = add_up_157;
+  lambda_158.parameters = ["battle", "slot", "viewer"];
+  lambda_159.parameters = ["battle", "slot", "viewer"];
+  lambda_160.parameters = ["battle", "action"];
+  lambda_161.parameters = ["battle"];
+  lambda_162.parameters = ["battle", "action"];
+  lambda_163.parameters = ["battle", "action"];
+  const tuple_164 = [];
+  lambda_165.parameters = ["battle"];
+  lambda_166.parameters = ["battle", "die"];
+  const Guide_167 = py.dataclass({ sheet: () => lambda_158, knows_name: () => lambda_159, station: () => lambda_160, briefing: () => lambda_161, cost: () => lambda_162, forecast: () => lambda_163, completing: () => tuple_164, verdict: () => lambda_165, die: () => lambda_166 });
+  const Guide_168 = Object.create(Guide_167.prototype);
+  Ruleset_0.guide = Guide_168;
+  lambda_169.parameters = ["battle"];
+  lambda_170.parameters = ["ship", "enemy"];
+  const Shorthand_171 = py.dataclass({ range_keys: () => tuple_164, keep_range: () => lambda_169, give_turn: () => null, under_way: () => py.dict(), ship_under_way: () => py.dict(), ship_out_of_play: () => py.dict(), fleeting: () => tuple_164, bring_opposite: () => lambda_170, moments: () => py.dict() });
+  const Shorthand_172 = Object.create(Shorthand_171.prototype);
+  Ruleset_0.shorthand = Shorthand_172;
+  __init___173.parameters = ["self", "given", "moments", "battle", "ids"];
+  py.method(Asked_33, "__init__", __init___173);
+  insist_174.parameters = ["self", "holds"];
+  py.method(Asked_33, "insist", insist_174);
+  whose_turn_175.parameters = ["self"];
+  py.method(Asked_33, "whose_turn", whose_turn_175);
+  __init___176.parameters = ["self", "ruleset", "battle"];
+  py.method(Narrator_44, "__init__", __init___176);
+  events_177.parameters = ["self", "entries"];
+  py.method(Narrator_44, "events", events_177);
+  purpose_178.parameters = ["self", "entry"];
+  py.method(Narrator_44, "purpose", purpose_178);
+  const Sheet_179 = py.dataclass({ gauges: () => py.list(), notes: () => py.list(), figures: () => py.dict(), weapons: () => py.list(), where: () => py.dict() });
+  const Order_180 = py.vocabulary({"PASS": [0, "Pass"], "START_AT": [1, "Open the battle at {} range"], "COORDINATE": [6, "Coordinate tactics"], "JAM": [7, "Jam enemy signals"], "BREAK_JAM": [8, "Break through the jamming"], "PURSUE": [9, "Pursue the nearest enemy"], "FLEE": [10, "Flee from the nearest enemy"], "CLOAK": [11, "Cloak"], "UNCLOAK": [12, "Uncloak"], "SCAN": [13, "Scan for {}"], "ATTACK": [17, "Fire on {}"], "GENERAL_HIT": [21, "Fire at the whole ship"], "AIM_AT": [22, "Aim for its {}"], "FIREPOWER": [30, "Put {} Firepower into this attack"], "TOW": [50, "Take {} in tow"], "RELEASE": [58, "Release the tow"], "BREAK_FREE": [59, "Break free of the tractor beam"], "BEAM": [60, "Beam survivors off the wreck"], "BOARD": [61, "Board {}"], "RAM": [65, "Ram {}"], "AUXILIARY": [69, "Add {}d6 of auxiliary power"], "LOSE_ONE": [77, "Take 1 damage on {}"], "LOSE_MOST": [85, "Take as much damage as possible on {}"], "LEAVE": [93, "Leave the battle"], "SELF_DESTRUCT": [94, "Self-destruct"], "MORE_FIREPOWER": [95, "Put 20 Firepower into this attack, and then choose how much more"]});
+  const dict_181 = py.dict([[Decision_148.TURN, "End the turn"], [Decision_148.NEXT_TARGET, "Hold the rest of the Firepower"], [Decision_148.BOOST, "Add no auxiliary dice"], [Decision_148.DEFEND, "Add no auxiliary dice"], [Decision_148.LEAVE, "Stay in the battle"]]);
+  const ndarray_182 = [0, 1, 1, 1, 1, 1, 6, 7, 8, 9, 10, 11, 12, 13, 13, 13, 13, 17, 17, 17, 17, 21, 22, 22, 22, 22, 22, 22, 22, 22, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 30, 50, 50, 50, 50, 50, 50, 50, 50, 58, 59, 60, 61, 61, 61, 61, 65, 65, 65, 65, 69, 69, 69, 69, 69, 69, 69, 69, 77, 77, 77, 77, 77, 77, 77, 77, 85, 85, 85, 85, 85, 85, 85, 85, 93, 94, 95];
+  const Ability_183 = py.vocabulary({"CREW": [0, "Crew"], "DATA_BANKS": [1, "Data Banks"], "DEFENSES": [2, "Defenses"], "FIREPOWER": [3, "Firepower"], "HULL": [4, "Hull"], "MANEUVER_DRIVE": [5, "Maneuver Drive"], "SENSORS": [6, "Sensors"], "WARP_DRIVE": [7, "Warp Drive"]});
+  const Goal_184 = py.vocabulary({"FIGHT": [0, "defeat the enemy"], "ESCAPE": [1, "red must get away"], "RESCUE": [2, "red must save the wreck's survivors"]});
+  require_185.parameters = ["holds", "otherwise"];
+  side_size_186.parameters = ["battle", "side"];
+  _check_ship_187.parameters = ["battle", "slot"];
+  const Step_188 = py.vocabulary({"OPEN": [0, "roll for the starting range"], "ROUND": [1, "begin a round"], "BEGIN_TURN": [2, "begin a ship's turn"], "RESUME": [3, "go on with the turn"], "RESOLVE": [4, "roll the attempt"], "STORM": [5, "send the boarders across"], "SUFFER": [6, "take damage"], "BLAST": [7, "catch a ship in the blast"], "EXPLODE": [8, "lose the ship that self-destructed"], "INITIATIVE": [9, "roll for initiative"]});
+  count_in_play_189.parameters = ["battle", "side"];
+  total_190.parameters = ["ratings"];
+  const Feature_191 = py.vocabulary({"TRANSPORTERS": [0, "transporters"], "TRACTOR_BEAMS": [1, "tractor beams"], "SHUTTLECRAFT": [2, "shuttlecraft"], "CLOAKING_DEVICE": [3, "cloaking device"]});
+  const Combatant_192 = py.vocabulary({"RED": [0, "red"], "BLUE": [1, "blue"]});
+  Action_51.name = "pass";
+  Action_51.meaning = "Pass";
   Action_51.target = null;
-  Action_52.name = "start_at_short_sensors";
-  Action_52.meaning = "Open the battle at Short Sensors range";
+  Action_52.name = "start_at_transporter";
+  Action_52.meaning = "Open the battle at Transporter range";
   Action_52.target = null;
-  Action_53.name = "start_at_long_sensors";
-  Action_53.meaning = "Open the battle at Long Sensors range";
+  Action_53.name = "start_at_phaser";
+  Action_53.meaning = "Open the battle at Phaser range";
   Action_53.target = null;
-  Action_54.name = "coordinate";
-  Action_54.meaning = "Coordinate tactics";
+  Action_54.name = "start_at_torpedo";
+  Action_54.meaning = "Open the battle at Torpedo range";
   Action_54.target = null;
-  Action_55.name = "jam";
-  Action_55.meaning = "Jam enemy signals";
+  Action_55.name = "start_at_short_sensors";
+  Action_55.meaning = "Open the battle at Short Sensors range";
   Action_55.target = null;
-  Action_56.name = "break_jam";
-  Action_56.meaning = "Break through the jamming";
+  Action_56.name = "start_at_long_sensors";
+  Action_56.meaning = "Open the battle at Long Sensors range";
   Action_56.target = null;
-  Action_57.name = "pursue";
-  Action_57.meaning = "Pursue the nearest enemy";
+  Action_57.name = "coordinate";
+  Action_57.meaning = "Coordinate tactics";
   Action_57.target = null;
-  Action_58.name = "flee";
-  Action_58.meaning = "Flee from the nearest enemy";
+  Action_58.name = "jam";
+  Action_58.meaning = "Jam enemy signals";
   Action_58.target = null;
-  Action_59.name = "cloak";
-  Action_59.meaning = "Cloak";
+  Action_59.name = "break_jam";
+  Action_59.meaning = "Break through the jamming";
   Action_59.target = null;
-  Action_60.name = "uncloak";
-  Action_60.meaning = "Uncloak";
+  Action_60.name = "pursue";
+  Action_60.meaning = "Pursue the nearest enemy";
   Action_60.target = null;
-  Action_61.name = "scan_enemy_0";
-  Action_61.meaning = "Scan for enemy_0";
-  Action_61.target = "enemy_0";
-  Action_62.name = "scan_enemy_1";
-  Action_62.meaning = "Scan for enemy_1";
-  Action_62.target = "enemy_1";
-  Action_63.name = "scan_enemy_2";
-  Action_63.meaning = "Scan for enemy_2";
-  Action_63.target = "enemy_2";
-  Action_64.name = "scan_enemy_3";
-  Action_64.meaning = "Scan for enemy_3";
-  Action_64.target = "enemy_3";
-  Action_65.name = "attack_enemy_0";
-  Action_65.meaning = "Fire on enemy_0";
-  Action_65.target = "enemy_0";
-  Action_66.name = "attack_enemy_1";
-  Action_66.meaning = "Fire on enemy_1";
-  Action_66.target = "enemy_1";
-  Action_67.name = "attack_enemy_2";
-  Action_67.meaning = "Fire on enemy_2";
-  Action_67.target = "enemy_2";
-  Action_68.name = "attack_enemy_3";
-  Action_68.meaning = "Fire on enemy_3";
-  Action_68.target = "enemy_3";
-  Action_69.name = "general_hit";
-  Action_69.meaning = "Fire at the whole ship";
-  Action_69.target = null;
-  Action_70.name = "aim_at_crew";
-  Action_70.meaning = "Aim for its Crew";
-  Action_70.target = null;
-  Action_71.name = "aim_at_data_banks";
-  Action_71.meaning = "Aim for its Data Banks";
-  Action_71.target = null;
-  Action_72.name = "aim_at_defenses";
-  Action_72.meaning = "Aim for its Defenses";
+  Action_61.name = "flee";
+  Action_61.meaning = "Flee from the nearest enemy";
+  Action_61.target = null;
+  Action_62.name = "cloak";
+  Action_62.meaning = "Cloak";
+  Action_62.target = null;
+  Action_63.name = "uncloak";
+  Action_63.meaning = "Uncloak";
+  Action_63.target = null;
+  Action_64.name = "scan_enemy_0";
+  Action_64.meaning = "Scan for enemy_0";
+  Action_64.target = "enemy_0";
+  Action_65.name = "scan_enemy_1";
+  Action_65.meaning = "Scan for enemy_1";
+  Action_65.target = "enemy_1";
+  Action_66.name = "scan_enemy_2";
+  Action_66.meaning = "Scan for enemy_2";
+  Action_66.target = "enemy_2";
+  Action_67.name = "scan_enemy_3";
+  Action_67.meaning = "Scan for enemy_3";
+  Action_67.target = "enemy_3";
+  Action_68.name = "attack_enemy_0";
+  Action_68.meaning = "Fire on enemy_0";
+  Action_68.target = "enemy_0";
+  Action_69.name = "attack_enemy_1";
+  Action_69.meaning = "Fire on enemy_1";
+  Action_69.target = "enemy_1";
+  Action_70.name = "attack_enemy_2";
+  Action_70.meaning = "Fire on enemy_2";
+  Action_70.target = "enemy_2";
+  Action_71.name = "attack_enemy_3";
+  Action_71.meaning = "Fire on enemy_3";
+  Action_71.target = "enemy_3";
+  Action_72.name = "general_hit";
+  Action_72.meaning = "Fire at the whole ship";
   Action_72.target = null;
-  Action_73.name = "aim_at_firepower";
-  Action_73.meaning = "Aim for its Firepower";
+  Action_73.name = "aim_at_crew";
+  Action_73.meaning = "Aim for its Crew";
   Action_73.target = null;
-  Action_74.name = "aim_at_hull";
-  Action_74.meaning = "Aim for its Hull";
+  Action_74.name = "aim_at_data_banks";
+  Action_74.meaning = "Aim for its Data Banks";
   Action_74.target = null;
-  Action_75.name = "aim_at_maneuver_drive";
-  Action_75.meaning = "Aim for its Maneuver Drive";
+  Action_75.name = "aim_at_defenses";
+  Action_75.meaning = "Aim for its Defenses";
   Action_75.target = null;
-  Action_76.name = "aim_at_sensors";
-  Action_76.meaning = "Aim for its Sensors";
+  Action_76.name = "aim_at_firepower";
+  Action_76.meaning = "Aim for its Firepower";
   Action_76.target = null;
-  Action_77.name = "aim_at_warp_drive";
-  Action_77.meaning = "Aim for its Warp Drive";
+  Action_77.name = "aim_at_hull";
+  Action_77.meaning = "Aim for its Hull";
   Action_77.target = null;
-  Action_78.name = "firepower_1";
-  Action_78.meaning = "Put 1 Firepower into this attack";
+  Action_78.name = "aim_at_maneuver_drive";
+  Action_78.meaning = "Aim for its Maneuver Drive";
   Action_78.target = null;
-  Action_79.name = "firepower_2";
-  Action_79.meaning = "Put 2 Firepower into this attack";
+  Action_79.name = "aim_at_sensors";
+  Action_79.meaning = "Aim for its Sensors";
   Action_79.target = null;
-  Action_80.name = "firepower_3";
-  Action_80.meaning = "Put 3 Firepower into this attack";
+  Action_80.name = "aim_at_warp_drive";
+  Action_80.meaning = "Aim for its Warp Drive";
   Action_80.target = null;
-  Action_81.name = "firepower_4";
-  Action_81.meaning = "Put 4 Firepower into this attack";
+  Action_81.name = "firepower_1";
+  Action_81.meaning = "Put 1 Firepower into this attack";
   Action_81.target = null;
-  Action_82.name = "firepower_5";
-  Action_82.meaning = "Put 5 Firepower into this attack";
+  Action_82.name = "firepower_2";
+  Action_82.meaning = "Put 2 Firepower into this attack";
   Action_82.target = null;
-  Action_83.name = "firepower_6";
-  Action_83.meaning = "Put 6 Firepower into this attack";
+  Action_83.name = "firepower_3";
+  Action_83.meaning = "Put 3 Firepower into this attack";
   Action_83.target = null;
-  Action_84.name = "firepower_7";
-  Action_84.meaning = "Put 7 Firepower into this attack";
+  Action_84.name = "firepower_4";
+  Action_84.meaning = "Put 4 Firepower into this attack";
   Action_84.target = null;
-  Action_85.name = "firepower_8";
-  Action_85.meaning = "Put 8 Firepower into this attack";
+  Action_85.name = "firepower_5";
+  Action_85.meaning = "Put 5 Firepower into this attack";
   Action_85.target = null;
-  Action_86.name = "firepower_9";
-  Action_86.meaning = "Put 9 Firepower into this attack";
+  Action_86.name = "firepower_6";
+  Action_86.meaning = "Put 6 Firepower into this attack";
   Action_86.target = null;
-  Action_87.name = "firepower_10";
-  Action_87.meaning = "Put 10 Firepower into this attack";
+  Action_87.name = "firepower_7";
+  Action_87.meaning = "Put 7 Firepower into this attack";
   Action_87.target = null;
-  Action_88.name = "firepower_11";
-  Action_88.meaning = "Put 11 Firepower into this attack";
+  Action_88.name = "firepower_8";
+  Action_88.meaning = "Put 8 Firepower into this attack";
   Action_88.target = null;
-  Action_89.name = "firepower_12";
-  Action_89.meaning = "Put 12 Firepower into this attack";
+  Action_89.name = "firepower_9";
+  Action_89.meaning = "Put 9 Firepower into this attack";
   Action_89.target = null;
-  Action_90.name = "firepower_13";
-  Action_90.meaning = "Put 13 Firepower into this attack";
+  Action_90.name = "firepower_10";
+  Action_90.meaning = "Put 10 Firepower into this attack";
   Action_90.target = null;
-  Action_91.name = "firepower_14";
-  Action_91.meaning = "Put 14 Firepower into this attack";
+  Action_91.name = "firepower_11";
+  Action_91.meaning = "Put 11 Firepower into this attack";
   Action_91.target = null;
-  Action_92.name = "firepower_15";
-  Action_92.meaning = "Put 15 Firepower into this attack";
+  Action_92.name = "firepower_12";
+  Action_92.meaning = "Put 12 Firepower into this attack";
   Action_92.target = null;
-  Action_93.name = "firepower_16";
-  Action_93.meaning = "Put 16 Firepower into this attack";
+  Action_93.name = "firepower_13";
+  Action_93.meaning = "Put 13 Firepower into this attack";
   Action_93.target = null;
-  Action_94.name = "firepower_17";
-  Action_94.meaning = "Put 17 Firepower into this attack";
+  Action_94.name = "firepower_14";
+  Action_94.meaning = "Put 14 Firepower into this attack";
   Action_94.target = null;
-  Action_95.name = "firepower_18";
-  Action_95.meaning = "Put 18 Firepower into this attack";
+  Action_95.name = "firepower_15";
+  Action_95.meaning = "Put 15 Firepower into this attack";
   Action_95.target = null;
-  Action_96.name = "firepower_19";
-  Action_96.meaning = "Put 19 Firepower into this attack";
+  Action_96.name = "firepower_16";
+  Action_96.meaning = "Put 16 Firepower into this attack";
   Action_96.target = null;
-  Action_97.name = "firepower_20";
-  Action_97.meaning = "Put 20 Firepower into this attack";
+  Action_97.name = "firepower_17";
+  Action_97.meaning = "Put 17 Firepower into this attack";
   Action_97.target = null;
-  Action_98.name = "tow_enemy_0";
-  Action_98.meaning = "Take enemy_0 in tow";
-  Action_98.target = "enemy_0";
-  Action_99.name = "tow_enemy_1";
-  Action_99.meaning = "Take enemy_1 in tow";
-  Action_99.target = "enemy_1";
-  Action_100.name = "tow_enemy_2";
-  Action_100.meaning = "Take enemy_2 in tow";
-  Action_100.target = "enemy_2";
-  Action_101.name = "tow_enemy_3";
-  Action_101.meaning = "Take enemy_3 in tow";
-  Action_101.target = "enemy_3";
-  Action_102.name = "tow_ally_0";
-  Action_102.meaning = "Take ally_0 in tow";
-  Action_102.target = "ally_0";
-  Action_103.name = "tow_ally_1";
-  Action_103.meaning = "Take ally_1 in tow";
-  Action_103.target = "ally_1";
-  Action_104.name = "tow_ally_2";
-  Action_104.meaning = "Take ally_2 in tow";
-  Action_104.target = "ally_2";
-  Action_105.name = "tow_neutral_0";
-  Action_105.meaning = "Take neutral_0 in tow";
-  Action_105.target = "neutral_0";
-  Action_106.name = "release";
-  Action_106.meaning = "Release the tow";
-  Action_106.target = null;
-  Action_107.name = "break_free";
-  Action_107.meaning = "Break free of the tractor beam";
-  Action_107.target = null;
-  Action_108.name = "beam";
-  Action_108.meaning = "Beam survivors off the wreck";
-  Action_108.target = null;
-  Action_109.name = "board_enemy_0";
-  Action_109.meaning = "Board enemy_0";
-  Action_109.target = "enemy_0";
-  Action_110.name = "board_enemy_1";
-  Action_110.meaning = "Board enemy_1";
-  Action_110.target = "enemy_1";
-  Action_111.name = "board_enemy_2";
-  Action_111.meaning = "Board enemy_2";
-  Action_111.target = "enemy_2";
-  Action_112.name = "board_enemy_3";
-  Action_112.meaning = "Board enemy_3";
-  Action_112.target = "enemy_3";
-  Action_113.name = "ram_enemy_0";
-  Action_113.meaning = "Ram enemy_0";
-  Action_113.target = "enemy_0";
-  Action_114.name = "ram_enemy_1";
-  Action_114.meaning = "Ram enemy_1";
-  Action_114.target = "enemy_1";
-  Action_115.name = "ram_enemy_2";
-  Action_115.meaning = "Ram enemy_2";
-  Action_115.target = "enemy_2";
-  Action_116.name = "ram_enemy_3";
-  Action_116.meaning = "Ram enemy_3";
-  Action_116.target = "enemy_3";
-  Action_117.name = "auxiliary_1";
-  Action_117.meaning = "Add 1d6 of auxiliary power";
-  Action_117.target = null;
-  Action_118.name = "auxiliary_2";
-  Action_118.meaning = "Add 2d6 of auxiliary power";
-  Action_118.target = null;
-  Action_119.name = "auxiliary_3";
-  Action_119.meaning = "Add 3d6 of auxiliary power";
-  Action_119.target = null;
-  Action_120.name = "auxiliary_4";
-  Action_120.meaning = "Add 4d6 of auxiliary power";
+  Action_98.name = "firepower_18";
+  Action_98.meaning = "Put 18 Firepower into this attack";
+  Action_98.target = null;
+  Action_99.name = "firepower_19";
+  Action_99.meaning = "Put 19 Firepower into this attack";
+  Action_99.target = null;
+  Action_100.name = "firepower_20";
+  Action_100.meaning = "Put 20 Firepower into this attack";
+  Action_100.target = null;
+  Action_101.name = "tow_enemy_0";
+  Action_101.meaning = "Take enemy_0 in tow";
+  Action_101.target = "enemy_0";
+  Action_102.name = "tow_enemy_1";
+  Action_102.meaning = "Take enemy_1 in tow";
+  Action_102.target = "enemy_1";
+  Action_103.name = "tow_enemy_2";
+  Action_103.meaning = "Take enemy_2 in tow";
+  Action_103.target = "enemy_2";
+  Action_104.name = "tow_enemy_3";
+  Action_104.meaning = "Take enemy_3 in tow";
+  Action_104.target = "enemy_3";
+  Action_105.name = "tow_ally_0";
+  Action_105.meaning = "Take ally_0 in tow";
+  Action_105.target = "ally_0";
+  Action_106.name = "tow_ally_1";
+  Action_106.meaning = "Take ally_1 in tow";
+  Action_106.target = "ally_1";
+  Action_107.name = "tow_ally_2";
+  Action_107.meaning = "Take ally_2 in tow";
+  Action_107.target = "ally_2";
+  Action_108.name = "tow_neutral_0";
+  Action_108.meaning = "Take neutral_0 in tow";
+  Action_108.target = "neutral_0";
+  Action_109.name = "release";
+  Action_109.meaning = "Release the tow";
+  Action_109.target = null;
+  Action_110.name = "break_free";
+  Action_110.meaning = "Break free of the tractor beam";
+  Action_110.target = null;
+  Action_111.name = "beam";
+  Action_111.meaning = "Beam survivors off the wreck";
+  Action_111.target = null;
+  Action_112.name = "board_enemy_0";
+  Action_112.meaning = "Board enemy_0";
+  Action_112.target = "enemy_0";
+  Action_113.name = "board_enemy_1";
+  Action_113.meaning = "Board enemy_1";
+  Action_113.target = "enemy_1";
+  Action_114.name = "board_enemy_2";
+  Action_114.meaning = "Board enemy_2";
+  Action_114.target = "enemy_2";
+  Action_115.name = "board_enemy_3";
+  Action_115.meaning = "Board enemy_3";
+  Action_115.target = "enemy_3";
+  Action_116.name = "ram_enemy_0";
+  Action_116.meaning = "Ram enemy_0";
+  Action_116.target = "enemy_0";
+  Action_117.name = "ram_enemy_1";
+  Action_117.meaning = "Ram enemy_1";
+  Action_117.target = "enemy_1";
+  Action_118.name = "ram_enemy_2";
+  Action_118.meaning = "Ram enemy_2";
+  Action_118.target = "enemy_2";
+  Action_119.name = "ram_enemy_3";
+  Action_119.meaning = "Ram enemy_3";
+  Action_119.target = "enemy_3";
+  Action_120.name = "auxiliary_1";
+  Action_120.meaning = "Add 1d6 of auxiliary power";
   Action_120.target = null;
-  Action_121.name = "auxiliary_5";
-  Action_121.meaning = "Add 5d6 of auxiliary power";
+  Action_121.name = "auxiliary_2";
+  Action_121.meaning = "Add 2d6 of auxiliary power";
   Action_121.target = null;
-  Action_122.name = "auxiliary_6";
-  Action_122.meaning = "Add 6d6 of auxiliary power";
+  Action_122.name = "auxiliary_3";
+  Action_122.meaning = "Add 3d6 of auxiliary power";
   Action_122.target = null;
-  Action_123.name = "auxiliary_7";
-  Action_123.meaning = "Add 7d6 of auxiliary power";
+  Action_123.name = "auxiliary_4";
+  Action_123.meaning = "Add 4d6 of auxiliary power";
   Action_123.target = null;
-  Action_124.name = "auxiliary_8";
-  Action_124.meaning = "Add 8d6 of auxiliary power";
+  Action_124.name = "auxiliary_5";
+  Action_124.meaning = "Add 5d6 of auxiliary power";
   Action_124.target = null;
-  Action_125.name = "lose_one_crew";
-  Action_125.meaning = "Take 1 damage on Crew";
+  Action_125.name = "auxiliary_6";
+  Action_125.meaning = "Add 6d6 of auxiliary power";
   Action_125.target = null;
-  Action_126.name = "lose_one_data_banks";
-  Action_126.meaning = "Take 1 damage on Data Banks";
+  Action_126.name = "auxiliary_7";
+  Action_126.meaning = "Add 7d6 of auxiliary power";
   Action_126.target = null;
-  Action_127.name = "lose_one_defenses";
-  Action_127.meaning = "Take 1 damage on Defenses";
+  Action_127.name = "auxiliary_8";
+  Action_127.meaning = "Add 8d6 of auxiliary power";
   Action_127.target = null;
-  Action_128.name = "lose_one_firepower";
-  Action_128.meaning = "Take 1 damage on Firepower";
+  Action_128.name = "lose_one_crew";
+  Action_128.meaning = "Take 1 damage on Crew";
   Action_128.target = null;
-  Action_129.name = "lose_one_hull";
-  Action_129.meaning = "Take 1 damage on Hull";
+  Action_129.name = "lose_one_data_banks";
+  Action_129.meaning = "Take 1 damage on Data Banks";
   Action_129.target = null;
-  Action_130.name = "lose_one_maneuver_drive";
-  Action_130.meaning = "Take 1 damage on Maneuver Drive";
+  Action_130.name = "lose_one_defenses";
+  Action_130.meaning = "Take 1 damage on Defenses";
   Action_130.target = null;
-  Action_131.name = "lose_one_sensors";
-  Action_131.meaning = "Take 1 damage on Sensors";
+  Action_131.name = "lose_one_firepower";
+  Action_131.meaning = "Take 1 damage on Firepower";
   Action_131.target = null;
-  Action_132.name = "lose_one_warp_drive";
-  Action_132.meaning = "Take 1 damage on Warp Drive";
+  Action_132.name = "lose_one_hull";
+  Action_132.meaning = "Take 1 damage on Hull";
   Action_132.target = null;
-  Action_133.name = "lose_most_crew";
-  Action_133.meaning = "Take as much damage as possible on Crew";
+  Action_133.name = "lose_one_maneuver_drive";
+  Action_133.meaning = "Take 1 damage on Maneuver Drive";
   Action_133.target = null;
-  Action_134.name = "lose_most_data_banks";
-  Action_134.meaning = "Take as much damage as possible on Data Banks";
+  Action_134.name = "lose_one_sensors";
+  Action_134.meaning = "Take 1 damage on Sensors";
   Action_134.target = null;
-  Action_135.name = "lose_most_defenses";
-  Action_135.meaning = "Take as much damage as possible on Defenses";
+  Action_135.name = "lose_one_warp_drive";
+  Action_135.meaning = "Take 1 damage on Warp Drive";
   Action_135.target = null;
-  Action_136.name = "lose_most_firepower";
-  Action_136.meaning = "Take as much damage as possible on Firepower";
+  Action_136.name = "lose_most_crew";
+  Action_136.meaning = "Take as much damage as possible on Crew";
   Action_136.target = null;
-  Action_137.name = "lose_most_hull";
-  Action_137.meaning = "Take as much damage as possible on Hull";
+  Action_137.name = "lose_most_data_banks";
+  Action_137.meaning = "Take as much damage as possible on Data Banks";
   Action_137.target = null;
-  Action_138.name = "lose_most_maneuver_drive";
-  Action_138.meaning = "Take as much damage as possible on Maneuver Drive";
+  Action_138.name = "lose_most_defenses";
+  Action_138.meaning = "Take as much damage as possible on Defenses";
   Action_138.target = null;
-  Action_139.name = "lose_most_sensors";
-  Action_139.meaning = "Take as much damage as possible on Sensors";
+  Action_139.name = "lose_most_firepower";
+  Action_139.meaning = "Take as much damage as possible on Firepower";
   Action_139.target = null;
-  Action_140.name = "lose_most_warp_drive";
-  Action_140.meaning = "Take as much damage as possible on Warp Drive";
+  Action_140.name = "lose_most_hull";
+  Action_140.meaning = "Take as much damage as possible on Hull";
   Action_140.target = null;
-  Action_141.name = "leave";
-  Action_141.meaning = "Leave the battle";
+  Action_141.name = "lose_most_maneuver_drive";
+  Action_141.meaning = "Take as much damage as possible on Maneuver Drive";
   Action_141.target = null;
-  Action_142.name = "self_destruct";
-  Action_142.meaning = "Self-destruct";
+  Action_142.name = "lose_most_sensors";
+  Action_142.meaning = "Take as much damage as possible on Sensors";
   Action_142.target = null;
-  Action_143.name = "more_firepower";
-  Action_143.meaning = "Put 20 Firepower into this attack, and then choose how much more";
+  Action_143.name = "lose_most_warp_drive";
+  Action_143.meaning = "Take as much damage as possible on Warp Drive";
   Action_143.target = null;
-  whole_sheet_187.parameters = ["self", "battle", "slot", "viewer"];
-  py.method(Guide_160, "whole_sheet", whole_sheet_187);
-  ship_names_188.parameters = ["self", "battle", "viewer"];
-  py.method(Guide_160, "ship_names", ship_names_188);
-  station_189.parameters = ["battle", "action"];
-  Guide_161.station = station_189;
-  briefing_190.parameters = ["battle"];
-  Guide_161.briefing = briefing_190;
-  const tuple_191 = ["starting_range"];
-  Shorthand_166.range_keys = tuple_191;
-  Shorthand_166.keep_range = lambda_163;
-  give_turn_192.parameters = ["battle", "slot"];
-  Shorthand_166.give_turn = give_turn_192;
-  const dict_193 = py.dict([["starting_range", "phaser"]]);
-  Shorthand_166.under_way = dict_193;
-  const dict_194 = py.dict([]);
-  Shorthand_166.ship_under_way = dict_194;
-  const dict_195 = py.dict([]);
-  Shorthand_166.ship_out_of_play = dict_195;
-  const tuple_196 = ["attempt", "volley", "losses", "initiative", "attempted", "pursued"];
-  Shorthand_166.fleeting = tuple_196;
-  Shorthand_166.bring_opposite = lambda_164;
-  const Moment_197 = py.dataclass({ stage: () => null, needs: () => null, keys: () => tuple_162, turn_of: () => "enemy", decision: () => "" });
-  const Moment_198 = Object.create(Moment_197.prototype);
-  const Moment_199 = Object.create(Moment_197.prototype);
-  const Moment_200 = Object.create(Moment_197.prototype);
-  const Moment_201 = Object.create(Moment_197.prototype);
-  const dict_202 = py.dict([["defend", Moment_198], ["boost", Moment_199], ["divide", Moment_200], ["starting_range", Moment_201]]);
-  Shorthand_166.moments = dict_202;
-  _slot_203.parameters = ["self", "key", "default", "sides"];
-  py.method(Asked_31, "_slot", _slot_203);
-  friend_204.parameters = ["self", "key"];
-  py.method(Asked_31, "friend", friend_204);
-  choice_205.parameters = ["self", "key", "names", "default"];
-  py.method(Asked_31, "choice", choice_205);
-  _event_206.parameters = ["self", "entry", "dice"];
-  py.method(Narrator_41, "_event", _event_206);
-  const Event_207 = py.dataclass({ kind: () => null, text: () => null, ship: () => null, other: () => null, values: () => py.dict(), dice: () => tuple_162, secret_to: () => null });
-  const Aboard_208 = py.dataclass({ say: () => null, value: () => py.int, whose: () => "ship" });
-  then_209.parameters = ["battle", "step", "ship", "other", "amount", "detail"];
-  _add_210.parameters = ["battle", "ship", "other", "amount", "detail"];
-  const Act_211 = py.vocabulary({"COORDINATE": [0, "Coordinate Tactics"], "JAM": [1, "Signal Jamming"], "MOVE": [2, "Pursue or Flee"], "CLOAK": [3, "Cloak or Uncloak"], "SCAN": [4, "Scan for Cloaked Targets"], "ATTACK": [5, "Attack"], "TRACTOR": [6, "Use Tractor Beams"], "BEAM": [7, "Use Transporters"], "BOARD": [8, "Board"], "RAM": [9, "Ram"], "SELF_DESTRUCT": [10, "Self-Destruct"], "BREAK_JAM": [11, "Break Jamming"], "BREAK_FREE": [12, "Break a Tow"]});
-  const tuple_212 = [Order_174.PURSUE, Order_174.FLEE, Order_174.RAM];
-  const tuple_213 = [Order_174.ATTACK, Order_174.SCAN, Order_174.BOARD, Order_174.JAM, Order_174.BREAK_JAM];
-  const tuple_214 = [Order_174.CLOAK, Order_174.UNCLOAK, Order_174.TOW, Order_174.RELEASE, Order_174.BREAK_FREE, Order_174.BEAM];
-  const dict_215 = py.dict([[Station_146.HELM, tuple_212], [Station_146.TACTICAL, tuple_213], [Station_146.ENGINEERING, tuple_214]]);
-  objective_notes_216.parameters = ["battle", "slot"];
-  const list_217 = ["place"];
-  Event_148.INITIATIVE.fields = list_217;
-  const dict_218 = py.dict([]);
-  Event_148.INITIATIVE.words = dict_218;
-  const list_219 = ["range"];
-  Event_148.RANGE.fields = list_219;
-  const Range_220 = py.vocabulary({"DOCKING": [0, "Docking"], "TRANSPORTER": [1, "Transporter"], "PHASER": [2, "Phaser"], "TORPEDO": [3, "Torpedo"], "SHORT_SENSORS": [4, "Short Sensors"], "LONG_SENSORS": [5, "Long Sensors"]});
-  const dict_221 = py.dict([["range", Range_220.at]]);
-  Event_148.RANGE.words = dict_221;
-  const list_222 = [];
-  Event_148.TURN.fields = list_222;
-  const dict_223 = py.dict([]);
-  Event_148.TURN.words = dict_223;
-  const list_224 = ["dice"];
-  Event_148.POWER.fields = list_224;
-  const dict_225 = py.dict([]);
-  Event_148.POWER.words = dict_225;
-  const list_226 = ["dice"];
-  Event_148.BOOST.fields = list_226;
-  const dict_227 = py.dict([]);
-  Event_148.BOOST.words = dict_227;
-  const list_228 = ["dice"];
-  Event_148.LEND.fields = list_228;
+  Action_144.name = "leave";
+  Action_144.meaning = "Leave the battle";
+  Action_144.target = null;
+  Action_145.name = "self_destruct";
+  Action_145.meaning = "Self-destruct";
+  Action_145.target = null;
+  Action_146.name = "more_firepower";
+  Action_146.meaning = "Put 20 Firepower into this attack, and then choose how much more";
+  Action_146.target = null;
+  whole_sheet_193.parameters = ["self", "battle", "slot", "viewer"];
+  py.method(Guide_167, "whole_sheet", whole_sheet_193);
+  ship_names_194.parameters = ["self", "battle", "viewer"];
+  py.method(Guide_167, "ship_names", ship_names_194);
+  station_195.parameters = ["battle", "action"];
+  Guide_168.station = station_195;
+  briefing_196.parameters = ["battle"];
+  Guide_168.briefing = briefing_196;
+  const tuple_197 = ["starting_range"];
+  Shorthand_172.range_keys = tuple_197;
+  Shorthand_172.keep_range = lambda_169;
+  give_turn_198.parameters = ["battle", "slot"];
+  Shorthand_172.give_turn = give_turn_198;
+  const dict_199 = py.dict([["starting_range", "phaser"]]);
+  Shorthand_172.under_way = dict_199;
+  const dict_200 = py.dict([]);
+  Shorthand_172.ship_under_way = dict_200;
+  const dict_201 = py.dict([]);
+  Shorthand_172.ship_out_of_play = dict_201;
+  const tuple_202 = ["attempt", "volley", "losses", "initiative", "attempted", "pursued"];
+  Shorthand_172.fleeting = tuple_202;
+  Shorthand_172.bring_opposite = lambda_170;
+  const Moment_203 = py.dataclass({ stage: () => null, needs: () => null, keys: () => tuple_164, turn_of: () => "enemy", decision: () => "" });
+  const Moment_204 = Object.create(Moment_203.prototype);
+  const Moment_205 = Object.create(Moment_203.prototype);
+  const Moment_206 = Object.create(Moment_203.prototype);
+  const Moment_207 = Object.create(Moment_203.prototype);
+  const dict_208 = py.dict([["defend", Moment_204], ["boost", Moment_205], ["divide", Moment_206], ["starting_range", Moment_207]]);
+  Shorthand_172.moments = dict_208;
+  _slot_209.parameters = ["self", "key", "default", "sides"];
+  py.method(Asked_33, "_slot", _slot_209);
+  friend_210.parameters = ["self", "key"];
+  py.method(Asked_33, "friend", friend_210);
+  choice_211.parameters = ["self", "key", "names", "default"];
+  py.method(Asked_33, "choice", choice_211);
+  _event_212.parameters = ["self", "entry", "dice"];
+  py.method(Narrator_44, "_event", _event_212);
+  const Event_213 = py.dataclass({ kind: () => null, text: () => null, ship: () => null, other: () => null, values: () => py.dict(), dice: () => tuple_164, secret_to: () => null });
+  const Aboard_214 = py.dataclass({ say: () => null, value: () => py.int, whose: () => "ship" });
+  then_215.parameters = ["battle", "step", "ship", "other", "amount", "detail"];
+  _add_216.parameters = ["battle", "ship", "other", "amount", "detail"];
+  const Act_217 = py.vocabulary({"COORDINATE": [0, "Coordinate Tactics"], "JAM": [1, "Signal Jamming"], "MOVE": [2, "Pursue or Flee"], "CLOAK": [3, "Cloak or Uncloak"], "SCAN": [4, "Scan for Cloaked Targets"], "ATTACK": [5, "Attack"], "TRACTOR": [6, "Use Tractor Beams"], "BEAM": [7, "Use Transporters"], "BOARD": [8, "Board"], "RAM": [9, "Ram"], "SELF_DESTRUCT": [10, "Self-Destruct"], "BREAK_JAM": [11, "Break Jamming"], "BREAK_FREE": [12, "Break a Tow"]});
+  const tuple_218 = [Order_180.PURSUE, Order_180.FLEE, Order_180.RAM];
+  const tuple_219 = [Order_180.ATTACK, Order_180.SCAN, Order_180.BOARD, Order_180.JAM, Order_180.BREAK_JAM];
+  const tuple_220 = [Order_180.CLOAK, Order_180.UNCLOAK, Order_180.TOW, Order_180.RELEASE, Order_180.BREAK_FREE, Order_180.BEAM];
+  const dict_221 = py.dict([[Station_149.HELM, tuple_218], [Station_149.TACTICAL, tuple_219], [Station_149.ENGINEERING, tuple_220]]);
+  objective_notes_222.parameters = ["battle", "slot"];
+  const list_223 = ["place"];
+  Event_151.INITIATIVE.fields = list_223;
+  const dict_224 = py.dict([]);
+  Event_151.INITIATIVE.words = dict_224;
+  const list_225 = ["range"];
+  Event_151.RANGE.fields = list_225;
+  const Range_226 = py.vocabulary({"DOCKING": [0, "Docking"], "TRANSPORTER": [1, "Transporter"], "PHASER": [2, "Phaser"], "TORPEDO": [3, "Torpedo"], "SHORT_SENSORS": [4, "Short Sensors"], "LONG_SENSORS": [5, "Long Sensors"]});
+  const dict_227 = py.dict([["range", Range_226.at]]);
+  Event_151.RANGE.words = dict_227;
+  const list_228 = [];
+  Event_151.TURN.fields = list_228;
   const dict_229 = py.dict([]);
-  Event_148.LEND.words = dict_229;
-  const list_230 = [];
-  Event_148.COORDINATED.fields = list_230;
+  Event_151.TURN.words = dict_229;
+  const list_230 = ["dice"];
+  Event_151.POWER.fields = list_230;
   const dict_231 = py.dict([]);
-  Event_148.COORDINATED.words = dict_231;
-  const list_232 = [];
-  Event_148.UNCOORDINATED.fields = list_232;
+  Event_151.POWER.words = dict_231;
+  const list_232 = ["dice"];
+  Event_151.BOOST.fields = list_232;
   const dict_233 = py.dict([]);
-  Event_148.UNCOORDINATED.words = dict_233;
-  const list_234 = ["total"];
-  Event_148.JAMS.fields = list_234;
+  Event_151.BOOST.words = dict_233;
+  const list_234 = ["dice"];
+  Event_151.LEND.fields = list_234;
   const dict_235 = py.dict([]);
-  Event_148.JAMS.words = dict_235;
+  Event_151.LEND.words = dict_235;
   const list_236 = [];
-  Event_148.JAM_BROKEN.fields = list_236;
+  Event_151.COORDINATED.fields = list_236;
   const dict_237 = py.dict([]);
-  Event_148.JAM_BROKEN.words = dict_237;
+  Event_151.COORDINATED.words = dict_237;
   const list_238 = [];
-  Event_148.STILL_JAMMED.fields = list_238;
+  Event_151.UNCOORDINATED.fields = list_238;
   const dict_239 = py.dict([]);
-  Event_148.STILL_JAMMED.words = dict_239;
-  const list_240 = ["range"];
-  Event_148.MOVES.fields = list_240;
-  const dict_241 = py.dict([["range", Range_220.at]]);
-  Event_148.MOVES.words = dict_241;
+  Event_151.UNCOORDINATED.words = dict_239;
+  const list_240 = ["total"];
+  Event_151.JAMS.fields = list_240;
+  const dict_241 = py.dict([]);
+  Event_151.JAMS.words = dict_241;
   const list_242 = [];
-  Event_148.STUCK.fields = list_242;
+  Event_151.JAM_BROKEN.fields = list_242;
   const dict_243 = py.dict([]);
-  Event_148.STUCK.words = dict_243;
+  Event_151.JAM_BROKEN.words = dict_243;
   const list_244 = [];
-  Event_148.CLOAKS.fields = list_244;
+  Event_151.STILL_JAMMED.fields = list_244;
   const dict_245 = py.dict([]);
-  Event_148.CLOAKS.words = dict_245;
-  const list_246 = [];
-  Event_148.UNCLOAKS.fields = list_246;
-  const dict_247 = py.dict([]);
-  Event_148.UNCLOAKS.words = dict_247;
+  Event_151.STILL_JAMMED.words = dict_245;
+  const list_246 = ["range"];
+  Event_151.MOVES.fields = list_246;
+  const dict_247 = py.dict([["range", Range_226.at]]);
+  Event_151.MOVES.words = dict_247;
   const list_248 = [];
-  Event_148.DETECTS.fields = list_248;
+  Event_151.STUCK.fields = list_248;
   const dict_249 = py.dict([]);
-  Event_148.DETECTS.words = dict_249;
+  Event_151.STUCK.words = dict_249;
   const list_250 = [];
-  Event_148.FINDS_NOTHING.fields = list_250;
+  Event_151.CLOAKS.fields = list_250;
   const dict_251 = py.dict([]);
-  Event_148.FINDS_NOTHING.words = dict_251;
-  const list_252 = ["range"];
-  Event_148.FIRES.fields = list_252;
-  const dict_253 = py.dict([["range", Range_220.at]]);
-  Event_148.FIRES.words = dict_253;
-  const list_254 = ["range", "ability"];
-  Event_148.AIMS.fields = list_254;
-  const dict_255 = py.dict([["range", Range_220.at], ["ability", Ability_177.at]]);
-  Event_148.AIMS.words = dict_255;
-  const list_256 = ["damage"];
-  Event_148.HIT.fields = list_256;
+  Event_151.CLOAKS.words = dict_251;
+  const list_252 = [];
+  Event_151.UNCLOAKS.fields = list_252;
+  const dict_253 = py.dict([]);
+  Event_151.UNCLOAKS.words = dict_253;
+  const list_254 = [];
+  Event_151.DETECTS.fields = list_254;
+  const dict_255 = py.dict([]);
+  Event_151.DETECTS.words = dict_255;
+  const list_256 = [];
+  Event_151.FINDS_NOTHING.fields = list_256;
   const dict_257 = py.dict([]);
-  Event_148.HIT.words = dict_257;
-  const list_258 = [];
-  Event_148.MISS.fields = list_258;
-  const dict_259 = py.dict([]);
-  Event_148.MISS.words = dict_259;
-  const list_260 = ["points", "ability", "left"];
-  Event_148.LOSES.fields = list_260;
-  const dict_261 = py.dict([["ability", Ability_177.at]]);
-  Event_148.LOSES.words = dict_261;
-  const list_262 = ["officer", "wounds", "left"];
-  Event_148.WOUNDED.fields = list_262;
-  const Aboard_263 = Object.create(Aboard_208.prototype);
-  const dict_264 = py.dict([["officer", Aboard_263]]);
-  Event_148.WOUNDED.words = dict_264;
-  const list_265 = ["officer"];
-  Event_148.DOWN.fields = list_265;
-  const Aboard_266 = Object.create(Aboard_208.prototype);
-  const dict_267 = py.dict([["officer", Aboard_266]]);
-  Event_148.DOWN.words = dict_267;
-  const list_268 = [];
-  Event_148.DISABLED.fields = list_268;
-  const dict_269 = py.dict([]);
-  Event_148.DISABLED.words = dict_269;
-  const list_270 = [];
-  Event_148.DESTROYED.fields = list_270;
-  const dict_271 = py.dict([]);
-  Event_148.DESTROYED.words = dict_271;
-  const list_272 = [];
-  Event_148.TOWS.fields = list_272;
-  const dict_273 = py.dict([]);
-  Event_148.TOWS.words = dict_273;
+  Event_151.FINDS_NOTHING.words = dict_257;
+  const list_258 = ["range"];
+  Event_151.FIRES.fields = list_258;
+  const dict_259 = py.dict([["range", Range_226.at]]);
+  Event_151.FIRES.words = dict_259;
+  const list_260 = ["range", "ability"];
+  Event_151.AIMS.fields = list_260;
+  const dict_261 = py.dict([["range", Range_226.at], ["ability", Ability_183.at]]);
+  Event_151.AIMS.words = dict_261;
+  const list_262 = ["damage"];
+  Event_151.HIT.fields = list_262;
+  const dict_263 = py.dict([]);
+  Event_151.HIT.words = dict_263;
+  const list_264 = [];
+  Event_151.MISS.fields = list_264;
+  const dict_265 = py.dict([]);
+  Event_151.MISS.words = dict_265;
+  const list_266 = ["points", "ability", "left"];
+  Event_151.LOSES.fields = list_266;
+  const dict_267 = py.dict([["ability", Ability_183.at]]);
+  Event_151.LOSES.words = dict_267;
+  const list_268 = ["officer", "wounds", "left"];
+  Event_151.WOUNDED.fields = list_268;
+  const Aboard_269 = Object.create(Aboard_214.prototype);
+  const dict_270 = py.dict([["officer", Aboard_269]]);
+  Event_151.WOUNDED.words = dict_270;
+  const list_271 = ["officer"];
+  Event_151.DOWN.fields = list_271;
+  const Aboard_272 = Object.create(Aboard_214.prototype);
+  const dict_273 = py.dict([["officer", Aboard_272]]);
+  Event_151.DOWN.words = dict_273;
   const list_274 = [];
-  Event_148.TOW_FAILS.fields = list_274;
+  Event_151.DISABLED.fields = list_274;
   const dict_275 = py.dict([]);
-  Event_148.TOW_FAILS.words = dict_275;
+  Event_151.DISABLED.words = dict_275;
   const list_276 = [];
-  Event_148.RELEASES.fields = list_276;
+  Event_151.DESTROYED.fields = list_276;
   const dict_277 = py.dict([]);
-  Event_148.RELEASES.words = dict_277;
+  Event_151.DESTROYED.words = dict_277;
   const list_278 = [];
-  Event_148.HELD.fields = list_278;
+  Event_151.TOWS.fields = list_278;
   const dict_279 = py.dict([]);
-  Event_148.HELD.words = dict_279;
-  const list_280 = ["people", "left"];
-  Event_148.BEAMS.fields = list_280;
+  Event_151.TOWS.words = dict_279;
+  const list_280 = [];
+  Event_151.TOW_FAILS.fields = list_280;
   const dict_281 = py.dict([]);
-  Event_148.BEAMS.words = dict_281;
+  Event_151.TOW_FAILS.words = dict_281;
   const list_282 = [];
-  Event_148.SHIELDS_OPEN.fields = list_282;
+  Event_151.RELEASES.fields = list_282;
   const dict_283 = py.dict([]);
-  Event_148.SHIELDS_OPEN.words = dict_283;
+  Event_151.RELEASES.words = dict_283;
   const list_284 = [];
-  Event_148.BOARDS.fields = list_284;
+  Event_151.HELD.fields = list_284;
   const dict_285 = py.dict([]);
-  Event_148.BOARDS.words = dict_285;
-  const list_286 = [];
-  Event_148.BOARDERS_REPELLED.fields = list_286;
+  Event_151.HELD.words = dict_285;
+  const list_286 = ["people", "left"];
+  Event_151.BEAMS.fields = list_286;
   const dict_287 = py.dict([]);
-  Event_148.BOARDERS_REPELLED.words = dict_287;
+  Event_151.BEAMS.words = dict_287;
   const list_288 = [];
-  Event_148.CAPTURED.fields = list_288;
+  Event_151.SHIELDS_OPEN.fields = list_288;
   const dict_289 = py.dict([]);
-  Event_148.CAPTURED.words = dict_289;
+  Event_151.SHIELDS_OPEN.words = dict_289;
   const list_290 = [];
-  Event_148.RAMS.fields = list_290;
+  Event_151.BOARDS.fields = list_290;
   const dict_291 = py.dict([]);
-  Event_148.RAMS.words = dict_291;
-  const list_292 = ["force"];
-  Event_148.COLLIDES.fields = list_292;
+  Event_151.BOARDS.words = dict_291;
+  const list_292 = [];
+  Event_151.BOARDERS_REPELLED.fields = list_292;
   const dict_293 = py.dict([]);
-  Event_148.COLLIDES.words = dict_293;
+  Event_151.BOARDERS_REPELLED.words = dict_293;
   const list_294 = [];
-  Event_148.EVADES.fields = list_294;
+  Event_151.CAPTURED.fields = list_294;
   const dict_295 = py.dict([]);
-  Event_148.EVADES.words = dict_295;
+  Event_151.CAPTURED.words = dict_295;
   const list_296 = [];
-  Event_148.SELF_DESTRUCTS.fields = list_296;
+  Event_151.RAMS.fields = list_296;
   const dict_297 = py.dict([]);
-  Event_148.SELF_DESTRUCTS.words = dict_297;
-  const list_298 = [];
-  Event_148.KEEPS_AWAY.fields = list_298;
+  Event_151.RAMS.words = dict_297;
+  const list_298 = ["force"];
+  Event_151.COLLIDES.fields = list_298;
   const dict_299 = py.dict([]);
-  Event_148.KEEPS_AWAY.words = dict_299;
+  Event_151.COLLIDES.words = dict_299;
   const list_300 = [];
-  Event_148.LEAVES.fields = list_300;
+  Event_151.EVADES.fields = list_300;
   const dict_301 = py.dict([]);
-  Event_148.LEAVES.words = dict_301;
+  Event_151.EVADES.words = dict_301;
   const list_302 = [];
-  Event_148.REJOINS.fields = list_302;
+  Event_151.SELF_DESTRUCTS.fields = list_302;
   const dict_303 = py.dict([]);
-  Event_148.REJOINS.words = dict_303;
+  Event_151.SELF_DESTRUCTS.words = dict_303;
   const list_304 = [];
-  Event_148.TO_BLAME.fields = list_304;
+  Event_151.KEEPS_AWAY.fields = list_304;
   const dict_305 = py.dict([]);
-  Event_148.TO_BLAME.words = dict_305;
-  sheet_306.parameters = ["battle", "slot", "viewer"];
-  Guide_161.sheet = sheet_306;
-  Guide_161.knows_name = lambda_156;
-  _defend_307.parameters = ["battle", "asked"];
-  Moment_198.stage = _defend_307;
-  Moment_198.needs = "Defenses to add to, `auxiliary` dice in hand, an attack that is in range, and any ally within reach, unjammed";
-  const tuple_308 = ["dice", "aim", "for"];
-  Moment_198.keys = tuple_308;
-  Moment_198.turn_of = "enemy";
-  Moment_198.decision = "";
-  _boost_309.parameters = ["battle", "asked"];
-  Moment_199.stage = _boost_309;
-  Moment_199.needs = "`auxiliary` dice in hand, an attack that is in range, and any ally within reach, unjammed";
-  Moment_199.keys = tuple_308;
-  Moment_199.turn_of = "for";
-  Moment_199.decision = "";
-  _divide_310.parameters = ["battle", "asked"];
-  Moment_200.stage = _divide_310;
-  Moment_200.needs = "two abilities left, and more points than that";
-  const tuple_311 = ["damage"];
-  Moment_200.keys = tuple_311;
-  Moment_200.turn_of = "enemy";
-  Moment_200.decision = "";
-  _starting_range_312.parameters = ["battle", "asked"];
-  Moment_201.stage = _starting_range_312;
-  Moment_201.needs = "an enemy";
-  Moment_201.keys = tuple_162;
-  Moment_201.turn_of = null;
-  Moment_201.decision = "";
-  _given_313.parameters = ["self", "key", "default"];
-  py.method(Asked_31, "_given", _given_313);
-  _end_314.parameters = ["winner", "ending"];
-  Narrator_41.prototype._end = _end_314;
-  ask_315.parameters = ["battle", "decision", "ship", "station", "other", "amount", "detail"];
-  _attack_316.parameters = ["battle", "asked", "decision", "attacker", "target"];
-  attack_dice_317.parameters = ["battle", "ship", "target", "firepower"];
-  defenses_against_318.parameters = ["battle", "target", "attacker"];
-  may_share_319.parameters = ["battle", "lender", "receiver"];
-  declare_320.parameters = ["battle", "act", "ship", "target", "dice", "against"];
-  within_321.parameters = ["battle", "ship", "other", "reach"];
-  is_jammed_322.parameters = ["battle", "ship"];
-  jamming_against_323.parameters = ["battle", "ship"];
-  enemy_slots_324.parameters = ["battle", "ship"];
-  distance_325.parameters = ["battle", "ship", "other"];
-  shields_326.parameters = ["ship"];
-  holding_327.parameters = ["notes"];
-  const Gauge_328 = py.dataclass({ label: () => null, now: () => null, full: () => null, rises: () => false });
-  const tuple_329 = ["Crew", "Data", "Defense", "Fire", "Hull", "Drive", "Sensors", "Warp"];
-  nearest_enemy_330.parameters = ["battle", "ship"];
-  range_between_331.parameters = ["battle", "ship", "other"];
-  called_332.parameters = ["design", "kind", "number", "usually"];
-  officer_name_333.parameters = ["design", "number"];
-  Aboard_263.say = officer_name_333;
-  Aboard_263.value = py.int;
-  Aboard_263.whose = "ship";
-  Aboard_266.say = officer_name_333;
-  Aboard_266.value = py.int;
-  Aboard_266.whose = "ship";
-  number_334.parameters = ["self", "key", "low", "high", "default"];
-  py.method(Asked_31, "number", number_334);
+  Event_151.KEEPS_AWAY.words = dict_305;
+  const list_306 = [];
+  Event_151.LEAVES.fields = list_306;
+  const dict_307 = py.dict([]);
+  Event_151.LEAVES.words = dict_307;
+  const list_308 = [];
+  Event_151.REJOINS.fields = list_308;
+  const dict_309 = py.dict([]);
+  Event_151.REJOINS.words = dict_309;
+  const list_310 = [];
+  Event_151.TO_BLAME.fields = list_310;
+  const dict_311 = py.dict([]);
+  Event_151.TO_BLAME.words = dict_311;
+  sheet_312.parameters = ["battle", "slot", "viewer"];
+  Guide_168.sheet = sheet_312;
+  Guide_168.knows_name = lambda_159;
+  _defend_313.parameters = ["battle", "asked"];
+  Moment_204.stage = _defend_313;
+  Moment_204.needs = "Defenses to add to, `auxiliary` dice in hand, an attack that is in range, and any ally within reach, unjammed";
+  const tuple_314 = ["dice", "aim", "for"];
+  Moment_204.keys = tuple_314;
+  Moment_204.turn_of = "enemy";
+  Moment_204.decision = "";
+  _boost_315.parameters = ["battle", "asked"];
+  Moment_205.stage = _boost_315;
+  Moment_205.needs = "`auxiliary` dice in hand, an attack that is in range, and any ally within reach, unjammed";
+  Moment_205.keys = tuple_314;
+  Moment_205.turn_of = "for";
+  Moment_205.decision = "";
+  _divide_316.parameters = ["battle", "asked"];
+  Moment_206.stage = _divide_316;
+  Moment_206.needs = "two abilities left, and more points than that";
+  const tuple_317 = ["damage"];
+  Moment_206.keys = tuple_317;
+  Moment_206.turn_of = "enemy";
+  Moment_206.decision = "";
+  _starting_range_318.parameters = ["battle", "asked"];
+  Moment_207.stage = _starting_range_318;
+  Moment_207.needs = "an enemy";
+  Moment_207.keys = tuple_164;
+  Moment_207.turn_of = null;
+  Moment_207.decision = "";
+  _given_319.parameters = ["self", "key", "default"];
+  py.method(Asked_33, "_given", _given_319);
+  _end_320.parameters = ["winner", "ending"];
+  Narrator_44.prototype._end = _end_320;
+  ask_321.parameters = ["battle", "decision", "ship", "station", "other", "amount", "detail"];
+  _attack_322.parameters = ["battle", "asked", "decision", "attacker", "target"];
+  attack_dice_323.parameters = ["battle", "ship", "target", "firepower"];
+  defenses_against_324.parameters = ["battle", "target", "attacker"];
+  may_share_325.parameters = ["battle", "lender", "receiver"];
+  declare_326.parameters = ["battle", "act", "ship", "target", "dice", "against"];
+  within_327.parameters = ["battle", "ship", "other", "reach"];
+  is_jammed_328.parameters = ["battle", "ship"];
+  jamming_against_329.parameters = ["battle", "ship"];
+  enemy_slots_330.parameters = ["battle", "ship"];
+  distance_331.parameters = ["battle", "ship", "other"];
+  shields_332.parameters = ["ship"];
+  holding_333.parameters = ["notes"];
+  const Gauge_334 = py.dataclass({ label: () => null, now: () => null, full: () => null, rises: () => false });
+  const tuple_335 = ["Crew", "Data", "Defense", "Fire", "Hull", "Drive", "Sensors", "Warp"];
+  nearest_enemy_336.parameters = ["battle", "ship"];
+  range_between_337.parameters = ["battle", "ship", "other"];
+  called_338.parameters = ["design", "kind", "number", "usually"];
+  officer_name_339.parameters = ["design", "number"];
+  Aboard_269.say = officer_name_339;
+  Aboard_269.value = py.int;
+  Aboard_269.whose = "ship";
+  Aboard_272.say = officer_name_339;
+  Aboard_272.value = py.int;
+  Aboard_272.whose = "ship";
+  number_340.parameters = ["self", "key", "low", "high", "default"];
+  py.method(Asked_33, "number", number_340);
   function tidy_key_11($typed) {
   
     return py.attribute("_", "join")(py.attribute(py.attribute(py.attribute($typed, "lower")(), "replace")("-", " "), "split")());
@@ -796,14 +802,14 @@ export default function (py, native) {
     }
     return py.int($value);
   }
-  function unknown_9($kind, $name, $known) {
+  function unknown_9($kind, $name, $known, $most = 24) {
     let $choices, $shown, $nearest, $hint, $listing;
   
     $choices = py.list($known);
     $shown = py.item(py.str($name), new py.Slice(null, 80, null));
     $nearest = py.call(native.get_close_matches, [py.attribute($shown, "lower")(), $choices], py.dict([["n", 1], ["cutoff", 0.5]]));
     $hint = (py.bool($nearest) ? [" Did you mean ", py.format(py.repr(py.item($nearest, 0)), ""), "?"].join("") : "");
-    $listing = (py.bool((py.Lt(0, py.len($choices)) && py.LtE(py.len($choices), 24))) ? [" Choose from: ", py.format((py.attribute(", ", "join")($choices)), ""), "."].join("") : "");
+    $listing = (py.bool((py.Lt(0, py.len($choices)) && py.LtE(py.len($choices), $most))) ? [" Choose from: ", py.format((py.attribute(", ", "join")($choices)), ""), "."].join("") : "");
     return native.StarfrayError(["Unknown ", py.format(($kind), ""), " ", py.format(py.repr($shown), ""), ".", py.format(($hint), ""), py.format(($listing), "")].join(""));
   }
   function flagship_8($battle, $side) {
@@ -872,34 +878,35 @@ export default function (py, native) {
   function build_4($ruleset, $given, $revision, $seed) {
     let $ships, $ids, $shorthand, $codec, $states, $short, $rest, $under_way, $scenario, $battle, $side, $slot, $key, $state, $asked;
   
+    (_check_keys_22($given, position_keys_23($ruleset), "position", ["task", ...tuple_24]));
     $ships = native.as_table(py.attribute($given, "get")("ships"), "position.ships");
-    [$ids, $shorthand] = [_ship_ids_22($ruleset, $ships), $ruleset.shorthand];
+    [$ids, $shorthand] = [_ship_ids_25($ruleset, $ships), $ruleset.shorthand];
     $codec = native.Codec($ruleset, $ids);
-    $states = [...(function* (first) { let $key; for ($key of first) yield _ship_table_23(py.item($ships, $key), $key); })($ids)];
+    $states = [...(function* (first) { let $key; for ($key of first) yield _ship_table_26(py.item($ships, $key), $key); })($ids)];
     $short = py.dict((function* (first) { let $k; for ($k of first) if (py.bool(py.And((py.In($k, $given)), () => (py.NotIn($k, $ruleset.battle.schema))))) yield [$k, py.item($given, $k)]; })(tuple_24));
-    $rest = py.dict((function* (first) { let $k, $v; for ([$k, $v] of first) if (py.bool(py.And((py.NotIn($k, tuple_25)), () => (py.NotIn($k, $short))))) yield [$k, $v]; })(py.attribute($given, "items")()));
-    $under_way = py.Or((py.In("to_act", $short)), () => (py.In("ask", $short)), () => _has_no_steps_26(py.attribute($given, "get")("agenda")));
+    $rest = py.dict((function* (first) { let $k, $v; for ([$k, $v] of first) if (py.bool(py.And((py.NotIn($k, tuple_27)), () => (py.NotIn($k, $short))))) yield [$k, $v]; })(py.attribute($given, "items")()));
+    $under_way = py.Or((py.In("to_act", $short)), () => (py.In("ask", $short)), () => _has_no_steps_28(py.attribute($given, "get")("agenda")));
     if (py.bool($under_way)) {
       $rest = py.dict([["round", 1], ...$shorthand.under_way.items(), ...$rest.items()]);
       $states = [...(function* (first) { let $state; for ($state of first) yield py.dict([...$shorthand.ship_under_way.items(), ...$state.items()]); })($states)];
     }
     $scenario = tidy_key_11(py.str(py.attribute($rest, "get")("scenario", "duel")));
     $battle = native._opening($ruleset, (py.bool((py.In($scenario, $ruleset.scenarios))) ? $scenario : "duel"));
-    for ($side of py.BitAnd(py.attribute(native.as_table(py.attribute($rest, "get")("objectives", py.dict([])), "position.objectives"), "keys")(), py.set(tuple_27))) {
-      (native.reset(py.item($battle.objectives, py.attribute(tuple_27, "index")($side))));
+    for ($side of py.BitAnd(py.attribute(native.as_table(py.attribute($rest, "get")("objectives", py.dict([])), "position.objectives"), "keys")(), py.set(tuple_29))) {
+      (native.reset(py.item($battle.objectives, py.attribute(tuple_29, "index")($side))));
     }
     ($codec.read_record($battle, $rest, "position"));
     if (py.bool((py.In("range", $short)))) {
-      $rest = _with_range_28($codec, $shorthand, $battle, $rest, py.item($short, "range"));
+      $rest = _with_range_30($codec, $shorthand, $battle, $rest, py.item($short, "range"));
     }
     for ([$slot, [$key, $state]] of py.enumerate(py.call(py.zip, [$ids, $states], py.dict([["strict", true]])))) {
-      (_enlist_29($ruleset, $codec, $battle, $slot, $key, $state));
+      (_enlist_31($ruleset, $codec, $battle, $slot, $key, $state));
     }
     $battle.dice = $battle.lots = 10613861260116476276n;
     (native.prepare($battle));
     $battle.dice = native.seed_for($seed);
     ($codec.read_record($battle, $rest, "position"));
-    (set_out_30($battle));
+    (set_out_32($battle));
     if (py.bool((py.In("range", $short)))) {
       ($shorthand.keep_range($battle));
     }
@@ -912,24 +919,24 @@ export default function (py, native) {
     if (py.bool(py.Or($under_way, () => (py.In("agenda", $given))))) {
       $battle.agenda_size = 0;
     }
-    $asked = (py.bool((py.In("ask", $short))) ? Asked_31(py.item($short, "ask"), $shorthand.moments, $battle, $ids) : null);
+    $asked = (py.bool((py.In("ask", $short))) ? Asked_33(py.item($short, "ask"), $shorthand.moments, $battle, $ids) : null);
     if (py.bool($asked)) {
       if (py.bool(py.And((py.In("range", $short)), () => py.Not(py.BitAnd(py.set(["x", "y"]), py.set([...py.item($states, $asked.ship), ...py.item($states, $asked.enemy)])))))) {
         ($shorthand.bring_opposite(py.item($battle.ships, $asked.ship), py.item($battle.ships, $asked.enemy)));
       }
-      (_stage_34($codec, $shorthand, $battle, $asked, py.attribute($short, "get")("to_act")));
+      (_stage_36($codec, $shorthand, $battle, $asked, py.attribute($short, "get")("to_act")));
     } else {
       if (py.bool($under_way)) {
-        (_give_turn_32($codec, $shorthand, $battle, py.Or(py.attribute($short, "get")("to_act"), () => _opposite_33(py.item($given, "agenda")))));
+        (_give_turn_34($codec, $shorthand, $battle, py.Or(py.attribute($short, "get")("to_act"), () => _opposite_35(py.item($given, "agenda")))));
       }
     }
-    (read_agenda_35($codec, $battle, py.attribute($given, "get")("agenda", [])));
+    (read_agenda_37($codec, $battle, py.attribute($given, "get")("agenda", [])));
     if (py.bool(py.And($ruleset.upgrade, () => (py.Lt($revision, $ruleset.revision))))) {
       ($ruleset.upgrade($battle, $revision));
     }
     return [$battle, $asked];
   }
-  function read_agenda_35($codec, $battle, $tasks) {
+  function read_agenda_37($codec, $battle, $tasks) {
     let $room, $index, $given, $task, $path;
   
     $room = py.Sub(96, $battle.agenda_size);
@@ -949,10 +956,10 @@ export default function (py, native) {
       }
     }
   }
-  function _stage_34($codec, $shorthand, $battle, $asked, $to_act) {
+  function _stage_36($codec, $shorthand, $battle, $asked, $to_act) {
     let $waiting;
     if (py.bool((py.NotEq($asked.whose_turn(), -1)))) {
-      (_give_turn_32($codec, $shorthand, $battle, py.Or($to_act, () => py.item($codec.ship_ids, $asked.whose_turn()))));
+      (_give_turn_34($codec, $shorthand, $battle, py.Or($to_act, () => py.item($codec.ship_ids, $asked.whose_turn()))));
     } else {
       if (py.bool($to_act)) {
         throw native.StarfrayError(["position.to_act: `", py.format(($asked.key), ""), "` comes between turns, so leave it out."].join(""));
@@ -960,10 +967,10 @@ export default function (py, native) {
     }
     $waiting = $battle.agenda_size;
     ($asked.moment.stage($battle, $asked));
-    (stack_in_order_36($battle, $waiting));
+    (stack_in_order_38($battle, $waiting));
     (native.reset($battle.task));
   }
-  function stack_in_order_36($battle, $waiting) {
+  function stack_in_order_38($battle, $waiting) {
     let $low, $high;
   
     [$low, $high] = [$waiting, py.Sub($battle.agenda_size, 1)];
@@ -974,18 +981,18 @@ export default function (py, native) {
       [$low, $high] = [py.Add($low, 1), py.Sub($high, 1)];
     }
   }
-  function _opposite_33($agenda) {
+  function _opposite_35($agenda) {
     let $deciding;
   
     $deciding = tidy_key_11(py.str(py.attribute(native.as_table(py.item($agenda, 0), "position.agenda"), "get")("ship")));
     return (py.bool(py.attribute($deciding, "startswith")("blue")) ? "red" : "blue");
   }
-  function _give_turn_32($codec, $shorthand, $battle, $named) {
+  function _give_turn_34($codec, $shorthand, $battle, $named) {
     let $key, $slot;
   
     $key = tidy_key_11(py.str($named));
-    $slot = (py.bool((py.In($key, tuple_27))) ? flagship_8($battle, py.attribute(tuple_27, "index")($key)) : -1);
-    $slot = (py.bool((py.Eq($slot, -1))) ? slot_of_37($codec, $key, "position.to_act") : $slot);
+    $slot = (py.bool((py.In($key, tuple_29))) ? flagship_8($battle, py.attribute(tuple_29, "index")($key)) : -1);
+    $slot = (py.bool((py.Eq($slot, -1))) ? slot_of_39($codec, $key, "position.to_act") : $slot);
     if (py.bool(py.Or((py.Eq(py.item($battle.ships, $slot).side, Side_13.NEUTRAL)), () => py.Not(py.item($battle.ships, $slot).in_play)))) {
       throw native.StarfrayError(["position.to_act: ", py.format(($key), ""), " is not in the fight."].join(""));
     }
@@ -993,16 +1000,16 @@ export default function (py, native) {
       throw native.StarfrayError("position.to_act: this ruleset does not take it.");
     }
     ($shorthand.give_turn($battle, $slot));
-    (stack_in_order_36($battle, 0));
+    (stack_in_order_38($battle, 0));
     (native.reset($battle.task));
   }
-  function slot_of_37($codec, $key, $path) {
+  function slot_of_39($codec, $key, $path) {
     if (py.bool((py.NotIn($key, $codec.ship_ids)))) {
       throw native.StarfrayError([py.format(($path), ""), ": ", py.format((unknown_9("ship", $key, $codec.ship_ids)), "")].join(""));
     }
     return py.attribute($codec.ship_ids, "index")($key);
   }
-  function set_out_30($battle) {
+  function set_out_32($battle) {
     let $red, $blue, $timed, $soonest, $side, $objective;
   
     [$red, $blue] = [py.item($battle.objectives, Side_13.RED), py.item($battle.objectives, Side_13.BLUE)];
@@ -1010,8 +1017,8 @@ export default function (py, native) {
     $soonest = 1000;
     for ($side of [Side_13.RED, Side_13.BLUE]) {
       $objective = py.item($battle.objectives, $side);
-      if (py.bool(py.And((py.NotIn($objective.kind, [-1, Purpose_38.SURVIVE])), () => (py.Eq($objective.ship, -1))))) {
-        $objective.ship = py.Add(py.item($battle.first_slot, whose_ship_39($objective.kind, $side)), $objective.berth);
+      if (py.bool(py.And((py.NotIn($objective.kind, [-1, Purpose_40.SURVIVE])), () => (py.Eq($objective.ship, -1))))) {
+        $objective.ship = py.Add(py.item($battle.first_slot, whose_ship_41($objective.kind, $side)), $objective.berth);
       }
       if (py.bool(py.And($timed, () => (py.NotEq($objective.kind, -1))))) {
         $objective.rounds = (py.bool($objective.rounds) ? $objective.rounds : $battle.round_limit);
@@ -1022,11 +1029,11 @@ export default function (py, native) {
       $battle.round_limit = $soonest;
     }
   }
-  function whose_ship_39($kind, $side) {
+  function whose_ship_41($kind, $side) {
   
-    return (py.bool((py.In($kind, [Purpose_38.DESTROY, Purpose_38.DISABLE]))) ? opposing_16($side) : $side);
+    return (py.bool((py.In($kind, [Purpose_40.DESTROY, Purpose_40.DISABLE]))) ? opposing_16($side) : $side);
   }
-  function _enlist_29($ruleset, $codec, $battle, $slot, $key, $state) {
+  function _enlist_31($ruleset, $codec, $battle, $slot, $key, $state) {
     let $ship, $path, $later_side, $figures, $error;
     [$ship, $path] = [py.item($battle.ships, $slot), ["position.ships.", py.format(($key), "")].join("")];
     [$ship.side, $ship.in_play] = [Side_13.named(py.item(py.attribute($key, "split")("_"), 0)), true];
@@ -1036,6 +1043,7 @@ export default function (py, native) {
     if (py.bool(py.And((py.In("base", $state)), () => (py.NotIn("ship", $state))))) {
       py.place($state, "ship").value = py.dict((function* (first) { let $k; for ($k of first) if (py.bool((py.NotIn($k, $ruleset.unit.schema)))) yield [$k, py.attribute($state, "pop")($k)]; })(py.list($state)));
     }
+    (_check_keys_22($state, ["ship", "base", ..._saved_keys_42($ruleset.unit)], $path, []));
     if (py.bool((py.In("ship", $state)))) {
       $figures = py.attribute($state, "pop")("ship");
       if (py.bool(native.is_path($figures))) {
@@ -1053,7 +1061,10 @@ export default function (py, native) {
     }
     ($codec.read_record($ship, py.dict((function* (first) { let $k; for ($k of first) if (py.bool((py.In($k, $state)))) yield [$k, py.attribute($state, "pop")($k)]; })(["design", "carrier"])), $path));
   }
-  function _with_range_28($codec, $shorthand, $battle, $rest, $distance) {
+  function _saved_keys_42($record) {
+    return [...(function* (first) { let $key, $field; for ([$key, $field] of first) if (py.bool($field.saved)) yield $key; })(py.attribute($record.schema, "items")())];
+  }
+  function _with_range_30($codec, $shorthand, $battle, $rest, $distance) {
     let $nested, $error;
   
     if (py.bool(py.Not($shorthand.range_keys))) {
@@ -1073,16 +1084,16 @@ export default function (py, native) {
     }
     return py.dict($nested($rest, $shorthand.range_keys));
   }
-  function _has_no_steps_26($agenda) {
+  function _has_no_steps_28($agenda) {
     let $tasks;
   
     $tasks = (py.bool(py.isinstance($agenda, py.list)) ? $agenda : []);
     return py.And(py.bool($tasks), () => py.Not(py.any((function* (first) { let $task; for ($task of first) yield py.attribute(native.as_table($task, "position.agenda"), "get")("step"); })($tasks))));
   }
-  function _ship_table_23($given, $key) {
+  function _ship_table_26($given, $key) {
     return (py.bool(py.isinstance($given, py.str)) ? py.dict([["ship", $given]]) : native.as_table($given, ["position.ships.", py.format(($key), "")].join("")));
   }
-  function _ship_ids_22($ruleset, $ships) {
+  function _ship_ids_25($ruleset, $ships) {
     let $ids, $side, $least, $most, $count;
     $ids = [];
     for ($side of Side_13) {
@@ -1098,11 +1109,29 @@ export default function (py, native) {
     }
     return $ids;
   }
+  function position_keys_23($ruleset) {
+    let $shorthand, $taken, $short, $others;
+  
+    $shorthand = $ruleset.shorthand;
+    $taken = [$shorthand.give_turn, $shorthand.range_keys, $shorthand.moments, true];
+    $short = [...(function* (first) { let $key, $is_taken; for ([$key, $is_taken] of first) if (py.bool($is_taken)) yield $key; })(py.call(py.zip, [tuple_24, $taken], py.dict([["strict", true]])))];
+    $others = (function* (first) { let $key; for ($key of first) if (py.bool((py.NotIn($key, [...tuple_27, ...$short, "task"])))) yield $key; })(_saved_keys_42($ruleset.battle));
+    return [...tuple_27, ...$short, ...$others];
+  }
+  function _check_keys_22($given, $known, $path, $others) {
+    let $key;
+  
+    for ($key of $given) {
+      if (py.bool(py.And((py.NotIn($key, $known)), () => (py.NotIn($key, $others))))) {
+        throw native.StarfrayError([py.format(($path), ""), ": ", py.format((unknown_9("key", $key, $known, py.len($known))), "")].join(""));
+      }
+    }
+  }
   function check_faces_3($ruleset, $battle, $entries, $faces) {
     let $used, $entry, $dice, $index, $die, $certain, $sides, $wanted, $purpose;
   
     $used = 0;
-    for ([$entry, $dice] of grouped_40($entries.tolist())) {
+    for ([$entry, $dice] of grouped_43($entries.tolist())) {
       for ([$index, $die] of py.enumerate($dice)) {
         if (py.bool((py.Eq($used, py.len($faces))))) {
           $certain = py.takewhile((function ($die) {
@@ -1110,24 +1139,24 @@ export default function (py, native) {
           }), py.item($dice, new py.Slice($index, null, null)));
           $sides = py.Or([...(function* (first) { let $each; for ($each of first) yield $each.sides; })($certain)], () => [$die.sides]);
           $wanted = py.attribute(" and ", "join")((function* (first) { let $size, $n; for ([$size, $n] of first) yield [py.format(($n), ""), "d", py.format(($size), "")].join(""); })(py.attribute(py.Counter($sides), "items")()));
-          throw native.DiceNeeded(Narrator_41($ruleset, $battle).purpose($entry), $sides, $wanted);
+          throw native.DiceNeeded(Narrator_44($ruleset, $battle).purpose($entry), $sides, $wanted);
         }
         if (py.bool((py.Gt(py.item($faces, $used), $die.sides)))) {
-          $purpose = Narrator_41($ruleset, $battle).purpose($entry);
+          $purpose = Narrator_44($ruleset, $battle).purpose($entry);
           throw native.StarfrayError([py.format((py.item($faces, $used)), ""), " is no face of a d", py.format(($die.sides), ""), ", as ", py.format(($purpose), ""), "."].join(""));
         }
         $used = py.Add($used, 1);
       }
     }
   }
-  function grouped_40($entries) {
+  function grouped_43($entries) {
     let $groups, $open_dice, $entry;
   
     $groups = [];
     $open_dice = [];
     for ($entry of $entries) {
       if (py.bool((py.Eq(py.item($entry, 0), -2)))) {
-        (py.attribute($open_dice, "append")(Die_43(...py.map(py.int, py.item($entry, 4)))));
+        (py.attribute($open_dice, "append")(Die_46(...py.map(py.int, py.item($entry, 4)))));
       } else {
         (py.attribute($groups, "append")([$entry, []]));
         if (py.bool((py.Eq(py.item($entry, 0), -1)))) {
@@ -1140,17 +1169,17 @@ export default function (py, native) {
   function known_events_2($ruleset, $battle, $entries, $viewer) {
     let $events, $worded, $allowed;
   
-    $events = Narrator_41($ruleset, $battle).events($entries);
+    $events = Narrator_44($ruleset, $battle).events($entries);
     if (py.bool((py.Eq($viewer, -1)))) {
       return $events;
     }
-    [$worded, $allowed] = [rewording_44($ruleset.guide, $battle, $viewer), [null, py.item(tuple_27, $viewer)]];
+    [$worded, $allowed] = [rewording_47($ruleset.guide, $battle, $viewer), [null, py.item(tuple_29, $viewer)]];
     return [...(function* (first) { let $e; for ($e of first) if (py.bool((py.In($e.secret_to, $allowed)))) yield py.call(py.replace, [$e], py.dict([["text", $worded($e.text)]])); })($events)];
   }
-  function rewording_44($guide, $battle, $viewer) {
+  function rewording_47($guide, $battle, $viewer) {
     let $known, $names;
   
-    $known = py.dict(py.call(py.zip, [ship_names_45($battle), $guide.ship_names($battle, $viewer)], py.dict([["strict", true]])));
+    $known = py.dict(py.call(py.zip, [ship_names_48($battle), $guide.ship_names($battle, $viewer)], py.dict([["strict", true]])));
     if (py.bool(py.all((function* (first) { let $name, $alias; for ([$name, $alias] of first) yield (py.Eq($name, $alias)); })(py.attribute($known, "items")())))) {
       return py.str;
     }
@@ -1161,7 +1190,7 @@ export default function (py, native) {
       }), $text);
     });
   }
-  function ship_names_45($battle, $is_known = lambda_46) {
+  function ship_names_48($battle, $is_known = lambda_49) {
     let $sides, $called, $names, $counts;
   
     $sides = py.dict([[Side_13.RED, "Red "], [Side_13.BLUE, "Blue "], [Side_13.NEUTRAL, ""]]);
@@ -1175,7 +1204,7 @@ export default function (py, native) {
     $counts = py.Counter($names);
     return [...(function* (first) { let $slot, $name; for ([$slot, $name] of first) yield (py.bool((py.Gt(py.item($counts, $name), 1))) ? [py.format(($name), ""), " ", py.format((py.attribute(py.item($names, new py.Slice(null, py.Add($slot, 1), null)), "count")($name)), "")].join("") : $name); })(py.enumerate($names))];
   }
-  function lambda_46($slot) {
+  function lambda_49($slot) {
     return true;
   }
   function order_words_1($ruleset, $battle, $action) {
@@ -1189,31 +1218,31 @@ export default function (py, native) {
     $names = $ruleset.guide.ship_names($battle, py.item($battle.ships, $ship).side);
     return py.attribute($words, "replace")($row.target, py.item($names, slot_called_7($battle, $ship, $row.target)));
   }
-  function purpose_172($self, $entry) {
+  function purpose_178($self, $entry) {
   
     return [py.format((py.item($self.names, py.item($entry, 2))), ""), " rolls ", py.format(($self.ruleset.rolls.at(py.item(py.item($entry, 4), 0)).text), "")].join("");
   }
-  function events_171($self, $entries) {
-    return [...(function* (first) { let $entry, $dice; for ([$entry, $dice] of first) yield $self._event($entry, $dice); })(grouped_40($entries))];
+  function events_177($self, $entries) {
+    return [...(function* (first) { let $entry, $dice; for ([$entry, $dice] of first) yield $self._event($entry, $dice); })(grouped_43($entries))];
   }
-  function __init___170($self, $ruleset, $battle) {
+  function __init___176($self, $ruleset, $battle) {
     [$self.ruleset, $self.battle] = [$ruleset, $battle];
-    $self.names = [...ship_names_45($battle), "The table"];
+    $self.names = [...ship_names_48($battle), "The table"];
     $self.ids = [...(function* (first) { let $slot; for ($slot of first) yield ship_id_6($battle, $slot); })(all_slots_19($battle)), null];
   }
-  function whose_turn_169($self) {
+  function whose_turn_175($self) {
   
     if (py.bool((py.In($self.moment.turn_of, [null, "enemy"])))) {
       return (py.bool($self.moment.turn_of) ? $self.enemy : -1);
     }
     return $self.friend($self.moment.turn_of);
   }
-  function insist_168($self, $holds) {
+  function insist_174($self, $holds) {
     if (py.bool(py.Not($holds))) {
       throw native.StarfrayError([py.format(("position.ask"), ""), ": the rules give ", py.format((py.item($self._ids, $self.ship)), ""), " no such choice here. It needs ", py.format(($self.moment.needs), ""), "."].join(""));
     }
   }
-  function __init___167($self, $given, $moments, $battle, $ids) {
+  function __init___173($self, $given, $moments, $battle, $ids) {
     let $key, $known, $other_side;
     [$self._table, $self._battle, $self._ids] = [native.as_table($given, "position.ask"), $battle, py.list($ids)];
     if (py.bool(py.Not($moments))) {
@@ -1230,28 +1259,37 @@ export default function (py, native) {
     $other_side = opposing_16(py.item($battle.ships, $self.ship).side);
     $self.enemy = $self._slot("enemy", flagship_8($battle, $other_side), [$other_side]);
   }
-  function lambda_164($ship, $enemy) {
+  function lambda_170($ship, $enemy) {
     return null;
   }
-  function lambda_163($battle) {
+  function lambda_169($battle) {
     return null;
   }
-  function lambda_159($battle, $die) {
+  function lambda_166($battle, $die) {
     return [py.str($die.face), null];
   }
-  function lambda_158($battle) {
+  function lambda_165($battle) {
     return "";
   }
-  function lambda_157($battle, $action) {
+  function lambda_163($battle, $action) {
+    return "";
+  }
+  function lambda_162($battle, $action) {
+    return "";
+  }
+  function lambda_161($battle) {
+    return "";
+  }
+  function lambda_160($battle, $action) {
     return null;
   }
-  function lambda_156($battle, $slot, $viewer) {
+  function lambda_159($battle, $slot, $viewer) {
     return true;
   }
-  function lambda_155($battle, $slot, $viewer) {
-    return Sheet_173();
+  function lambda_158($battle, $slot, $viewer) {
+    return Sheet_179();
   }
-  function add_up_154($purpose, $dice, $modifier) {
+  function add_up_157($purpose, $dice, $modifier) {
     let $faces, $total;
   
     $faces = py.attribute(" + ", "join")((function* (first) { let $die; for ($die of first) yield py.str($die.face); })($dice));
@@ -1261,60 +1299,60 @@ export default function (py, native) {
     $total = py.Add(py.sum((function* (first) { let $die; for ($die of first) yield $die.face; })($dice)), $modifier);
     return (py.bool(py.Or((py.Gt(py.len($dice), 1)), () => $modifier)) ? [py.format(($faces), ""), " = ", py.format(($total), "")].join("") : $faces);
   }
-  function describe_153($battle, $action) {
+  function describe_156($battle, $action) {
     let $task, $dice, $ability, $points;
     $task = $battle.task;
-    if (py.bool((py.Eq($action, Order_174.PASS)))) {
-      return py.item(dict_175, Decision_145.at($task.decision));
+    if (py.bool((py.Eq($action, Order_180.PASS)))) {
+      return py.item(dict_181, Decision_148.at($task.decision));
     }
-    if (py.bool(py.And((py.Eq(py.item(ndarray_176, $action), Order_174.AUXILIARY)), () => (py.NotEq($task.other, $task.ship))))) {
-      $dice = py.Add(py.Sub($action, Order_174.AUXILIARY), 1);
-      return ["Send ", py.format(($dice), ""), "d6 of auxiliary power to ", py.format((py.item(ship_names_45($battle), $task.other)), "")].join("");
+    if (py.bool(py.And((py.Eq(py.item(ndarray_182, $action), Order_180.AUXILIARY)), () => (py.NotEq($task.other, $task.ship))))) {
+      $dice = py.Add(py.Sub($action, Order_180.AUXILIARY), 1);
+      return ["Send ", py.format(($dice), ""), "d6 of auxiliary power to ", py.format((py.item(ship_names_48($battle), $task.other)), "")].join("");
     }
-    if (py.bool((py.Eq(py.item(ndarray_176, $action), Order_174.FIREPOWER)))) {
-      return ["Put ", py.format((py.Add(py.Sub(py.Add($task.amount, $action), Order_174.FIREPOWER), 1)), ""), " Firepower into this attack"].join("");
+    if (py.bool((py.Eq(py.item(ndarray_182, $action), Order_180.FIREPOWER)))) {
+      return ["Put ", py.format((py.Add(py.Sub(py.Add($task.amount, $action), Order_180.FIREPOWER), 1)), ""), " Firepower into this attack"].join("");
     }
-    if (py.bool((py.Eq($action, Order_174.MORE_FIREPOWER)))) {
+    if (py.bool((py.Eq($action, Order_180.MORE_FIREPOWER)))) {
       return ["Put more than ", py.format((py.Add($task.amount, 20)), ""), " Firepower into this attack"].join("");
     }
-    if (py.bool((py.Eq(py.item(ndarray_176, $action), Order_174.LOSE_MOST)))) {
-      $ability = Ability_177.at(py.Sub($action, Order_174.LOSE_MOST));
+    if (py.bool((py.Eq(py.item(ndarray_182, $action), Order_180.LOSE_MOST)))) {
+      $ability = Ability_183.at(py.Sub($action, Order_180.LOSE_MOST));
       $points = py.min($task.amount, py.item(py.item($battle.ships, $task.ship).ratings, $ability));
       return ["Take ", py.format(($points), ""), " damage on ", py.format(($ability.text), "")].join("");
     }
     return null;
   }
-  function check_152($battle) {
+  function check_155($battle) {
     let $rescue, $slot, $waiting, $order, $beaten, $mid_action, $task, $left;
-    $rescue = (py.Eq($battle.goal, Goal_178.RESCUE));
-    (require_179((py.Eq(side_size_180($battle, Side_13.NEUTRAL), $rescue)), "a rescue, and only a rescue, has a wreck"));
-    (require_179(py.Or($rescue, () => (py.Eq($battle.survivors, 0))), "survivors need a wreck"));
+    $rescue = (py.Eq($battle.goal, Goal_184.RESCUE));
+    (require_185((py.Eq(side_size_186($battle, Side_13.NEUTRAL), $rescue)), "a rescue, and only a rescue, has a wreck"));
+    (require_185(py.Or($rescue, () => (py.Eq($battle.survivors, 0))), "survivors need a wreck"));
     for ($slot of all_slots_19($battle)) {
-      (_check_ship_181($battle, $slot));
+      (_check_ship_187($battle, $slot));
     }
     $waiting = waiting_tasks_21($battle);
-    if (py.bool(py.all((function* (first) { let $task; for ($task of first) yield (py.NotIn($task.step, [Step_182.OPEN, Step_182.INITIATIVE])); })($waiting)))) {
+    if (py.bool(py.all((function* (first) { let $task; for ($task of first) yield (py.NotIn($task.step, [Step_188.OPEN, Step_188.INITIATIVE])); })($waiting)))) {
       $order = py.sorted((function* (first) { let $ship; for ($ship of first) yield $ship.initiative; })(py.item($battle.ships, new py.Slice(null, py.item($battle.first_slot, Side_13.NEUTRAL), null))));
-      (require_179((py.Eq($order, py.list(py.range(py.len($order))))), "initiative must number the ships from 0"));
+      (require_185((py.Eq($order, py.list(py.range(py.len($order))))), "initiative must number the ships from 0"));
     }
     if (py.bool((py.Eq($battle.ending, -1)))) {
-      (require_179(py.any((function* (first) { let $task; for ($task of first) yield (py.Eq($task.step, Step_182.ROUND)); })($waiting)), "nothing says what happens next. Leave out `agenda`, and give `to_act` or `ask`"));
-      $beaten = (py.In(0, [count_in_play_183($battle, Side_13.RED), count_in_play_183($battle, Side_13.BLUE)]));
-      $mid_action = py.And(py.any((function* (first) { let $task; for ($task of first) yield (py.Eq($task.step, Step_182.RESUME)); })($waiting)), () => (py.NotEq($battle.last_loss, -1)));
-      (require_179(py.Or($mid_action, () => py.Not($beaten)), "each side needs a ship in play"));
+      (require_185(py.any((function* (first) { let $task; for ($task of first) yield (py.Eq($task.step, Step_188.ROUND)); })($waiting)), "nothing says what happens next. Leave out `agenda`, and give `to_act` or `ask`"));
+      $beaten = (py.In(0, [count_in_play_189($battle, Side_13.RED), count_in_play_189($battle, Side_13.BLUE)]));
+      $mid_action = py.And(py.any((function* (first) { let $task; for ($task of first) yield (py.Eq($task.step, Step_188.RESUME)); })($waiting)), () => (py.NotEq($battle.last_loss, -1)));
+      (require_185(py.Or($mid_action, () => py.Not($beaten)), "each side needs a ship in play"));
     }
     for ($task of $waiting) {
-      if (py.bool((py.Eq($task.decision, Decision_145.DIVIDE)))) {
-        $left = total_184(py.item($battle.ships, $task.ship).ratings);
-        (require_179((py.Lt(0, $task.amount) && py.Lt($task.amount, $left)), "damage to divide must be less than the ship has left"));
+      if (py.bool((py.Eq($task.decision, Decision_148.DIVIDE)))) {
+        $left = total_190(py.item($battle.ships, $task.ship).ratings);
+        (require_185((py.Lt(0, $task.amount) && py.Lt($task.amount, $left)), "damage to divide must be less than the ship has left"));
       }
-      if (py.bool((py.Eq($task.decision, Decision_145.SHARE)))) {
+      if (py.bool((py.Eq($task.decision, Decision_148.SHARE)))) {
         $left = $battle.volley.firepower_left;
-        (require_179((py.LtE(0, $task.amount) && py.Lt($task.amount, $left)), "a share must be less than the Firepower that is left"));
+        (require_185((py.LtE(0, $task.amount) && py.Lt($task.amount, $left)), "a share must be less than the Firepower that is left"));
       }
     }
   }
-  function total_184($ratings) {
+  function total_190($ratings) {
     let $points, $ability;
     $points = 0;
     for ($ability of py.range(8)) {
@@ -1322,7 +1360,7 @@ export default function (py, native) {
     }
     return $points;
   }
-  function count_in_play_183($battle, $side) {
+  function count_in_play_189($battle, $side) {
     let $count, $ship;
     $count = 0;
     for ($ship of side_slots_12($battle, $side)) {
@@ -1330,72 +1368,72 @@ export default function (py, native) {
     }
     return $count;
   }
-  function _check_ship_181($battle, $slot) {
+  function _check_ship_187($battle, $slot) {
     let $ship, $name, $design, $ability, $within, $left, $officer, $fighting, $can_cloak, $held, $sound;
     [$ship, $name] = [py.item($battle.ships, $slot), ship_id_6($battle, $slot)];
     $design = $ship.design;
-    for ($ability of Ability_177) {
+    for ($ability of Ability_183) {
       $within = (py.LtE(py.item($ship.ratings, $ability), py.item($design.ratings, $ability)));
-      (require_179($within, [py.format(($name), ""), " has more ", py.format(($ability.text), ""), " than its design"].join("")));
+      (require_185($within, [py.format(($name), ""), " has more ", py.format(($ability.text), ""), " than its design"].join("")));
     }
     for ([$left, $officer] of py.call(py.zip, [$ship.hit_points, $design.officers], py.dict([["strict", true]]))) {
-      (require_179((py.LtE($left, $officer.hit_points)), ["an officer of ", py.format(($name), ""), " has too many Hit Points"].join("")));
+      (require_185((py.LtE($left, $officer.hit_points)), ["an officer of ", py.format(($name), ""), " has too many Hit Points"].join("")));
     }
     $fighting = py.And($ship.in_play, () => (py.NotEq($ship.side, Side_13.NEUTRAL)));
-    (require_179(py.Or(py.Not($fighting), () => (py.Gt(total_184($ship.ratings), 0))), [py.format(($name), ""), " is disabled, so it needs in_play = false"].join("")));
-    (require_179((py.LtE($ship.place, $battle.last_place)), [py.format(($name), ""), " lies beyond the last place"].join("")));
-    $can_cloak = py.item($design.features, Feature_185.CLOAKING_DEVICE);
-    (require_179(py.Or($can_cloak, () => py.Not($ship.cloaked)), [py.format(($name), ""), " has no cloaking device"].join("")));
+    (require_185(py.Or(py.Not($fighting), () => (py.Gt(total_190($ship.ratings), 0))), [py.format(($name), ""), " is disabled, so it needs in_play = false"].join("")));
+    (require_185((py.LtE($ship.place, $battle.last_place)), [py.format(($name), ""), " lies beyond the last place"].join("")));
+    $can_cloak = py.item($design.features, Feature_191.CLOAKING_DEVICE);
+    (require_185(py.Or($can_cloak, () => py.Not($ship.cloaked)), [py.format(($name), ""), " has no cloaking device"].join("")));
     if (py.bool((py.NotEq($ship.towing, -1)))) {
       $held = py.item($battle.ships, $ship.towing);
       $sound = py.And((py.Eq($held.towed_by, $slot)), () => $held.in_play, () => $ship.in_play, () => (py.Eq($held.towing, -1)));
-      (require_179($sound, [py.format(($name), ""), " and the ship that it tows must name each other, and be in play"].join("")));
+      (require_185($sound, [py.format(($name), ""), " and the ship that it tows must name each other, and be in play"].join("")));
     }
     if (py.bool((py.NotEq($ship.towed_by, -1)))) {
-      (require_179((py.Eq(py.item($battle.ships, $ship.towed_by).towing, $slot)), ["nothing is towing ", py.format(($name), "")].join("")));
+      (require_185((py.Eq(py.item($battle.ships, $ship.towed_by).towing, $slot)), ["nothing is towing ", py.format(($name), "")].join("")));
     }
   }
-  function side_size_180($battle, $side) {
+  function side_size_186($battle, $side) {
     return py.Sub(py.item($battle.first_slot, py.Add($side, 1)), py.item($battle.first_slot, $side));
   }
-  function require_179($holds, $otherwise) {
+  function require_185($holds, $otherwise) {
   
     if (py.bool(py.Not($holds))) {
       throw native.StarfrayError(["position: ", py.format(($otherwise), ""), "."].join(""));
     }
   }
-  function _verify_objective_151($self, $battle, $side, $objective) {
+  function _verify_objective_154($self, $battle, $side, $objective) {
     let $latest, $owner, $fits;
-    (require_179($self.has_objectives, [py.format(($self.name), ""), " has no objectives"].join("")));
-    (require_179((py.NotEq($objective.kind, -1)), [py.format(($side.key), ""), "'s objective needs a `kind`"].join("")));
-    $latest = (py.bool((py.Eq($objective.kind, Purpose_38.ESCAPE))) ? py.Or($objective.rounds, () => 1000) : 1);
-    (require_179((py.LtE($objective.from_round, $latest)), "from_round is for an escape, within its rounds"));
-    if (py.bool((py.Eq($objective.kind, Purpose_38.SURVIVE)))) {
-      (require_179((py.Eq($objective.ship, -1)), [py.format(($side.key), ""), "'s objective `survive` names no ship"].join("")));
+    (require_185($self.has_objectives, [py.format(($self.name), ""), " has no objectives"].join("")));
+    (require_185((py.NotEq($objective.kind, -1)), [py.format(($side.key), ""), "'s objective needs a `kind`"].join("")));
+    $latest = (py.bool((py.Eq($objective.kind, Purpose_40.ESCAPE))) ? py.Or($objective.rounds, () => 1000) : 1);
+    (require_185((py.LtE($objective.from_round, $latest)), "from_round is for an escape, within its rounds"));
+    if (py.bool((py.Eq($objective.kind, Purpose_40.SURVIVE)))) {
+      (require_185((py.Eq($objective.ship, -1)), [py.format(($side.key), ""), "'s objective `survive` names no ship"].join("")));
       return null;
     }
-    $owner = Combatant_186.at(whose_ship_39($objective.kind, $side));
+    $owner = Combatant_192.at(whose_ship_41($objective.kind, $side));
     $fits = (py.In($objective.ship, py.item(side_slots_12($battle, $owner), new py.Slice(null, 4, null))));
-    (require_179(py.And($fits, () => (py.Eq(py.item($battle.ships, $objective.ship).carrier, -1))), [py.format(($side.key), ""), "'s objective must name a ", py.format(($owner.key), ""), " ship that no other carries"].join("")));
+    (require_185(py.And($fits, () => (py.Eq(py.item($battle.ships, $objective.ship).carrier, -1))), [py.format(($side.key), ""), "'s objective must name a ", py.format(($owner.key), ""), " ship that no other carries"].join("")));
   }
-  function verify_150($self, $battle) {
+  function verify_153($self, $battle) {
     let $side, $objective;
   
-    (require_179((py.LtE($battle.round, $battle.round_limit)), "the round is past the round limit"));
-    for ([$side, $objective] of py.call(py.zip, [Combatant_186, $battle.objectives], py.dict([["strict", true]]))) {
+    (require_185((py.LtE($battle.round, $battle.round_limit)), "the round is past the round limit"));
+    for ([$side, $objective] of py.call(py.zip, [Combatant_192, $battle.objectives], py.dict([["strict", true]]))) {
       if (py.bool(py.Or((py.NotEq($objective.kind, -1)), () => (py.NotEq($objective.ship, -1))))) {
         ($self._verify_objective($battle, $side, $objective));
       }
     }
-    (require_179(py.Not(py.any((function* (first) { let $ship; for ($ship of first) yield py.And($ship.left, () => $ship.in_play); })($battle.ships))), "a ship that has left is not in play"));
+    (require_185(py.Not(py.any((function* (first) { let $ship; for ($ship of first) yield py.And($ship.left, () => $ship.in_play); })($battle.ships))), "a ship that has left is not in play"));
     ($self.check($battle));
   }
-  function _event_206($self, $entry, $dice) {
+  function _event_212($self, $entry, $dice) {
     let $kind, $audience, $ship, $other, $numbers, $a, $b, $_, $values, $key, $text, $event, $words, $name, $number, $thing, $found, $owner, $secret_to;
     [$kind, $audience, $ship, $other, $numbers] = $entry;
     [$a, $b, $_] = py.map(py.int, $numbers);
     if (py.bool((py.Eq($kind, -3)))) {
-      return py.call(Event_207, ["round", ["Round ", py.format(($a), "")].join("")], py.dict([["values", py.dict([["round", $a]])]]));
+      return py.call(Event_213, ["round", ["Round ", py.format(($a), "")].join("")], py.dict([["values", py.dict([["round", $a]])]]));
     }
     if (py.bool((py.Eq($kind, -4)))) {
       return $self._end($a, $self.ruleset.endings.at($b));
@@ -1409,20 +1447,20 @@ export default function (py, native) {
       [$key, $values, $words] = [$event.key, py.dict([]), py.dict([])];
       for ([$name, $number] of py.call(py.zip, [$event.fields, py.map(py.int, $numbers)], py.dict([["strict", false]]))) {
         $thing = py.attribute($event.words, "get")($name, py.int);
-        $found = (py.bool(py.isinstance($thing, Aboard_208)) ? $thing.value($number) : $thing($number));
+        $found = (py.bool(py.isinstance($thing, Aboard_214)) ? $thing.value($number) : $thing($number));
         py.place($values, $name).value = (py.bool(py.isinstance($found, py.Names)) ? $found.key : $found);
         py.place($words, $name).value = (py.bool(py.isinstance($found, py.Names)) ? $found.text : $found);
-        if (py.bool(py.isinstance($thing, Aboard_208))) {
+        if (py.bool(py.isinstance($thing, Aboard_214))) {
           $owner = py.item($self.battle.ships, (py.bool((py.Eq($thing.whose, "ship"))) ? $ship : $other));
           py.place($words, $name).value = $thing.say($owner.design, $number);
         }
       }
       $text = py.call(py.attribute($event.text, "format"), [], py.dict([["ship", py.item($self.names, $ship)], ["other", py.item($self.names, $other)], ...$words.items()]));
     }
-    $secret_to = (py.bool((py.Eq($audience, -1))) ? null : py.item(tuple_27, $audience));
-    return Event_207($key, $text, py.item($self.ids, $ship), py.item($self.ids, $other), $values, py.tuple($dice), $secret_to);
+    $secret_to = (py.bool((py.Eq($audience, -1))) ? null : py.item(tuple_29, $audience));
+    return Event_213($key, $text, py.item($self.ids, $ship), py.item($self.ids, $other), $values, py.tuple($dice), $secret_to);
   }
-  function choice_205($self, $key, $names, $default = null) {
+  function choice_211($self, $key, $names, $default = null) {
     let $wanted, $known;
   
     if (py.bool(py.And((py.IsNot($default, null)), () => (py.NotIn($key, $self._table))))) {
@@ -1434,11 +1472,11 @@ export default function (py, native) {
     }
     return py.attribute($known, "index")($wanted);
   }
-  function friend_204($self, $key) {
+  function friend_210($self, $key) {
   
     return $self._slot($key, $self.ship, [py.item($self._battle.ships, $self.ship).side]);
   }
-  function _slot_203($self, $key, $default, $sides) {
+  function _slot_209($self, $key, $default, $sides) {
     let $ships, $fit;
     $ships = $self._battle.ships;
     $fit = [...(function* (first) { let $n; for ($n of first) if (py.bool(py.And(py.item($ships, $n).in_play, () => (py.In(py.item($ships, $n).side, $sides))))) yield $n; })(py.range(py.len($self._ids)))];
@@ -1447,7 +1485,7 @@ export default function (py, native) {
     }
     return py.item($fit, $self.choice($key, [...(function* (first) { let $slot; for ($slot of first) yield py.item($self._ids, $slot); })($fit)]));
   }
-  function give_turn_192($battle, $slot) {
+  function give_turn_198($battle, $slot) {
     let $ships, $count, $other;
   
     [$ships, $count] = [$battle.ships, py.item($battle.first_slot, Side_13.NEUTRAL)];
@@ -1456,121 +1494,121 @@ export default function (py, native) {
         py.item($ships, $other).initiative = py.Mod(py.Sub($other, $slot), $count);
       }
     }
-    (then_209($battle, Step_182.RESUME, $slot));
+    (then_215($battle, Step_188.RESUME, $slot));
     for ($other of py.call(py.sorted, [py.range($count)], py.dict([["key", (function ($other) {
       return py.item($ships, $other).initiative;
     })]]))) {
       if (py.bool((py.Gt(py.item($ships, $other).initiative, py.item($ships, $slot).initiative)))) {
-        (then_209($battle, Step_182.BEGIN_TURN, $other));
+        (then_215($battle, Step_188.BEGIN_TURN, $other));
       }
     }
-    (then_209($battle, Step_182.ROUND));
+    (then_215($battle, Step_188.ROUND));
   }
-  function then_209($battle, $step, $ship = -1, $other = -1, $amount = 0, $detail = 0) {
+  function then_215($battle, $step, $ship = -1, $other = -1, $amount = 0, $detail = 0) {
     let $task;
   
-    $task = _add_210($battle, $ship, $other, $amount, $detail);
+    $task = _add_216($battle, $ship, $other, $amount, $detail);
     [$task.step, $task.decision, $task.station] = [$step, -1, 0];
   }
-  function _add_210($battle, $ship, $other, $amount, $detail) {
+  function _add_216($battle, $ship, $other, $amount, $detail) {
     let $task;
     $task = py.item($battle.agenda, $battle.agenda_size);
     $battle.agenda_size = py.Add($battle.agenda_size, 1);
     [$task.ship, $task.other, $task.amount, $task.detail] = [$ship, $other, $amount, $detail];
     return $task;
   }
-  function briefing_190($battle) {
+  function briefing_196($battle) {
     let $task, $attempt, $odds, $hindered;
     [$task, $attempt] = [$battle.task, $battle.attempt];
-    if (py.bool((py.Eq($task.decision, Decision_145.DIVIDE)))) {
+    if (py.bool((py.Eq($task.decision, Decision_148.DIVIDE)))) {
       return [py.format(($task.amount), ""), " damage is left to divide."].join("");
     }
-    if (py.bool((py.In($task.decision, [Decision_145.SHARE, Decision_145.NEXT_TARGET])))) {
+    if (py.bool((py.In($task.decision, [Decision_148.SHARE, Decision_148.NEXT_TARGET])))) {
       return [py.format(($battle.volley.firepower_left), ""), " Firepower is left."].join("");
     }
     if (py.bool((py.Eq($attempt.act, -1)))) {
       return "";
     }
-    $odds = [py.format((Act_211.at($attempt.act).text), ""), ": ", py.format(($attempt.dice), ""), "d6 against ", py.format(($attempt.against), ""), "d6."].join("");
-    $hindered = py.Or((py.Eq($task.decision, Decision_145.AIM)), () => (py.NotEq($attempt.aim, -1)));
+    $odds = [py.format((Act_217.at($attempt.act).text), ""), ": ", py.format(($attempt.dice), ""), "d6 against ", py.format(($attempt.against), ""), "d6."].join("");
+    $hindered = py.Or((py.Eq($task.decision, Decision_148.AIM)), () => (py.NotEq($attempt.aim, -1)));
     return py.Add($odds, py.Mult(" Aiming is a Hindrance of 2.", $hindered));
   }
-  function station_189($battle, $action) {
-    if (py.bool((py.Eq(py.item(ndarray_176, $action), Order_174.LOSE_ONE)))) {
+  function station_195($battle, $action) {
+    if (py.bool((py.Eq(py.item(ndarray_182, $action), Order_180.LOSE_ONE)))) {
       return "Engineering: a point at a time";
     }
-    return py.next((function* (first) { let $s, $orders; for ([$s, $orders] of first) if (py.bool((py.In(py.item(ndarray_176, $action), $orders)))) yield $s.text; })(py.attribute(dict_215, "items")()), null);
+    return py.next((function* (first) { let $s, $orders; for ([$s, $orders] of first) if (py.bool((py.In(py.item(ndarray_182, $action), $orders)))) yield $s.text; })(py.attribute(dict_221, "items")()), null);
   }
-  function ship_names_188($self, $battle, $viewer) {
-    return ship_names_45($battle, (function ($slot) {
+  function ship_names_194($self, $battle, $viewer) {
+    return ship_names_48($battle, (function ($slot) {
       return $self.knows_name($battle, $slot, $viewer);
     }));
   }
-  function whole_sheet_187($self, $battle, $slot, $viewer) {
+  function whole_sheet_193($self, $battle, $slot, $viewer) {
     let $sheet;
     $sheet = $self.sheet($battle, $slot, $viewer);
-    return py.call(py.replace, [$sheet], py.dict([["notes", [...objective_notes_216($battle, $slot), ...$sheet.notes]]]));
+    return py.call(py.replace, [$sheet], py.dict([["notes", [...objective_notes_222($battle, $slot), ...$sheet.notes]]]));
   }
-  function objective_notes_216($battle, $slot) {
+  function objective_notes_222($battle, $slot) {
     let $notes, $side, $objective, $surviving, $task, $since;
   
     $notes = [];
-    for ([$side, $objective] of py.call(py.zip, [Combatant_186, $battle.objectives], py.dict([["strict", true]]))) {
-      $surviving = py.And((py.Eq($objective.kind, Purpose_38.SURVIVE)), () => (py.Eq($slot, flagship_8($battle, $side))));
+    for ([$side, $objective] of py.call(py.zip, [Combatant_192, $battle.objectives], py.dict([["strict", true]]))) {
+      $surviving = py.And((py.Eq($objective.kind, Purpose_40.SURVIVE)), () => (py.Eq($slot, flagship_8($battle, $side))));
       if (py.bool(py.Or($surviving, () => (py.Eq($objective.ship, $slot))))) {
-        $task = py.call(py.attribute(Purpose_38.at($objective.kind).text, "format"), [], py.dict([["ship", "it"]]));
+        $task = py.call(py.attribute(Purpose_40.at($objective.kind).text, "format"), [], py.dict([["ship", "it"]]));
         $since = py.Mult([", from round ", py.format(($objective.from_round), "")].join(""), (py.Gt($objective.from_round, 1)));
         (py.attribute($notes, "append")([py.format(($side.key), ""), " must ", py.format(($task), ""), py.format(($since), "")].join("")));
       }
     }
     return $notes;
   }
-  function _end_314($winner, $ending) {
+  function _end_320($winner, $ending) {
     let $side, $result;
-    $side = (py.bool((py.Eq($winner, -1))) ? null : py.item(tuple_27, $winner));
+    $side = (py.bool((py.Eq($winner, -1))) ? null : py.item(tuple_29, $winner));
     $result = (py.bool($side) ? [py.format((py.attribute($side, "capitalize")()), ""), " wins"].join("") : "The battle is a draw");
-    return py.call(Event_207, ["end", [py.format(($result), ""), ": ", py.format(($ending.text), ""), "."].join("")], py.dict([["values", py.dict([["winner", $side], ["ending", $ending.key]])]]));
+    return py.call(Event_213, ["end", [py.format(($result), ""), ": ", py.format(($ending.text), ""), "."].join("")], py.dict([["values", py.dict([["winner", $side], ["ending", $ending.key]])]]));
   }
-  function _given_313($self, $key, $default) {
+  function _given_319($self, $key, $default) {
     if (py.bool((py.Is(py.attribute($self._table, "get")($key, $default), null)))) {
       throw native.StarfrayError([py.format(("position.ask"), ""), " needs `", py.format(($key), ""), "`."].join(""));
     }
     return py.attribute($self._table, "get")($key, $default);
   }
-  function _starting_range_312($battle, $asked) {
+  function _starting_range_318($battle, $asked) {
     $battle.round = 0;
-    (ask_315($battle, Decision_145.STARTING_RANGE, $asked.ship, Station_146.HELM));
-    (then_209($battle, Step_182.INITIATIVE));
-    (then_209($battle, Step_182.ROUND));
+    (ask_321($battle, Decision_148.STARTING_RANGE, $asked.ship, Station_149.HELM));
+    (then_215($battle, Step_188.INITIATIVE));
+    (then_215($battle, Step_188.ROUND));
   }
-  function ask_315($battle, $decision, $ship, $station, $other = -1, $amount = 0, $detail = 0) {
+  function ask_321($battle, $decision, $ship, $station, $other = -1, $amount = 0, $detail = 0) {
     let $task;
   
-    $task = _add_210($battle, $ship, $other, $amount, $detail);
+    $task = _add_216($battle, $ship, $other, $amount, $detail);
     [$task.step, $task.decision, $task.station] = [-1, $decision, $station];
   }
-  function _divide_310($battle, $asked) {
-    (then_209($battle, Step_182.SUFFER, $asked.ship, -1, $asked.number("damage", 1, py.Mult(8, 100))));
+  function _divide_316($battle, $asked) {
+    (then_215($battle, Step_188.SUFFER, $asked.ship, -1, $asked.number("damage", 1, py.Mult(8, 100))));
   }
-  function _boost_309($battle, $asked) {
-    (_attack_316($battle, $asked, Decision_145.BOOST, $asked.friend("for"), $asked.enemy));
+  function _boost_315($battle, $asked) {
+    (_attack_322($battle, $asked, Decision_148.BOOST, $asked.friend("for"), $asked.enemy));
   }
-  function _attack_316($battle, $asked, $decision, $attacker, $target) {
+  function _attack_322($battle, $asked, $decision, $attacker, $target) {
     let $ship, $roller, $full, $dice, $against;
   
     [$ship, $roller] = [$asked.ship, $asked.friend("for")];
     py.item($battle.ships, $ship).coordinated = py.BitOr(py.item($battle.ships, $ship).coordinated, (py.NotEq($roller, $ship)));
-    $full = attack_dice_317($battle, $attacker, $target, py.item(py.item($battle.ships, $attacker).ratings, Ability_177.FIREPOWER));
-    [$dice, $against] = [$asked.number("dice", 0, 332, $full), defenses_against_318($battle, $target, $attacker)];
-    ($asked.insist(py.And($dice, () => py.Or($against, () => (py.Eq($decision, Decision_145.BOOST))))));
-    ($asked.insist(py.Or((py.Eq($roller, $ship)), () => may_share_319($battle, $ship, $roller))));
-    (declare_320($battle, Act_211.ATTACK, $attacker, $target, $dice, $against));
-    $battle.attempt.aim = $asked.choice("aim", Ability_177.keys(), -1);
-    py.place(py.item($battle.ships, $attacker).attempted, Act_211.ATTACK).value = true;
-    (ask_315($battle, $decision, $ship, Station_146.ENGINEERING, $roller));
-    (then_209($battle, Step_182.RESOLVE));
+    $full = attack_dice_323($battle, $attacker, $target, py.item(py.item($battle.ships, $attacker).ratings, Ability_183.FIREPOWER));
+    [$dice, $against] = [$asked.number("dice", 0, 332, $full), defenses_against_324($battle, $target, $attacker)];
+    ($asked.insist(py.And($dice, () => py.Or($against, () => (py.Eq($decision, Decision_148.BOOST))))));
+    ($asked.insist(py.Or((py.Eq($roller, $ship)), () => may_share_325($battle, $ship, $roller))));
+    (declare_326($battle, Act_217.ATTACK, $attacker, $target, $dice, $against));
+    $battle.attempt.aim = $asked.choice("aim", Ability_183.keys(), -1);
+    py.place(py.item($battle.ships, $attacker).attempted, Act_217.ATTACK).value = true;
+    (ask_321($battle, $decision, $ship, Station_149.ENGINEERING, $roller));
+    (then_215($battle, Step_188.RESOLVE));
   }
-  function declare_320($battle, $act, $ship, $target, $dice, $against) {
+  function declare_326($battle, $act, $ship, $target, $dice, $against) {
     let $attempt;
   
     $attempt = $battle.attempt;
@@ -1578,106 +1616,106 @@ export default function (py, native) {
     [$attempt.act, $attempt.ship, $attempt.target] = [$act, $ship, $target];
     [$attempt.dice, $attempt.against] = [$dice, $against];
   }
-  function may_share_319($battle, $lender, $receiver) {
-    return py.And(py.item($battle.ships, $lender).coordinated, () => within_321($battle, $receiver, $lender, Range_220.TORPEDO), () => py.Not(is_jammed_322($battle, $lender)), () => py.Not(is_jammed_322($battle, $receiver)));
+  function may_share_325($battle, $lender, $receiver) {
+    return py.And(py.item($battle.ships, $lender).coordinated, () => within_327($battle, $receiver, $lender, Range_226.TORPEDO), () => py.Not(is_jammed_328($battle, $lender)), () => py.Not(is_jammed_328($battle, $receiver)));
   }
-  function is_jammed_322($battle, $ship) {
-    return (py.Lt(py.item($battle.ships, $ship).signal, jamming_against_323($battle, $ship)));
+  function is_jammed_328($battle, $ship) {
+    return (py.Lt(py.item($battle.ships, $ship).signal, jamming_against_329($battle, $ship)));
   }
-  function jamming_against_323($battle, $ship) {
+  function jamming_against_329($battle, $ship) {
     let $highest, $other;
   
     $highest = 0;
-    for ($other of enemy_slots_324($battle, $ship)) {
+    for ($other of enemy_slots_330($battle, $ship)) {
       if (py.bool(py.item($battle.ships, $other).in_play)) {
         $highest = py.max($highest, py.item($battle.ships, $other).jamming);
       }
     }
     return $highest;
   }
-  function enemy_slots_324($battle, $ship) {
+  function enemy_slots_330($battle, $ship) {
     return side_slots_12($battle, opposing_16(py.item($battle.ships, $ship).side));
   }
-  function within_321($battle, $ship, $other, $reach) {
-    return py.And(py.item($battle.ships, $other).in_play, () => (py.LtE(distance_325($battle, $ship, $other), $reach)));
+  function within_327($battle, $ship, $other, $reach) {
+    return py.And(py.item($battle.ships, $other).in_play, () => (py.LtE(distance_331($battle, $ship, $other), $reach)));
   }
-  function distance_325($battle, $ship, $other) {
+  function distance_331($battle, $ship, $other) {
     return py.abs(py.Sub(py.item($battle.ships, $ship).place, py.item($battle.ships, $other).place));
   }
-  function defenses_against_318($battle, $target, $attacker) {
+  function defenses_against_324($battle, $target, $attacker) {
     let $ship, $hidden;
     $ship = py.item($battle.ships, $target);
     $hidden = py.And($ship.cloaked, () => py.Not(py.item($ship.detected_by, $attacker)));
-    return py.Add(shields_326($ship), (py.bool($hidden) ? py.item($ship.ratings, Ability_177.FIREPOWER) : 0));
+    return py.Add(shields_332($ship), (py.bool($hidden) ? py.item($ship.ratings, Ability_183.FIREPOWER) : 0));
   }
-  function shields_326($ship) {
+  function shields_332($ship) {
     let $rating;
   
-    $rating = py.item($ship.ratings, Ability_177.DEFENSES);
+    $rating = py.item($ship.ratings, Ability_183.DEFENSES);
     return (py.bool($ship.shields_open) ? py.FloorDiv($rating, 2) : $rating);
   }
-  function attack_dice_317($battle, $ship, $target, $firepower) {
+  function attack_dice_323($battle, $ship, $target, $firepower) {
   
-    if (py.bool(py.Not(within_321($battle, $ship, $target, Range_220.TORPEDO)))) {
+    if (py.bool(py.Not(within_327($battle, $ship, $target, Range_226.TORPEDO)))) {
       return 0;
     }
-    return (py.bool((py.Eq(distance_325($battle, $ship, $target), Range_220.TORPEDO))) ? py.FloorDiv($firepower, 2) : $firepower);
+    return (py.bool((py.Eq(distance_331($battle, $ship, $target), Range_226.TORPEDO))) ? py.FloorDiv($firepower, 2) : $firepower);
   }
-  function _defend_307($battle, $asked) {
-    (_attack_316($battle, $asked, Decision_145.DEFEND, $asked.enemy, $asked.friend("for")));
+  function _defend_313($battle, $asked) {
+    (_attack_322($battle, $asked, Decision_148.DEFEND, $asked.enemy, $asked.friend("for")));
   }
-  function sheet_306($battle, $slot, $viewer) {
+  function sheet_312($battle, $slot, $viewer) {
     let $ship, $design, $aboard, $gauges, $notes, $up, $nearest, $figures, $fitted, $officers, $name, $lines;
     [$ship, $design] = [py.item($battle.ships, $slot), py.item($battle.ships, $slot).design];
     if (py.bool((py.Eq($ship.side, Side_13.NEUTRAL)))) {
-      $aboard = holding_327([$ship.in_play, [py.format(($battle.survivors), ""), " survivors aboard"].join("")]);
-      return py.call(Sheet_173, [], py.dict([["notes", $aboard], ["where", py.dict([["place", $ship.place]])]]));
+      $aboard = holding_333([$ship.in_play, [py.format(($battle.survivors), ""), " survivors aboard"].join("")]);
+      return py.call(Sheet_179, [], py.dict([["notes", $aboard], ["where", py.dict([["place", $ship.place]])]]));
     }
-    $gauges = [...(function* (first) { let $a; for ($a of first) yield Gauge_328(py.item(tuple_329, $a), py.item($ship.ratings, $a), py.item($design.ratings, $a)); })(Ability_177)];
+    $gauges = [...(function* (first) { let $a; for ($a of first) yield Gauge_334(py.item(tuple_335, $a), py.item($ship.ratings, $a), py.item($design.ratings, $a)); })(Ability_183)];
     if (py.bool(py.Not($ship.in_play))) {
-      return Sheet_173($gauges, ["out of the fight"]);
+      return Sheet_179($gauges, ["out of the fight"]);
     }
-    $notes = holding_327([$ship.auxiliary, ["power ", py.format(($ship.auxiliary), ""), "d6"].join("")], [$ship.cloaked, "cloaked"], [(py.NotEq($ship.towed_by, -1)), "in tow"], [$ship.jamming, "jamming"], [$ship.shields_open, "shields open"], [$ship.turns_far, ["away ", py.format(($ship.turns_far), ""), " of ", py.format((3), "")].join("")], [py.And($ship.turns_shy, () => py.Not($ship.kept_away)), ["shy ", py.format(($ship.turns_shy), ""), " of ", py.format((3), "")].join("")], [$ship.kept_away, "cannot win on points"]);
-    [$up, $nearest] = [py.sum((function* (first) { let $left; for ($left of first) yield (py.Gt($left, 0)); })($ship.hit_points)), nearest_enemy_330($battle, $slot)];
+    $notes = holding_333([$ship.auxiliary, ["power ", py.format(($ship.auxiliary), ""), "d6"].join("")], [$ship.cloaked, "cloaked"], [(py.NotEq($ship.towed_by, -1)), "in tow"], [$ship.jamming, "jamming"], [$ship.shields_open, "shields open"], [$ship.turns_far, ["away ", py.format(($ship.turns_far), ""), " of ", py.format((3), "")].join("")], [py.And($ship.turns_shy, () => py.Not($ship.kept_away)), ["shy ", py.format(($ship.turns_shy), ""), " of ", py.format((3), "")].join("")], [$ship.kept_away, "cannot win on points"]);
+    [$up, $nearest] = [py.sum((function* (first) { let $left; for ($left of first) yield (py.Gt($left, 0)); })($ship.hit_points)), nearest_enemy_336($battle, $slot)];
     $figures = py.dict([["Officers", [py.format(($up), ""), " of ", py.format(($design.officer_count), "")].join("")]]);
     if (py.bool((py.NotEq($nearest, -1)))) {
-      py.place($figures, "Range").value = Range_220.at(range_between_331($battle, $slot, $nearest)).text;
+      py.place($figures, "Range").value = Range_226.at(range_between_337($battle, $slot, $nearest)).text;
     }
-    $fitted = py.attribute(", ", "join")((function* (first) { let $feature; for ($feature of first) if (py.bool(py.item($design.features, $feature))) yield $feature.text; })(Feature_185));
-    $officers = [...(function* (first) { let $number, $left; for ([$number, $left] of first) if (py.bool(($name = called_332($design, "officers", $number, "")))) yield [py.format(($name), ""), ": ", py.format(((py.bool($left) ? [py.format(($left), ""), " Hit Points"].join("") : "down")), "")].join(""); })(py.enumerate($ship.hit_points))];
-    $lines = [...holding_327([$fitted, py.attribute($fitted, "capitalize")()]), ...$officers];
-    return Sheet_173($gauges, $notes, $figures, $lines, py.dict([["place", $ship.place]]));
+    $fitted = py.attribute(", ", "join")((function* (first) { let $feature; for ($feature of first) if (py.bool(py.item($design.features, $feature))) yield $feature.text; })(Feature_191));
+    $officers = [...(function* (first) { let $number, $left; for ([$number, $left] of first) if (py.bool(($name = called_338($design, "officers", $number, "")))) yield [py.format(($name), ""), ": ", py.format(((py.bool($left) ? [py.format(($left), ""), " Hit Points"].join("") : "down")), "")].join(""); })(py.enumerate($ship.hit_points))];
+    $lines = [...holding_333([$fitted, py.attribute($fitted, "capitalize")()]), ...$officers];
+    return Sheet_179($gauges, $notes, $figures, $lines, py.dict([["place", $ship.place]]));
   }
-  function called_332($design, $kind, $number, $usually) {
+  function called_338($design, $kind, $number, $usually) {
     let $found, $names;
   
     $found = native.labels_at($design.names);
     $names = (py.bool($found) ? py.attribute($found.lists, "get")($kind, []) : []);
     return py.Or(py.And((py.LtE(0, $number) && py.Lt($number, py.len($names))), () => py.item($names, $number)), () => $usually);
   }
-  function range_between_331($battle, $ship, $other) {
-    return py.min(distance_325($battle, $ship, $other), Range_220.LONG_SENSORS);
+  function range_between_337($battle, $ship, $other) {
+    return py.min(distance_331($battle, $ship, $other), Range_226.LONG_SENSORS);
   }
-  function nearest_enemy_330($battle, $ship) {
+  function nearest_enemy_336($battle, $ship) {
     let $nearest, $other;
     $nearest = -1;
-    for ($other of enemy_slots_324($battle, $ship)) {
-      if (py.bool(py.And(py.item($battle.ships, $other).in_play, () => py.Or((py.Eq($nearest, -1)), () => (py.Lt(distance_325($battle, $ship, $other), distance_325($battle, $ship, $nearest))))))) {
+    for ($other of enemy_slots_330($battle, $ship)) {
+      if (py.bool(py.And(py.item($battle.ships, $other).in_play, () => py.Or((py.Eq($nearest, -1)), () => (py.Lt(distance_331($battle, $ship, $other), distance_331($battle, $ship, $nearest))))))) {
         $nearest = $other;
       }
     }
     return $nearest;
   }
-  function holding_327(...$notes) {
+  function holding_333(...$notes) {
   
     return [...(function* (first) { let $holds, $words; for ([$holds, $words] of first) if (py.bool($holds)) yield $words; })($notes)];
   }
-  function number_334($self, $key, $low, $high, $default = null) {
+  function number_340($self, $key, $low, $high, $default = null) {
     return within_10([py.format(("position.ask"), ""), ".", py.format(($key), "")].join(""), $self._given($key, $default), $low, $high);
   }
-  function officer_name_333($design, $number) {
+  function officer_name_339($design, $number) {
   
-    return called_332($design, "officers", py.Sub($number, 1), ["Officer ", py.format(($number), "")].join(""));
+    return called_338($design, "officers", py.Sub($number, 1), ["Officer ", py.format(($number), "")].join(""));
   }
   return { orderWords: order_words_1, knownEvents: known_events_2, checkFaces: check_faces_3, build: build_4, write: write_5, shipId: ship_id_6, slotCalled: slot_called_7, flagship: flagship_8, unknown: unknown_9, within: within_10, tidyKey: tidy_key_11, ruleset: Ruleset_0 };
 }
