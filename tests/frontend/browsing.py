@@ -28,10 +28,12 @@ def visit(browser, address, **device):
     assert faults == []
 
 
-def engage(page, name="trek", scenario="duel", seed=1, captain="scripted"):
+def engage(page, name="trek", scenario="duel", seed=1, captain="scripted", ship=None):
     """A scripted captain plays the same after the aces are trained again."""
     page.check(f"#games [value={name}]", force=True)
     page.check(f"#scenarios [value={scenario}]", force=True)
+    if ship:
+        page.click(f"#red-{ship}")
     engage_as_set_up(page, seed, captain)
 
 

@@ -41,7 +41,8 @@ FOLLOW_ADVICE = """() => new Promise((finish) => {
 
 
 def test_a_whole_battle_then_its_replay(page, name, tmp_path):
-    engage(page, name, captain="")  # which leaves the officer
+    # The captain stays the officer. d20's larger ships take hundreds of orders to finish.
+    engage(page, name, captain="", ship={"d20": "fighter"}.get(name))
     expect(page.locator("#map [data-ship=red_0]").first).to_be_visible()
     expect(page.locator("#odds")).to_be_hidden()
     page.keyboard.press("a")

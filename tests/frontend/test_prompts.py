@@ -12,7 +12,7 @@ from starfray.render.lettering import LABEL_SIZE, width_of
 from starfray_agents.play.frames import Lens
 from starfray_agents.play.prompts import prompt_for
 from starfray_agents.play.results import result_of
-from tests.support import legal
+from tests.support import kinds, legal
 
 SIZE = 700, 420
 RAW = re.compile(
@@ -99,9 +99,9 @@ def test_a_trek_forecast_is_borne_out_by_the_dice():
     for seed in range(600):
         twin = battle.copy(seed=seed)
         twin.apply(attack.name)
-        while not {"hit", "miss"} & (kinds := {event.kind for event in twin.events()}):
+        while not {"hit", "miss"} & set(kinds(twin.events())):
             twin.apply(twin.legal_actions()[0])
-        hits += "hit" in kinds
+        hits += "hit" in kinds(twin.events())
     assert hits / 600 == pytest.approx(int(ODDS.match(attack.forecast)[1]) / 100, abs=0.06)
 
 
@@ -120,3 +120,19 @@ def test_the_result_names_the_ships_and_gives_the_points(name, ruleset):
         assert (battle.ending == "round_limit") == ("% of its strength left" in told)
         endings.add(battle.ending == "round_limit")
     assert endings == {True, False}
+
+
+@pytest.mark.parametrize("game", ["d6", "d20"])
+def test_a_forecast_is_borne_out_by_the_dice(game):
+    for battle, order in islice(forecasts(game), 3):
+        misses = 0
+        for seed in range(400):
+            twin, plan = battle.copy(seed=seed), [order.name, *order.aims[0].then]
+            told = []
+            while "fires" not in told[:-1]:
+                wanted = plan.pop(0) if plan else "pass"
+                twin.apply(wanted if wanted in legal(twin) else twin.legal_actions()[0])
+                told += kinds(twin.events(latest=True))
+            misses += told[told.index("fires") + 1] in ("miss", "shot_down")
+        stated = int(ODDS.match(order.forecast)[1]) / 100
+        assert 1 - misses / 400 == pytest.approx(stated, abs=0.07)
