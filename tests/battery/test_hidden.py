@@ -8,6 +8,7 @@ from starfray.core import hooks
 from starfray.core.names import SIDES
 from starfray_agents import load_captain
 from starfray_agents.play.frames import Lens
+from starfray_agents.play.prompts import prompt_for
 from tests.battery.test_play import positions
 
 PICTURE = 960, 640
@@ -49,11 +50,10 @@ def test_observations_sheets_and_pictures_keep_the_secrets(ruleset, pairs):
         assert lens.frame(twin.state) == lens.frame(battle.state)
 
 
-def test_masks_and_prompts_keep_the_secrets(ruleset, pairs):
-    for side, battle, twin in at_own_decisions(pairs):
+def test_masks_and_prompts_keep_the_secrets(pairs):
+    for _, battle, twin in at_own_decisions(pairs):
         assert twin.legal_actions() == battle.legal_actions()
-        lens = Lens(ruleset, SIDES.index(side), PICTURE)
-        assert lens.prompt(twin) == lens.prompt(battle)
+        assert prompt_for(twin, PICTURE) == prompt_for(battle, PICTURE)
 
 
 def test_no_tactic_or_adviser_reads_the_secrets(name, ruleset, pairs):

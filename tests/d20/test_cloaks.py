@@ -7,6 +7,7 @@ from starfray import Battle
 from starfray.core import hooks
 from starfray.core.names import SIDES
 from starfray_agents.play.frames import Lens
+from starfray_agents.play.prompts import prompt_for
 from tests.d20.table import (
     PD,
     RULESET,
@@ -36,7 +37,10 @@ def given_to(battle, side):
     given = [battle.observation(key).tolist() for key in battle.ships if key.startswith(side)]
     given += [lens.frame(battle.state)]
     if battle.side == side:
-        given += [lens.prompt(battle), *(battle.scripted_action(t.key) for t in RULESET.tactics)]
+        given += [
+            prompt_for(battle, lens.size),
+            *(battle.scripted_action(t.key) for t in RULESET.tactics),
+        ]
     return given
 
 

@@ -5,6 +5,7 @@ import pytest
 from starfray import Battle
 from starfray.core import hooks
 from starfray_agents.play.frames import Lens
+from starfray_agents.play.prompts import prompt_for
 from tests.d6.cockpit import at, declare, faces, fire, fly, gun, position, sheet, ship, steer
 from tests.support import kinds, legal, play, seen
 
@@ -21,7 +22,7 @@ def given_to_red(battle):
     lens, given = Lens(battle.ruleset, RED, (800, 500)), []
     while battle.side == "red" and battle.round == 1:
         orders = [battle.scripted_action(tactic.key) for tactic in battle.ruleset.tactics]
-        given += [battle.observation().tolist(), orders, lens.prompt(battle)]
+        given += [battle.observation().tolist(), orders, prompt_for(battle, lens.size)]
         given += [lens.frame(battle.state, battle.events())]
         battle.apply(orders[0], dice=[2] * 20)
     return given

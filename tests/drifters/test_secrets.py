@@ -5,6 +5,7 @@ import pytest
 from starfray import Battle
 from starfray.core import hooks
 from starfray_agents.play.frames import Lens
+from starfray_agents.play.prompts import prompt_for
 from tests.drifters.bridge import PASSED, at, both, faces_for, gun, position, ship, turn
 from tests.support import kinds, legal, seen
 
@@ -55,7 +56,7 @@ def given_to_red(battle):
         legal(battle),
         tactics,
         lens.frame(battle.state),
-        lens.prompt(battle),
+        prompt_for(battle, lens.size),
     )
 
 

@@ -6,12 +6,14 @@ import logging
 import socket
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image, ImageSequence
 
 from starfray import Battle, Replay
 from starfray_agents import advise, load_captain
+from starfray_agents.play import terminal
 from tests.agents.conftest import starfray  # noqa: F401 (a fixture)
 from tests.frontend.tools import POSITIONS, ROOT
 
@@ -102,3 +104,12 @@ def test_serve_says_when_its_port_is_taken_and_leaves_other_logs_open(command):
 def test_a_mistake_gets_a_message(command, tmp_path, line, message):
     assert message in command(line, status=2)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_terminals_map_keeps_neighbours_labels_apart():
+    ships = [
+        {"kind": "ship", "ship": ship, "at": [x, 100], "heading": 0, "label": label}
+        for ship, x, label in (("red_0", 300, "Destroyer"), ("blue_0", 315, "Frigate"))
+    ]
+    drawn = terminal._map(SimpleNamespace(shapes=ships)).plain
+    assert [drawn.count(word) for word in ("Destroyer", "Frigate", ">")] == [1, 1, 2]

@@ -35,7 +35,7 @@ FIRST_LOOK, LEAST_FRESH, MOST_IN_A_HEAT, MOST_FRESH = 2, 40, 2400, 2000  # battl
 TRUST = 4  # battles' worth, in what the ships' weights predict of a force
 # Work is counted in rounds of one ship, so that a seed gives one answer on any machine. A network
 # takes longer over each. The seconds are a last resort, for a slow captain.
-SCRIPTED_WORK, NETWORK_WORK, SECONDS = 1_000_000, 280_000, 45
+SCRIPTED_WORK, NETWORK_WORK, SECONDS = 1_000_000, 420_000, 45
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import groupby, product
 
 from rich import box
 from rich.console import Console
@@ -125,10 +125,13 @@ def _map(frame: Frame) -> Text:
     """The picture's words, and an arrow and a label for each ship."""
     cells = [[(" ", "")] * COLUMNS for _ in range(ROWS)]
 
-    def write(at: list[float], words: str, style: str, before: int) -> None:
-        row = min(max(int(at[1] / CELL[1]), 0), ROWS - 1)
+    def place(at: list[float], words: str, before: int) -> tuple[list[tuple[str, str]], slice]:
         first = max(min(int(at[0] / CELL[0]) - before, COLUMNS - len(words)), 0)
-        cells[row][first : first + len(words)] = [(letter, style) for letter in words[:COLUMNS]]
+        return cells[min(max(int(at[1] / CELL[1]), 0), ROWS - 1)], slice(first, first + len(words))
+
+    def write(at: list[float], words: str, style: str, before: int) -> None:
+        row, span = place(at, words, before)
+        row[span] = [(letter, style) for letter in words[:COLUMNS]]
 
     for shape in frame.shapes:
         if shape["kind"] == "text":
@@ -137,9 +140,15 @@ def _map(frame: Frame) -> Text:
         elif shape["kind"] == "polygon":
             write(shape["points"][0], ".", "dim", 0)
     ships = [shape for shape in frame.shapes if shape["kind"] == "ship" and shape["ship"]]
-    for ship in ships:
-        write(ship["at"], ship["label"], STYLES[ship["ship"].split("_")[0]], -2)
-    for ship in ships:  # after the labels, so that none covers a ship
+    styles = [STYLES[ship["ship"].split("_")[0]] for ship in ships]
+    for ship, style in zip(ships, styles, strict=True):
         arrow = ARROWS[round(ship["heading"] / 45) % len(ARROWS)]
-        write(ship["at"], arrow, f"reverse {STYLES[ship['ship'].split('_')[0]]}", 0)
+        write(ship["at"], arrow, f"reverse {style}", 0)
+    for ship, style in zip(ships, styles, strict=True):
+        (x, y), label = ship["at"], ship["label"]
+        for down, before in product((0, 1, -1, 2, -2), (-2, len(label) + 1)):
+            row, span = place([x, y + down * CELL[1]], label, before)
+            if all(used in ("", "dim") for _, used in row[span]):  # by no ship, and no label
+                row[span] = [(letter, style) for letter in label[:COLUMNS]]
+                break
     return Text("\n").join(Text.assemble(*row) for row in cells)
