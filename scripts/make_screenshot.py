@@ -14,7 +14,7 @@ from starfray_agents.server.app import running
 
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "page.webp"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-RULESET, SEED, ROUND = "d6", 5, 4
+RULESET, SEED = "d6", 5
 ORDERS, MILLISECONDS = 12, 1300  # that are shown, and for each
 FLEETS = {
     "red": ("x_wing", "y_wing", "a_wing"),
@@ -41,9 +41,9 @@ def set_up(page: Page) -> None:
 
 
 def follow_advice(page: Page) -> Iterator[Image.Image]:
-    """The page at each order from ROUND on."""
+    """The page at each choice of a course."""
     while page.wait_for_selector(".order.best, #result:visible") and page.is_hidden("#result"):
-        if int(page.inner_text("#round").split()[1]) >= ROUND:
+        if page.locator("#map .end").count():
             page.focus(".order.best")
             yield Image.open(io.BytesIO(page.screenshot(animations="disabled")))
         page.keyboard.press("f")
