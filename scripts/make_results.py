@@ -33,7 +33,7 @@ from starfray_agents.tournament.report.names import named, ruleset_in
 from starfray_agents.tournament.results import MATCHUPS, Results
 
 ROOT = Path(__file__).parents[1]
-BATTLES = {"trek": 1000, "drifters": 250, "d6": 400, "d20": 200}  # about ten CPU-minutes in all
+BATTLES = {"trek": 1000, "drifters": 250, "d6": 400, "d20": 200}  # about 20 CPU-minutes in all
 VITAL = 0.2  # of score: a ship that clearly loses so much without some orders must use them
 STALLED = 0.25  # of a matchup's battles at the round limit
 COUNTERS = 3  # that a page names

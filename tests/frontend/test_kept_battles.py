@@ -30,7 +30,8 @@ def state_of(client, view):
 
 
 def test_a_battle_goes_on_after_a_restart_as_it_would_have(name, tmp_path):
-    asked = {"ruleset": name, "scenario": "fleet", "captain": "scripted", "ships": ["red_0"]}
+    scripts = {"captain": "scripted", "mate": "scripted"}  # which have no whims to draw again
+    asked = {"ruleset": name, "scenario": "fleet", "ships": ["red_0"], **scripts}
     with served(tmp_path) as client:
         left, twin = (first_order(client, new_battle(client, **asked)) for _ in range(2))
         before, twin = state_of(client, left), first_order(client, twin)
