@@ -24,10 +24,14 @@ def pytest_generate_tests(metafunc):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep each ruleset's tests in one worker, so that it is compiled only once."""
+    """Keep each ruleset's tests in one worker, so that it is compiled only once.
+
+    The rest use Trek. They go by folder, to keep both workers busy to the end.
+    """
     for item in items:
         words = re.split(r"\W", item.nodeid)
-        group = next((name for name in starfray.rulesets() if name in words), "trek")
+        rest = item.path.parent.name.replace("kit", "trek")  # which has built Trek's kit
+        group = next((name for name in starfray.rulesets() if name in words), rest)
         item.add_marker(pytest.mark.xdist_group(group))
 
 

@@ -3,7 +3,8 @@
 
 import { readFile } from "node:fs/promises";
 import { Captain, CaptainError } from "../../js/captain.js";
-import { Duel } from "../../js/examples/trek-duel.js";
+import translated from "../../js/examples/trek-kit/words.js";
+import { assemble, bytesAt } from "../../js/kit/kit.js";
 
 const load = async (path) => Captain.load(await readFile(path), "starfray/trek-v0");
 const reason = (attempt) =>
@@ -26,8 +27,12 @@ const inputs = await Promise.all(
   ].map((given) => reason(captain.order(...given))),
 );
 
-const duel = new Duel();
-const asked = [duel.fields(duel.ships[0], "turn"), ["pass", "pursue", "flee", "attack_enemy_0"]];
+const folder = new URL("../../js/examples/trek-kit/", import.meta.url);
+const kit = await assemble(translated, (name) => bytesAt(new URL(name, folder)));
+const ships = { red_0: "constitution", blue_0: "constitution" };
+const seen = kit.open({ ships, range: "torpedo", to_act: "red" }).observation();
+const fields = Object.fromEntries(kit.fields.map(({ name, scale }, n) => [name, seen[n] * scale]));
+const asked = [fields, ["pass", "pursue", "flee", "attack_enemy_0"]];
 const advice = await captain.advise(...asked);
 const logits = Object.fromEntries(advice.orders.map(({ name, logit }) => [name, logit]));
 const orders = {};

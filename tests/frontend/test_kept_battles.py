@@ -29,15 +29,15 @@ def state_of(client, view):
     return [client.get(f"battles/{view['id']}{part}").json() for part in ("", "/events", "/advice")]
 
 
-def test_a_battle_goes_on_after_a_restart_as_it_would_have(name, tmp_path):
-    scripts = {"captain": "scripted", "mate": "scripted"}  # which have no whims to draw again
-    asked = {"ruleset": name, "scenario": "fleet", "ships": ["red_0"], **scripts}
+def test_a_battle_goes_on_after_a_restart_with_the_same_dice(name, tmp_path):
+    asked = {"ruleset": name, "scenario": "fleet", "captain": "scripted", "ships": ["red_0"]}
     with served(tmp_path) as client:
         left, twin = (first_order(client, new_battle(client, **asked)) for _ in range(2))
         before, twin = state_of(client, left), first_order(client, twin)
     with served(tmp_path) as client:
         assert state_of(client, left) == before
-        assert first_order(client, left) | {"id": twin["id"]} == twin
+        # After the player's own frame come the captains' whims, which are drawn anew.
+        assert first_order(client, left)["frames"][0] == twin["frames"][0]
 
 
 def test_a_battle_outlives_a_killed_server(tmp_path):

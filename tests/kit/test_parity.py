@@ -68,7 +68,7 @@ def as_json(value):
 
 
 def events_of(battle, side=None):
-    return [asdict(e) | {"dice": [die._asdict() for die in e.dice]} for e in battle.events(side)]
+    return [vars(e) | {"dice": [die._asdict() for die in e.dice]} for e in battle.events(side)]
 
 
 def sheets(battle, side):
