@@ -12,11 +12,16 @@ from starfray.definition import Ruleset
 from starfray.guide import listing
 
 
+def fleet_slots(battle: Any, side: int) -> list[int]:
+    """A side's ships, without their craft."""
+    return [slot for slot in side_slots(battle, side) if battle.ships[slot].carrier == NOBODY]
+
+
 def fleets_of(ruleset: Ruleset, battle: Any, viewer: int) -> dict[str, list[str]]:
-    """Each side's ships, without their craft, as the viewer knows them."""
-    names, ships = ruleset.guide.ship_names(battle, viewer), battle.ships
+    """Each side's ships, as the viewer knows them."""
+    names = ruleset.guide.ship_names(battle, viewer)
     return {
-        side: [names[slot] for slot in side_slots(battle, number) if ships[slot].carrier == NOBODY]
+        side: [names[slot] for slot in fleet_slots(battle, number)]
         for number, side in enumerate(SIDES)
     }
 

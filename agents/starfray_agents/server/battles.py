@@ -8,8 +8,7 @@ from fastapi import APIRouter, Query, Response
 
 import starfray
 from starfray.battle import Battle
-from starfray.core.names import NOBODY, SIDES
-from starfray.core.sides import side_slots
+from starfray.core.names import SIDES
 from starfray.render.canvas import Point
 from starfray.replay import Replay
 from starfray.runtime.seeds import seed_for
@@ -22,6 +21,7 @@ from starfray_agents.play.fight import (
     opened,
 )
 from starfray_agents.play.frames import Frame
+from starfray_agents.play.results import fleet_slots
 from starfray_agents.server import models
 from starfray_agents.server.common import (
     Battles,
@@ -80,13 +80,12 @@ def revived(
 
 def _drawn_ships(asked: models.NewBattle, fight: Fight) -> dict[str, list[str]]:
     """Those that were left to chance and that the player knows, to repeat the set-up with."""
-    ruleset = fight.battle.ruleset
+    if asked.position or not isinstance(asked.scenario, str):
+        return {}
+    ruleset, state, drawn = fight.battle.ruleset, fight.battle.state, {}
     ids = {ship.name: key for key, ship in ruleset.roster.items()}
-    state, drawn = fight.battle.state, {}
-    for number, side in enumerate(
-        SIDES if isinstance(asked.scenario, str) and not asked.position else ()
-    ):
-        slots = [slot for slot in side_slots(state, number) if state.ships[slot].carrier == NOBODY]
+    for number, side in enumerate(SIDES):
+        slots = fleet_slots(state, number)
         names = [state.ships[slot].design.name.decode() for slot in slots]
         known = all(ruleset.guide.knows_name(state, slot, fight.viewer) for slot in slots)
         if known and getattr(asked, side) is None and ids.keys() >= set(names):
@@ -204,8 +203,9 @@ def delete_battle(battle: str, store: Battles) -> None:
 
 
 def _view(kept: Kept, frames: list[Frame], size: Point | None) -> models.BattleView:
-    fight, battle = kept.fight, kept.fight.battle
-    result = models.Result(winner=battle.winner, ending=battle.ending, text=fight.result())
+    fight, battle, result = kept.fight, kept.fight.battle, None
+    if fight.over:
+        result = models.Result(winner=battle.winner, ending=battle.ending, text=fight.result())
     return models.BattleView(
         id=kept.key,
         environment=battle.ruleset.id,
@@ -218,7 +218,7 @@ def _view(kept: Kept, frames: list[Frame], size: Point | None) -> models.BattleV
         waiting_for=fight.waiting_for,
         can_undo=fight.can_undo,
         prompt=fight.prompt(size),
-        result=result if fight.over else None,
+        result=result,
         frames=frames or [fight.frame(size)],
         setup=kept.setup,
     )

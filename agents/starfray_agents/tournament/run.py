@@ -95,18 +95,21 @@ def _with_commands(results: Results, schedule: Schedule) -> Results:
         command=[command_for(schedule, matchup) for matchup in plain],
         flipped_command=[command_for(schedule, matchup, flipped=True) for matchup in plain],
     )
-    commands, scores = (
-        [],
-        results.ranking("ships").set_index("entrant").score if schedule.classes else {},
-    )
-    for matchup in (matchup for matchup in schedule.matchups if matchup.study == "classes"):
-        ranked = [
-            sorted(schedule.classes[name], key=lambda ship: scores[ship.name])
-            for name in matchup.ships
-        ]
-        one, other = (ships[len(ships) // 2] for ships in ranked)
-        commands.append(command_for(schedule, replace(matchup, entrants=(one, other))))
+    commands = list(_class_commands(results, schedule)) if schedule.classes else []
     return replace(results, matchups=matchups, classes=results.classes.assign(command=commands))
+
+
+def _class_commands(results: Results, schedule: Schedule) -> Iterator[str]:
+    """A class is stood for by its middling ship."""
+    scores = results.ranking("ships").set_index("entrant").score
+    middling = {
+        name: sorted(ships, key=lambda ship: scores[ship.name])[len(ships) // 2]
+        for name, ships in schedule.classes.items()
+    }
+    for matchup in schedule.matchups:
+        if matchup.study == "classes":
+            one, other = (middling[name] for name in matchup.ships)
+            yield command_for(schedule, replace(matchup, entrants=(one, other)))
 
 
 def _warm_up(contest: Contest) -> None:
