@@ -1,11 +1,12 @@
 """Train the shipped captains from configs/aces/: make_aces.py [RULESET ...].
 
+Where there is a RULESET-start.toml it is trained first, and RULESET.toml goes on from its captain.
 Each run lies in runs/aces/, and goes on from its checkpoint if it was stopped.
 """
 
 import json
-import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,7 @@ import onnx
 import torch
 
 import starfray
-from starfray.files.reading import write_whole
-from starfray_agents.captains.file import MANIFEST_KEY
+from starfray_agents.captains.file import MANIFEST_KEY, CaptainFile
 from starfray_agents.captains.kinds import NetworkCaptain
 from starfray_agents.captains.loading import ace_file
 from starfray_agents.captains.restricted import standing_orders
@@ -27,10 +27,10 @@ from starfray_agents.training.runs import Run
 from starfray_agents.training.trainer import train
 
 ROOT = Path(__file__).parents[1]
-RUNS = ROOT / "runs" / "aces"
-FIRST_RELEASE = "0919682"
+RECIPES, RUNS = ROOT / "configs" / "aces", ROOT / "runs" / "aces"
 LEVEL_SCORES = {"officer": 0.5, "cadet": 0.3}  # against `scripted`
 TOLERANCES = 0.5, 2, 4, 6, 9, 13, 20
+SPENT = "steps", "seconds", "cpu_seconds"  # which the manifest gives for both stages together
 BATTLES, SEED = 1500, 1
 FITTING_BATTLES, HEAD = 3000, ("outcome_0.weight", "outcome_0.bias")
 # Besides giving up and ramming: orders that look absurd unless they are the best.
@@ -39,14 +39,6 @@ RASH = {
     "d6": ["give_up_action"],
     "d20": ["target_mine", "target_hazard", "grapple_hazard", "tractor_hazard", "autopilot"],
 }
-
-
-def first_ace(name: str) -> Path:
-    """That of release 0.1.0, out of the repository's history."""
-    stored = f"{FIRST_RELEASE}:{ace_file(starfray.ruleset(name)).relative_to(ROOT).as_posix()}"
-    file = RUNS / f"{name}-0.1.0.onnx"
-    write_whole(file, subprocess.check_output(["git", "show", stored], cwd=ROOT))
-    return file
 
 
 def finish(recipe: Recipe, folder: Path) -> Run:
@@ -105,8 +97,8 @@ def outcome_weights(run: Run, file: Path, tolerance: float) -> dict[str, Any]:
 
 
 def make_ace(name: str) -> None:
-    first_ace(name)  # which a recipe may start from
-    run = finish(Recipe.find(str(ROOT / "configs" / "aces" / f"{name}.toml")), RUNS / name)
+    recipes = (RECIPES / f"{name}{stage}.toml" for stage in ("-start", ""))
+    *start, run = (finish(Recipe.find(str(r)), RUNS / r.stem) for r in recipes if r.exists())
     model = onnx.load(run.captain)
     manifest = json.loads(model.metadata_props[0].value)
     file = ace_file(starfray.ruleset(name))
@@ -116,6 +108,8 @@ def make_ace(name: str) -> None:
         onnx.helper.set_model_props(model, {MANIFEST_KEY: json.dumps(manifest)})
         onnx.save(model, file)
 
+    for earlier, key in product(start, SPENT):
+        manifest["training"][key] += CaptainFile(earlier.captain).manifest["training"][key]
     ship(last_resorts=last_resorts(name), escapes=False)  # it learns to fight on, not to leave
     levels = tolerances(name, file)
     outcomes = {level: outcome_weights(run, file, each) for level, each in levels.items()}

@@ -4,13 +4,16 @@
 """
 
 import json
+import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 import starfray
 from scripts import measure_chances
-from scripts.make_aces import ROOT, RUNS, finish, first_ace
+from scripts.make_aces import ROOT, RUNS, finish
 from starfray.definition import Ruleset
+from starfray.files.reading import write_whole
 from starfray.runtime.setups import Setup
 from starfray_agents.captains.file import CHECKSUM_KEY, CaptainFile
 from starfray_agents.captains.loading import LEVELS, ace_file, load_captain
@@ -22,8 +25,17 @@ from starfray_agents.training import curve
 from starfray_agents.training.best_response import best_response
 
 RESULTS = ROOT / "results" / "aces"
+FIRST_RELEASE = "0919682"
 SEED = 2027  # used neither in training nor in setting the levels
 BATTLES, BATTLES_A_SHIP, SEARCH_BATTLES, STRANGERS = 2000, 400, 400, 500
+
+
+def first_ace(name: str) -> Path:
+    """That of release 0.1.0, out of the repository's history."""
+    stored = f"{FIRST_RELEASE}:{ace_file(starfray.ruleset(name)).relative_to(ROOT).as_posix()}"
+    file = RUNS / f"{name}-0.1.0.onnx"
+    write_whole(file, subprocess.check_output(["git", "show", stored], cwd=ROOT))
+    return file
 
 
 def mirrored(ruleset: Ruleset, against: Any, captain: str = "ace") -> dict[str, Any]:

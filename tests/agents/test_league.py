@@ -99,8 +99,10 @@ def test_guidance_weighs_the_scripts_orders_by_the_crowd(ships, others):
 
 
 def test_a_long_fight_is_judged_by_its_exchanges_unless_it_has_an_objective():
-    for scenario, discount in (("duel", selfplay.ATTRITION_DISCOUNT), ("escort", 1)):
-        env = selfplay.SelfPlayVecEnv(SMALL.changed(scenario=scenario, gamma=1, contempt=1), 0)
+    cases = ("duel", 1, 0.98), ("duel", 0.5, 0.98**0.5), ("duel", 0, 1), ("escort", 1, 1)
+    for scenario, attrition, discount in cases:
+        recipe = SMALL.changed(scenario=scenario, attrition=attrition, gamma=1, contempt=1)
+        env = selfplay.SelfPlayVecEnv(recipe, 0)
         env.reset()
         env.ages[32:] = 1000
         env.step(env.batch.random_actions())

@@ -72,9 +72,23 @@ def test_contempt_is_paid_by_both_sides_for_a_tame_ending_alone():
     paid = set()
     for _ in range(400):
         env.ages[:] = 0  # before a fight is one of attrition
-        env.step(env.batch.random_actions(quit=True))
-        paid |= {tuple(sorted(pay)) for pay in env.pay.tolist()}
+        actions, rows = env.batch.random_actions(quit=True), np.arange(env.num_envs)
+        gives_up = env.engine.giving_up()[rows, actions]
+        env.step(actions)
+        env.pay[rows, env.actor] += selfplay.GIVING_UP * gives_up
+        paid |= {tuple(sorted(pay)) for pay in env.pay.round(5).tolist()}
     assert paid - {(-0.5, 0.5)} == {(0, 0), (-1, 1), (-0.25, -0.25), (-0.75, 0.25)}
+
+
+def test_starting_to_plot_a_jump_costs_the_side_that_does_so():
+    recipe = Recipe(ruleset="d6", red="x_wing", blue="x_wing", rows=64, minibatch=64, shaping=0)
+    env = selfplay.SelfPlayVecEnv(recipe.changed(scripted_share=0), 0)
+    env.reset()
+    env.step(np.zeros(64, int))  # whoever has the initiative acts first
+    plotting = np.arange(64) % 2 == 0
+    env.step(np.where(plotting, *map(env.ruleset.action, ("plot_jump", "speed_cruising"))))
+    assert env.pay[np.arange(64), env.actor] == pytest.approx(-0.1 * plotting)
+    assert not env.pay[np.arange(64), 1 - env.actor].any()
 
 
 def test_muon_steps_a_hidden_layer_evenly_in_every_direction():

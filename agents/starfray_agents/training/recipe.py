@@ -62,6 +62,9 @@ class Recipe(Spec):
     shaping: float = Field(
         1.0, ge=0, le=100, description="Reward for gaining a lead in strength. It falls to 0."
     )
+    attrition: Share = Field(
+        1.0, description="How far a long fight is judged by its next exchanges, and not its result."
+    )
     contempt: float = Field(
         0.6, ge=0, le=2, description="What a draw, a withdrawal or the round limit costs each side."
     )

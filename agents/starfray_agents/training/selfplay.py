@@ -29,6 +29,7 @@ from starfray_agents.training.recipe import Recipe
 from starfray_agents.training.vec_env import NativeVecEnv, Step
 
 TAME = ("round_limit", "withdrew")  # were the second not, it would be a cheap way out of the first
+GIVING_UP = 0.1  # what such an order costs, or one that is never seen through would be free
 IMITATING = 4.0  # the weight of a lesson while the learner copies `scripted`
 LESSON_SHARE = 0.35  # of the decisions, after that: a tactic can take as long as the network
 # A long fight is one of attrition. Its result says next to nothing about any one order, and the
@@ -84,6 +85,7 @@ class SelfPlayVecEnv(NativeVecEnv):
         self._set_horizons()
         self._set_lessons()
         self.own = ~self.league.seats.give_orders(actions)
+        gives_up = self.engine.giving_up()[self._numbers, actions]
         batch.step(actions)
         self.league.keep_score()
         self.form.note_step()
@@ -92,6 +94,7 @@ class SelfPlayVecEnv(NativeVecEnv):
         # What a short horizon cuts off counts as tame too, or it would hide the cost of stalling.
         tameness = np.where(batch.done, tame, self._cut_off)
         self.pay[:] = batch.reward - self.recipe.contempt * tameness[:, None]
+        self.pay[self._numbers, self.actor] -= GIVING_UP * gives_up
         return (
             self._inputs(),
             self.pay[self._numbers, self.actor],
@@ -101,7 +104,7 @@ class SelfPlayVecEnv(NativeVecEnv):
 
     def _set_horizons(self) -> None:
         is_fight = self._fights[self.form.playing]
-        attrition = np.interp(self.ages, ATTRITION_SETS_IN, (0, 1)) * is_fight
+        attrition = np.interp(self.ages, ATTRITION_SETS_IN, (0, self.recipe.attrition)) * is_fight
         shaping = self.recipe.shaping * (1 - self.wound_down + attrition * ATTRITION_SHAPING)
         self.engine.set_each_shaping(shaping)
         self._cut_off = 1 - ATTRITION_DISCOUNT**attrition

@@ -19,10 +19,13 @@ def _code(yard: Inventor, low: int, high: int, least: int = 0) -> str:
 
 
 def invent(yard: Inventor) -> dict[str, Any]:
-    capital = yard.maybe(0.25)
-    crew = yard.figure(30, 900, 1, state.MAX_CREW) if capital else yard.figure(1, 2, 1, 4)
-    skills = {key: _code(yard, 3, 6, 1) for key in SKILLS}
-    weapons = yard.figure(1, 5 if capital else 3, 0, state.MAX_WEAPONS)
+    capital = yard.maybe(0.35)
+    most = yard.pick([900, 40_000] if capital else [1, 2, 2, 4])
+    crew = yard.figure(30, most, 1, state.MAX_CREW) if capital else yard.figure(1, most, 1, 4)
+    # Many a stat block gives no skills, or one for all.
+    stated, best = (SKILLS, 6) if yard.maybe(0.7) else (SKILLS[:1], 4)
+    skills = {key: _code(yard, 3, best, 1) for key in stated}
+    weapons = yard.figure(1, 6 if capital else 3, 0, state.MAX_WEAPONS)
     table = {
         "name": yard.name(),
         "scale": Scale.at(capital),
@@ -63,10 +66,12 @@ def _weapon(yard: Inventor, capital: bool, first: bool) -> dict[str, Any]:
         "scale": Scale.at(yard.maybe((1 if first else 0.7) if capital else 0)),
         "guns": _guns(yard, capital, crewed),
         "own_gunners": crewed,
-        "fire_control": _code(yard, 1, 4),
-        "damage": _code(yard, 7, 10) if missile else _code(yard, 3, 7),
+        "fire_control": _code(yard, 0 if yard.maybe(0.2) else 1, 4),
+        "damage": _code(yard, 7, 10) if missile else _code(yard, 2 if yard.maybe(0.2) else 3, 7),
         "ranges": [reach // 20, reach // 7, reach // 2, reach],
-        "ammunition": yard.figure(4, 16, 1, state.MAX_AMMUNITION) if limited else None,
+        "ammunition": yard.figure(4, 100 if capital else 16, 1, state.MAX_AMMUNITION)
+        if limited
+        else None,
     }
 
 
@@ -80,4 +85,6 @@ def _guns(yard: Inventor, capital: bool, crewed: bool) -> dict[str, int]:
         most = yard.pick([2, 4, 10, 25])
         others = yard.some(Mount.keys()[1 : state.WHOLE_MOUNTS], 0.7)
         return {key: yard.between(1, most) for key in ("front", *others)}
-    return {"turret": yard.pick([1, 1, 2, 4])} if crewed else {"front": 1}
+    if crewed:
+        return {yard.pick(["turret", "turret", "front", "back"]): yard.pick([1, 1, 2, 4])}
+    return {"front": 1}

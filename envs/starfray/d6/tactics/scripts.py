@@ -8,10 +8,8 @@ from starfray.core.sides import enemy_slots, number_in_side
 from starfray.core.state import MAX_SHIPS
 from starfray.d6.actions import Order
 from starfray.d6.rules.combined_fire import COMMAND_LEVEL, command, expected_bonuses, largest_group
-from starfray.d6.rules.contacts import is_tracked, shows_weapons
 from starfray.d6.rules.dice import number_for
 from starfray.d6.rules.geometry import arc_toward, range_to
-from starfray.d6.rules.gunnery import guns_bearing, may_target
 from starfray.d6.rules.reactions import can_dodge, shield_difficulty
 from starfray.d6.rules.sensors import wants_to_sense
 from starfray.d6.rules.systems import (
@@ -27,7 +25,7 @@ from starfray.d6.rules.systems import (
 )
 from starfray.d6.rules.terrain import has_gate_ahead, is_running, terrain_ahead
 from starfray.d6.rules.turns import most_actions
-from starfray.d6.state import ARCS, PIPS_A_DIE, Battle, Ship
+from starfray.d6.state import ARCS, PIPS_A_DIE, Battle
 from starfray.d6.tactics import flight_plans
 from starfray.d6.tactics.odds import (
     chance,
@@ -37,12 +35,12 @@ from starfray.d6.tactics.odds import (
     move_chance,
     shot_chance,
 )
+from starfray.d6.tactics.shots import danger_to, firepower, shot_worth, threat
 from starfray.d6.vocabulary import (
     Arc,
     Contact,
     Decision,
     Goal,
-    Kind,
     Scale,
     Skill,
     Speed,
@@ -59,7 +57,6 @@ WAITS_OUT = (True, False, True, False)  # whether it acts second, to draw the en
 
 NAMED_WORTH = 10  # of a shot at a ship that an objective names
 LEAST_DANGER = 0.05  # in kills, that is worth a full dodge
-UNKNOWN_FIREPOWER = 0.15  # in kills, of an enemy whose weapons have yet to be seen
 
 
 @rule
@@ -99,60 +96,13 @@ def tactic(battle: Battle, style: int, luck: int) -> int:
 
 
 @rule
-def _shot_worth(
-    battle: Battle, ship: Ship, weapon: int, other: Ship, units: int, added: int
-) -> float:
-    """Of one gun's shot, in kills."""
-    worth = likely_hit(battle, ship, weapon, other, units, added) * harm(ship, weapon, other)
-    if ship.design.weapons[weapon].kind == Kind.MISSILE and not other.frozen:
-        worth -= 0.05  # for the dropped particle shields
-    return worth
-
-
-@rule
-def _firepower(battle: Battle, slot: int, seat: int, added: int, moving: bool) -> float:
-    """The worth of the best shot by `seat` or, with NOBODY, by anyone; now, or after `moving`."""
-    ship, best = battle.ships[slot], 0.0
-    for target in enemy_slots(battle, slot):
-        other = battle.ships[target]
-        units, arc = range_to(ship, other), arc_toward(ship, other)
-        if moving:
-            units, arc = max(units - full_move(ship, ship.speed), min(units, 2)), int(Arc.FRONT)
-        for weapon in range(ship.design.weapon_count):
-            gun = ship.design.weapons[weapon]
-            guns = guns_bearing(ship, weapon, ship.batteries[weapon].guns, arc, units)
-            if guns and seat in (NOBODY, gunner_of(ship, weapon)) and may_target(gun, other):
-                worth = _shot_worth(battle, ship, weapon, other, units, added)
-                best = max(best, worth * (guns if gun.own_gunners else 1))
-    return best
-
-
-@rule
-def _threat(battle: Battle, other: int, added: int, moving: bool) -> float:
-    """An enemy's firepower, so far as it is known."""
-    if not shows_weapons(battle.ships[other]):
-        return UNKNOWN_FIREPOWER
-    return _firepower(battle, other, NOBODY, added, moving)
-
-
-@rule
-def _danger(battle: Battle, slot: int) -> float:
-    danger = 0.0
-    for other in enemy_slots(battle, slot):
-        there = battle.ships[other]
-        if is_tracked(there) and not (there.frozen or there.spinning):
-            danger = max(danger, _threat(battle, other, 1, must_move(there)))
-    return danger
-
-
-@rule
 def _trades_broadsides(battle: Battle, slot: int) -> bool:
     """Whether it is a capital ship that is under an enemy's guns, and has no need to move."""
     ship = battle.ships[slot]
     if ship.design.scale != Scale.CAPITAL or flight_plans.is_pressed(battle, slot):
         return False
-    in_reach = _firepower(battle, slot, NOBODY, 0, False) > 0
-    return in_reach and not is_runner(battle, slot) and _danger(battle, slot) > LEAST_DANGER
+    in_reach = firepower(battle, slot, NOBODY, 0, False) > 0
+    return in_reach and not is_runner(battle, slot) and danger_to(battle, slot) > LEAST_DANGER
 
 
 @rule
@@ -163,8 +113,8 @@ def _lets_them_come(battle: Battle, slot: int, style: int) -> bool:
     if WAITS_OUT[style] and _trades_broadsides(battle, slot):
         return not battle.ships[slot].dodged_fully
     target = flight_plans.quarry(battle, slot)
-    quiet = _firepower(battle, slot, NOBODY, 0, False) == 0
-    return quiet and target != NOBODY and _threat(battle, target, 0, False) == 0
+    quiet = firepower(battle, slot, NOBODY, 0, False) == 0
+    return quiet and target != NOBODY and threat(battle, target, 0, False) == 0
 
 
 @rule
@@ -224,7 +174,7 @@ def _declare(battle: Battle, slot: int, seat: int, style: int) -> int:
 def _is_worth_aiming(battle: Battle, slot: int, seat: int, target: int) -> bool:
     """When one shot with a die more beats two without, and no one is likely to spoil it."""
     ship, other = battle.ships[slot], battle.ships[target]
-    if ship.aims[seat].rounds or _danger(battle, slot) > 0:
+    if ship.aims[seat].rounds or danger_to(battle, slot) > 0:
         return False
     weapon, units = max(seat - Station.GUNNER, 0), range_to(ship, other)
     aimed = likely_hit(battle, ship, weapon, other, units, 0, PIPS_A_DIE)
@@ -269,12 +219,12 @@ def _actions_to_declare(battle: Battle, slot: int, seat: int, style: int) -> int
     pursuing |= flight_plans.is_hunting(battle, slot)
     if seat == Station.PILOT and can_dodge(ship) and not pursuing:
         wary = plays_safe(battle, slot, flight_plans.ROUNDS_TO_RUN)
-        cost = PRUDENCE[Tactic.SNIPER if wary else style] * _danger(battle, slot)
+        cost = PRUDENCE[Tactic.SNIPER if wary else style] * danger_to(battle, slot)
     terrain = terrain_ahead(battle, slot, ship.heading, shortest_move(ship, ship.speed))
     best, highest = chores, -1.0
     for count in range(chores, most + 1):
-        shot = _firepower(battle, slot, seat, count, False)
-        shot = max(shot, 0.7 * _firepower(battle, slot, seat, count, must_move(ship)))
+        shot = firepower(battle, slot, seat, count, False)
+        shot = max(shot, 0.7 * firepower(battle, slot, seat, count, must_move(ship)))
         worth = (count - chores) * shot - count * (cost + 0.001)
         if flying:
             worth += 0.5 * move_chance(battle, ship, terrain, ship.speed, 0, count, 3)
@@ -291,7 +241,7 @@ def _best_shot(battle: Battle, slot: int) -> int:
         for weapon in range(ship.design.weapon_count):
             action = Order.FIRE_0 + MAX_SHIPS * weapon + number_in_side(battle, target)
             if is_legal(battle, action):
-                worth = _shot_worth(battle, ship, weapon, other, range_to(ship, other), 0)
+                worth = shot_worth(battle, ship, weapon, other, range_to(ship, other), 0)
                 worth *= NAMED_WORTH if is_named(battle, target) else 1
                 if worth > most:
                     best, most = action, worth
@@ -322,7 +272,7 @@ def _dodge(battle: Battle, slot: int, style: int) -> int:
     attacker, weapon = battle.ships[attack.ship], attack.weapon
     if weapon == NOBODY:
         return Order.DODGE
-    toothless = _firepower(battle, slot, Station.PILOT, 1, must_move(ship)) < 0.02
+    toothless = firepower(battle, slot, Station.PILOT, 1, must_move(ship)) < 0.02
     lone = ship.design.bridge_crew == 1 and ship.plotting > 0 and not has_gate_ahead(battle, ship)
     shots = attack.guns * (1 + attacker.this_round.unused[gunner_of(attacker, weapon)])
     to_hit, to_damage = expected_bonuses(battle)
