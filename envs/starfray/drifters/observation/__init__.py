@@ -83,7 +83,7 @@ def observe(battle: Battle, slot: int, view: View) -> None:
     nearest = nearest_to(battle, slot, pose) if ship.in_play else NOBODY
     _see_situation(battle, ship, view)
     if battle.task.ship != NOBODY and battle.ships[battle.task.ship].side == ship.side:
-        _see_decision(battle, view)
+        _see_decision(battle, nearest, view)
     if ship.in_play:
         _see_own(battle, slot, view.own)
     if nearest != NOBODY:
@@ -117,7 +117,7 @@ def _see_situation(battle: Battle, ship: Ship, view: View) -> None:
 
 
 @rule
-def _see_decision(battle: Battle, view: View) -> None:
+def _see_decision(battle: Battle, nearest: int, view: View) -> None:
     """Only the side that must decide sees what about."""
     task, order = battle.task, battle.order.order
     if task.decision == NOBODY:
@@ -129,7 +129,13 @@ def _see_decision(battle: Battle, view: View) -> None:
         view.order_attacks = order == Order.FIRE_FIXED or Order.FIRE <= order <= Order.SUPPRESS
         view.order_repairs = order in (Order.REPAIR, Order.REROUTE)
         if task.decision == Decision.DETAIL and DETAIL[order] == Order.CREW:
-            _see_crew(battle.ships[battle.order.target if AIMED[order] else task.ship], view)
+            _see_crew(battle, battle.order.target if AIMED[order] else task.ship, nearest, view)
+        elif task.decision == Decision.DETAIL and order == Order.TARGET_SYSTEM:
+            _see_mounts(battle.ships[battle.order.target], battle.ships[task.ship], view)
+        elif task.decision == Decision.DETAIL and DETAIL[order] == Order.SYSTEM:
+            _see_mounts(battle.ships[task.ship], _measure(battle, nearest), view)
+    elif task.decision == Decision.PINPOINT:
+        _see_mounts(battle.ships[battle.volley.target], battle.ships[task.ship], view)
     elif task.decision in (Decision.BOONS, Decision.BANES):
         result = battle.check.result
         view.successes = tapered(result.successes, SYMBOLS)
@@ -141,7 +147,7 @@ def _see_decision(battle: Battle, view: View) -> None:
     elif task.decision in (Decision.CHAFF_HIT, Decision.STOP_HIT):
         _see_hits(battle, view)
     elif task.decision == Decision.NEXT_ACTOR:
-        _see_crew(battle.ships[task.ship], view)
+        _see_crew(battle, task.ship, nearest, view)
     elif task.decision == Decision.KNOCK_OUT:
         for index in range(MAX_LINE):
             view.line_guns[index] = battle.lines[task.amount].ships[index].damage
@@ -159,10 +165,31 @@ def _see_hits(battle: Battle, view: View) -> None:
 
 
 @rule
-def _see_crew(ship: Ship, view: View) -> None:
+def _measure(battle: Battle, nearest: int) -> Ship:
+    """What the deciding ship's guns are weighed against: with no enemy in sight, itself."""
+    return battle.ships[battle.task.ship if nearest == NOBODY else nearest]
+
+
+@rule
+def _see_crew(battle: Battle, slot: int, nearest: int, view: View) -> None:
+    ship = battle.ships[slot]
+    ours = ship.side == battle.ships[battle.task.ship].side
     for person in range(ship.design.crew_count):
-        if is_up(ship, person):
-            view.crew[person] = ship.design.crew[person].wound_points - ship.crew[person].wounds
+        if not is_up(ship, person):
+            continue
+        view.crew[person] = ship.design.crew[person].wound_points - ship.crew[person].wounds
+        post = ship.crew[person].post
+        if ours and post >= Post.MOUNT_0:
+            weight = weight_of(ship.design.mounts[post - Post.MOUNT_0], _measure(battle, nearest))
+            view.crew_guns[person] = tapered(weight, FIRE)
+        elif ours and post == Post.HELM:
+            view.crew_guns[person] = -FIRE
+
+
+@rule
+def _see_mounts(ship: Ship, target: Ship, view: View) -> None:
+    for mount in range(ship.design.mount_count):
+        view.mount_weights[mount] = tapered(weight_of(ship.design.mounts[mount], target), FIRE)
 
 
 @rule
@@ -237,6 +264,8 @@ def _see_own(battle: Battle, slot: int, own: Own) -> None:
         own.jammed[function] = ship.jammed_by[function] != NOBODY
     for mount in range(ship.design.mount_count):
         own.mount_marks[mount] = tapered(ship.marks[System.MOUNT_0 + mount], MARKS)
+        if ship.mounts[mount].jammed or ship.mounts[mount].reloading > 1:
+            own.needs_reloading = 1
         if ship.design.mounts[mount].ammo > 0:
             own.mount_ammo[mount] = 1 - ship.mounts[mount].ammo / ship.design.mounts[mount].ammo
 

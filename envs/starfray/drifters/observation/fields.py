@@ -98,6 +98,7 @@ class Own(Vessel):
     running: float = seen("1 if it is being chased, -1 if it is chasing.")
     altitude_lost: float = seen("Bands that it has come down toward the planet.", 3)
     course_plotted: float = seen("1 with a course plotted.")
+    needs_reloading: float = seen("1 if a mount is jammed, or has over a round left to reload.")
     marks: list[float] = many(_marks("Marks on the reactor, engine, helm, sensors, ECM."), 5)
     hazards: list[float] = many(seen("1 while it goes on."), Hazard)
     jammed: list[float] = many(seen("1 while it is jammed."), Function)
@@ -186,6 +187,13 @@ class View(Record):
     ally: list[Contact] = many(part(Contact), UNITS - 1)
     deck: Deck = part(Deck)
     crew: list[float] = many(seen("Wound Points left, when a person is to be named.", 12), MAX_CREW)
+    crew_guns: list[float] = many(
+        _fire("Then, of this side's people: the weight of fire of their mounts; -5 at the Helm."),
+        MAX_CREW,
+    )
+    mount_weights: list[float] = many(
+        _fire("A mount's weight of fire, when a system of its ship is to be named."), MAX_MOUNTS
+    )
     own_line: float = seen("This side's Battle Strength.", 20, MAX_LINE * limits.MAX_SCALE)
     enemy_line: float = seen("The enemy's Battle Strength.", 20, MAX_LINE * limits.MAX_SCALE)
     line_guns: list[float] = many(
