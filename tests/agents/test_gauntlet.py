@@ -17,8 +17,8 @@ DIGESTS = {
     2: {
         "trek": "f6bb1bff4385",
         "drifters": "578b12bb1189",
-        "d6": "d42033e40b9d",
-        "d20": "921c5c769565",
+        "d6": "77ec361abde5",
+        "d20": "4c124d4bac91",
     }
 }
 

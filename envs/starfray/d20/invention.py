@@ -22,6 +22,7 @@ from starfray.d20.vocabulary.equipment import (
 )
 
 HIT_DICE = ((4, 30), (30, 100), (100, 300), (300, 700), (700, 1500))  # by type
+PROGRESS_LEVELS = (6, 6, 7, 8)  # most printed ships are of the first
 FIELDS = (System.MAGNETIC_FIELD, System.PARTICLE_FIELD)
 SCREENS = (System.STEALTH_SCREEN, System.DISPLACER, System.CLOAKING_SCREEN)
 COMMON = (System.SENSOR_JAMMER, System.POINT_DEFENSE, System.RADIATION_SHIELDING)
@@ -33,11 +34,11 @@ def _compatible(systems: list[System]) -> list[System]:
     return [s for s in systems if not (System.CLOAKING_SCREEN in systems and s in FIELDS)]
 
 
-def _mount(yard: Inventor, kind: Type, size: Size) -> dict[str, Any]:
+def _mount(yard: Inventor, kind: Type, size: Size, level: int) -> dict[str, Any]:
     fitting = [weapon for weapon in Weapon if weapon.least_size <= size]
     if yard.maybe(0):  # the few whose rate of fire is not the usual one
         fitting = [weapon for weapon in fitting if weapon.rates]
-    weapon = yard.pick([one for one in fitting if yard.wild or one.progress_level <= 8])
+    weapon = yard.pick([one for one in fitting if yard.wild or one.progress_level <= level])
     count = yard.figure(1, 4, 1, state.MAX_GUNS)
     ways = [Arrangement.FIRE_LINKED, Arrangement.VARIABLE_LINK, Arrangement.UNLINKED]
     ways += [Arrangement.BATTERY] * (kind >= Type.MEDIUMWEIGHT and count <= 5)
@@ -89,14 +90,17 @@ def _stated_figures(yard: Inventor, parts: dict[str, Any]) -> dict[str, Any]:
     return stated | {"second_shot": yard.maybe(0)}
 
 
-def _defenses(yard: Inventor) -> dict[str, Any]:
+def _defenses(yard: Inventor, level: int) -> dict[str, Any]:
     grade = yard.pick(["none", "standard", "improved", "advanced"])
     systems = [s for s in (*COMMON, *FIELDS, System.SELF_DESTRUCT) if yard.maybe(0.5)]
-    systems += [s for s in SCREENS if yard.maybe(0.1)]
-    systems += [s for s in REPAIR if grade != "none" and yard.maybe(0.15)]
+    if yard.wild or level > min(PROGRESS_LEVELS):
+        systems += [s for s in SCREENS if yard.maybe(0.1)]
+        systems += [s for s in REPAIR if grade != "none" and yard.maybe(0.15)]
     cloaked = System.CLOAKING_SCREEN in systems
     return {
-        "armor": yard.pick([armor for armor in Armor if yard.wild or armor.progress_level <= 8]),
+        "armor": yard.pick(
+            [armor for armor in Armor if yard.wild or armor.progress_level <= level]
+        ),
         "autopilot": yard.pick(["standard", "improved"]),
         "damage_control": grade,
         "fortification": yard.pick(["light", "medium", "heavy"]) if yard.maybe(0.2) else "none",
@@ -131,7 +135,7 @@ def _extras(yard: Inventor, kind: Type) -> dict[str, Any]:
 
 
 def invent(yard: Inventor) -> dict[str, Any]:
-    kind = yard.pick(Type)
+    kind, level = yard.pick(Type), yard.pick(PROGRESS_LEVELS)
     size = yard.pick(list(Size)[1:]) if kind == Type.ULTRALIGHT else Size.COLOSSAL
     targeting = yard.pick(["standard", "improved", "none"][: 2 + yard.wild])
     parts = {
@@ -152,9 +156,9 @@ def invent(yard: Inventor) -> dict[str, Any]:
         "grapplers": yard.maybe(0.6),
         "tractor_beam": size > Size.HUGE and yard.maybe(0.3),
         "weapons": [
-            _mount(yard, kind, size) for _ in range(yard.figure(1, 2 + kind, 0, MAX_MOUNTS))
+            _mount(yard, kind, size, level) for _ in range(yard.figure(1, 2 + kind, 0, MAX_MOUNTS))
         ],
-        **_defenses(yard),
+        **_defenses(yard, level),
         **_extras(yard, kind),
     }
     return parts | _stated_figures(yard, parts) if yard.maybe(0) else parts

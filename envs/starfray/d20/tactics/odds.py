@@ -8,6 +8,7 @@ from starfray.d20.rules.cloaks import known_range
 from starfray.d20.rules.crew import in_fight, skill
 from starfray.d20.rules.damage import hardness
 from starfray.d20.rules.defense import defense
+from starfray.d20.rules.hazards import mine_dice
 from starfray.d20.rules.opportunity import point_defense_bonus, point_defense_dice
 from starfray.d20.rules.ramming import RAM_DC, collision_dice
 from starfray.d20.rules.weapons import (
@@ -21,7 +22,7 @@ from starfray.d20.rules.weapons import (
 from starfray.d20.rules.wings import is_at_stake
 from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision
-from starfray.d20.vocabulary.equipment import System
+from starfray.d20.vocabulary.equipment import Shot, System
 
 
 @rule
@@ -97,3 +98,35 @@ def point_defense_toll(ship: Ship, target: Ship, against: int) -> float:
         return 0.0
     damage = max(65 * point_defense_dice(ship) - target.design.ballistic_hardness, 0)
     return chance_to_hit(point_defense_bonus(ship, target), against) * damage
+
+
+@rule
+def ram_margin(ship: Ship, target: Ship, own_defense: int, its_defense: int) -> float:
+    """The share of its hit points that it would keep in ramming the target to a wreck, down to -1.
+
+    A quarter of a collision is held in hand, since to wreck both is to lose.
+    """
+    chance, harm = chance_to_ram(ship, its_defense), mean_collision(target, ship)
+    if chance == 0 or harm == 0 or ship.hit_points[0] <= 0:
+        return -1.0
+    cost, toll = mean_collision(ship, target), point_defense_toll(target, ship, own_defense)
+    outlay = (target.hit_points[0] // harm + 1) * (cost + toll / chance) + cost // 4
+    return max(1 - outlay / ship.hit_points[0], -1.0)
+
+
+@rule
+def mean_blast(layer: Ship, target: Ship) -> int:
+    return 48 * mine_dice(layer) - target.design.hardness
+
+
+@rule
+def mean_repair(ship: Ship) -> float:
+    return 5.5 * ship.design.repair_dice
+
+
+@rule
+def has_missiles(ship: Ship) -> bool:
+    for index in range(ship.design.mount_count):
+        if ship.design.mounts[index].shot == Shot.MISSILE and loaded_guns(ship, index):
+            return True
+    return False

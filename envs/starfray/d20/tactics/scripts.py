@@ -10,17 +10,16 @@ from starfray.d20.rules.cloaks import is_cloaked, is_hidden, known_range
 from starfray.d20.rules.crew import full_hit_points, in_fight, speed
 from starfray.d20.rules.defense import defense, in_sight
 from starfray.d20.rules.grid import DX, DY
-from starfray.d20.rules.hazards import is_dangerous, mine_dice
+from starfray.d20.rules.hazards import is_dangerous
 from starfray.d20.rules.holds import are_latched
 from starfray.d20.rules.movement import SURGE_SPEED
 from starfray.d20.rules.opportunity import is_threatened
 from starfray.d20.rules.options import repairs_for_free
-from starfray.d20.rules.weapons import loaded_guns
 from starfray.d20.rules.wings import is_convoy
 from starfray.d20.state import MINES_A_SIDE, Battle, Ship
 from starfray.d20.tactics import odds
 from starfray.d20.vocabulary import Decision, Direction, Goal, Manner, Tactic
-from starfray.d20.vocabulary.equipment import MAX_MOUNTS, SYSTEMS, Shot, System
+from starfray.d20.vocabulary.equipment import MAX_MOUNTS, SYSTEMS, System
 
 
 @rule
@@ -108,15 +107,10 @@ def _soundest_member(wing: Ship) -> int:
 
 @rule
 def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
-    """Whether the enemy would give out first, with something to spare: to wreck both is to lose."""
     ship, target = battle.ships[slot], battle.ships[other]
-    chance = odds.chance_to_ram(ship, defense(battle, other))
-    harm, cost = odds.mean_collision(target, ship), odds.mean_collision(ship, target)
-    toll = odds.point_defense_toll(target, ship, defense(battle, slot))
-    if chance == 0 or harm == 0 or ship.carrier != NOBODY or plays_safe(battle, slot):
+    if ship.carrier != NOBODY or plays_safe(battle, slot):
         return False
-    rams = target.hit_points[0] // harm + 1
-    return rams * (cost + toll / chance) + cost // 4 < ship.hit_points[0]
+    return odds.ram_margin(ship, target, defense(battle, slot), defense(battle, other)) > 0
 
 
 @rule
@@ -125,23 +119,13 @@ def _mining_pays(battle: Battle, slot: int, other: int) -> bool:
     if ship.mines == 0 or speed(battle, slot) == 0 or is_cloaked(target):
         return False
     toll = odds.point_defense_toll(target, ship, defense(battle, slot))
-    blast = 48 * mine_dice(ship) - target.design.hardness
-    return blast > toll + odds.volley_worth(battle, slot, other, 1)
+    return odds.mean_blast(ship, target) > toll + odds.volley_worth(battle, slot, other, 1)
 
 
 @rule
 def _on_own_mine(battle: Battle, slot: int) -> bool:
     for index in range(2 * MINES_A_SIDE if battle.mine_count else 0):
         if battle.mines[index].layer == slot and not battle.mines[index].armed:
-            return True
-    return False
-
-
-@rule
-def _faces_missiles(battle: Battle, other: int) -> bool:
-    target = battle.ships[other]
-    for index in range(target.design.mount_count):
-        if target.design.mounts[index].shot == Shot.MISSILE and loaded_guns(target, index):
             return True
     return False
 
@@ -231,7 +215,7 @@ def _after_firing(battle: Battle, style: int, slot: int, other: int) -> int:
         return _either(battle, Order.OPEN, Order.DAMAGE_CONTROL)
     if missing > 0 and is_legal(battle, Order.DAMAGE_CONTROL):
         return Order.DAMAGE_CONTROL
-    if _faces_missiles(battle, other) and is_legal(battle, Order.CHAFF):
+    if odds.has_missiles(battle.ships[other]) and is_legal(battle, Order.CHAFF):
         return Order.CHAFF
     if rams and apart > 1:
         return _either(battle, Order.CLOSE)
