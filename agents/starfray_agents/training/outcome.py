@@ -22,7 +22,9 @@ from starfray_agents.training.recipe import Recipe
 
 WIN, DRAW, LOSS = range(3)
 KEPT = 8  # of a battle's positions, since neighbouring ones say much the same
-AS_TABLES_PLAY = {"duel_share": 0.45, "mirror_share": 0.4, "uneven_share": 0.65}
+# With fewer of the roster's twin duels, the head is too sure of whoever leads in one.
+AS_TABLES_PLAY = {"duel_share": 0.55, "mirror_share": 0.7, "uneven_share": 0.7}
+MOST_INVENTED = 0.25
 RAW_RESTRAINT = 4.0
 
 Reading = Callable[[Tensor, Tensor], Tensor]  # of observations and masks, in a network's own layout
@@ -82,7 +84,9 @@ def evidence(
 ) -> Evidence:
     """From the captain's battles with itself. If the recipe has any uneven ones, many are."""
     if recipe.duel_share < 1 and recipe.uneven_share:
-        recipe = recipe.changed(**AS_TABLES_PLAY)
+        recipe = recipe.changed(
+            **AS_TABLES_PLAY, invented_share=min(recipe.invented_share, MOST_INVENTED)
+        )
     mix, witness = curriculum(recipe), _Witness(captain, features, binding, battles)
     engine = Engine.of(list(mix), battles)
     engine.seed(0)
