@@ -77,6 +77,10 @@ def _score(result: Any) -> str:
     return "{:.3f} ({:.3f} to {:.3f})".format(result["score"], *result["interval"])
 
 
+def _if_measured(key: str, ace: Any) -> str:
+    return _score(ace[key]) if key in ace else "Not measured"
+
+
 def _worst(results: dict[str, Any]) -> str:
     key = min(results, key=lambda key: results[key]["score"])
     return f"{_score(results[key])}, `{key}`"
@@ -104,10 +108,9 @@ def ace_tables() -> dict[str, Table]:
         ("`scripted`, in its worst scenario", lambda ace: _worst(ace["scenarios"])),
         ("`scripted`, in generated ships that it never met", lambda ace: _score(ace["strangers"])),
         ("`scripted`, in the worse of two ship files", lambda ace: _worst(ace["files"])),
+        ("`search:200`", partial(_if_measured, "search")),
+        ("A best response, trained half as long", partial(_if_measured, "response")),
     ]
-    for label, key in (("`search:200`", "search"), ("A best response", "response")):
-        if all(key in ace for ace in aces.values()):
-            scores.append((label, partial(lambda key, ace: _score(ace[key]), key)))
     traits: list[Row] = [
         ("`officer` against `scripted`", lambda ace: _score(ace["levels"]["officer"])),
         ("`cadet` against `scripted`", lambda ace: _score(ace["levels"]["cadet"])),
