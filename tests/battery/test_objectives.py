@@ -100,7 +100,9 @@ def test_the_script_holds_out_more_often_for_knowing_that_it_must(name, ruleset,
 
 @pytest.mark.parametrize("captain", ["scripted", "ace"])
 def test_a_ship_that_must_get_away_does(ruleset, captain):
-    assert played(ruleset, "escape", captain).records["ships"]["left"][:, 1].mean() > 0.1
+    engine = played(ruleset, "escape", captain)
+    left, won = engine.records["ships"]["left"][:, 1], engine.reward[:, 0] > 0
+    assert left[left | ~won].mean() > 0.12  # it has no need to where its side wins the fight first
 
 
 def test_training_meets_each_kind_of_objective_on_each_side(name):

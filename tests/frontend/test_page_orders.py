@@ -63,7 +63,7 @@ def test_pointing_at_a_square_moves_there(page):
 
 
 def test_pointing_at_a_course_flies_it(page):
-    engage(page, "d6")
+    engage(page, "d6", seed=2)
     play_until(page, "#map .end")
     with page.expect_response("**/orders?*") as reply:
         page.mouse.click(*middle(page.locator("#map .end").last))

@@ -146,11 +146,12 @@ def _suppose_at(battle: Battle, slot: int, x: int, y: int) -> None:
 
 @rule
 def _redraw_ship(battle: Battle, slot: int) -> None:
-    """Within two moves a round of where it was last seen."""
+    """Within two moves a round of where it was last seen, or further out if that is crowded."""
     ship = battle.ships[slot]
     rounds = max(battle.round - ship.last_seen.round, 0) + 1
     spread = 2 * max(ship.design.speed, 1) * rounds
-    for _ in range(REDRAWS):
+    for tries in range(2 * REDRAWS):
+        spread += int(tries >= REDRAWS)
         x = _somewhere_near(battle, ship.last_seen.x, spread, battle.width - ship.space)
         y = _somewhere_near(battle, ship.last_seen.y, spread, battle.height - ship.space)
         if _is_clear(battle, slot, x, y):
