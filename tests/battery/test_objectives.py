@@ -103,6 +103,8 @@ def test_a_ship_that_must_get_away_does(ruleset, captain):
     engine = played(ruleset, "escape", captain)
     left, won = engine.records["ships"]["left"][:, 1], engine.reward[:, 0] > 0
     assert left[left | ~won].mean() > 0.12  # it has no need to where its side wins the fight first
+    if captain == "scripted":
+        assert left.mean() > 0.1
 
 
 def test_training_meets_each_kind_of_objective_on_each_side(name):
