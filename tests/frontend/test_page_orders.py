@@ -62,9 +62,12 @@ def test_pointing_at_a_square_moves_there(page):
     assert len({tuple(shape["at"]) for shape in shapes if shape.get("ship") == mover}) > 1
 
 
-def test_pointing_at_a_course_flies_it(page):
-    engage(page, "d6", seed=2)
-    play_until(page, "#map .end")
+def test_pointing_at_a_course_flies_it(page, client):
+    take_up(page, client, position=example_position("d6") | {"to_act": "red"})
+    page.locator(".order", has_text="cruising speed").click()
+    page.wait_for_timeout(PAST_A_DOUBLE)
+    page.locator(".order").first.click()  # it declares no further actions
+    page.wait_for_selector("#map .end")
     with page.expect_response("**/orders?*") as reply:
         page.mouse.click(*middle(page.locator("#map .end").last))
     assert reply.value.ok

@@ -196,15 +196,7 @@ def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
     for member in range(1, target.members):
         focus.members[member - 1] = _health(battle, target, member)
     focus.gunnery = gunnery(target) - own_defense
-    left, own_left = max(target.hit_points[0], 1), max(ship.hit_points[0], 1)
-    focus.ram_chance = odds.chance_to_ram(ship, int(contact.defense))
-    focus.ram_harm = min(odds.mean_collision(target, ship) / left, ROOMY)
-    focus.ram_cost = min(odds.mean_collision(ship, target) / own_left, ROOMY)
-    if not target.took_opportunity:
-        toll = odds.point_defense_toll(target, ship, int(own_defense))
-        focus.point_defense_risk = min(toll / own_left, 1.0)
-    focus.ram_margin = odds.ram_margin(ship, target, int(own_defense), int(contact.defense))
-    focus.its_ram_margin = odds.ram_margin(target, ship, int(contact.defense), int(own_defense))
+    _see_rams(ship, target, int(own_defense), int(contact.defense), view)
     focus.shot_risk = _bite(odds.volley_worth(battle, other, slot, apart), ship)
     focus.repair = _bite(odds.mean_repair(target), target)
     if ship.mines:
@@ -213,6 +205,19 @@ def _see_focus(battle: Battle, slot: int, other: int, view: View) -> None:
     focus.readied, focus.helpless = target.stance.readied != NOBODY, not can_act(target)
     focus.decoy, focus.mines = target.decoy > 0, target.mines > 0
     _see_weapons(battle, slot, other, apart, view)
+
+
+@rule
+def _see_rams(ship: Ship, target: Ship, own_defense: int, its_defense: int, view: View) -> None:
+    focus, left, own_left = view.focus, max(target.hit_points[0], 1), max(ship.hit_points[0], 1)
+    ram = odds.ram_odds(ship, target, own_defense, its_defense)
+    its_ram = odds.ram_odds(target, ship, its_defense, own_defense)
+    focus.ram_chance, harm, cost, toll = ram
+    focus.ram_harm, focus.ram_cost = min(harm / left, ROOMY), min(cost / own_left, ROOMY)
+    if not target.took_opportunity:
+        focus.point_defense_risk = min(toll / own_left, 1.0)
+    focus.ram_margin = odds.ram_margin(ship, target, ram)
+    focus.its_ram_margin = odds.ram_margin(target, ship, its_ram)
 
 
 @rule

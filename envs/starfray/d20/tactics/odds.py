@@ -24,6 +24,8 @@ from starfray.d20.state import Battle, Ship
 from starfray.d20.vocabulary import Decision
 from starfray.d20.vocabulary.equipment import Shot, System
 
+RamOdds = tuple[float, int, int, float]
+
 
 @rule
 def shot_bonus(ship: Ship, index: int, guns: int, target: Ship, apart: int) -> int:
@@ -101,15 +103,25 @@ def point_defense_toll(ship: Ship, target: Ship, against: int) -> float:
 
 
 @rule
-def ram_margin(ship: Ship, target: Ship, own_defense: int, its_defense: int) -> float:
+def ram_odds(ship: Ship, target: Ship, own_defense: int, its_defense: int) -> RamOdds:
+    """One try's chance, a collision's harm and cost, and the point defense's toll on each try."""
+    return (
+        chance_to_ram(ship, its_defense),
+        mean_collision(target, ship),
+        mean_collision(ship, target),
+        point_defense_toll(target, ship, own_defense),
+    )
+
+
+@rule
+def ram_margin(ship: Ship, target: Ship, ram: RamOdds) -> float:
     """The share of its hit points that it would keep in ramming the target to a wreck, down to -1.
 
     A quarter of a collision is held in hand, since to wreck both is to lose.
     """
-    chance, harm = chance_to_ram(ship, its_defense), mean_collision(target, ship)
+    chance, harm, cost, toll = ram
     if chance == 0 or harm == 0 or ship.hit_points[0] <= 0:
         return -1.0
-    cost, toll = mean_collision(ship, target), point_defense_toll(target, ship, own_defense)
     outlay = (target.hit_points[0] // harm + 1) * (cost + toll / chance) + cost // 4
     return max(1 - outlay / ship.hit_points[0], -1.0)
 

@@ -110,7 +110,8 @@ def _ramming_pays(battle: Battle, slot: int, other: int) -> bool:
     ship, target = battle.ships[slot], battle.ships[other]
     if ship.carrier != NOBODY or plays_safe(battle, slot):
         return False
-    return odds.ram_margin(ship, target, defense(battle, slot), defense(battle, other)) > 0
+    ram = odds.ram_odds(ship, target, defense(battle, slot), defense(battle, other))
+    return odds.ram_margin(ship, target, ram) > 0
 
 
 @rule
